@@ -9,7 +9,6 @@ from pathlib import Path
 from tracer.course.schema import (
     MOST_EXAMPLES,
     MOST_LAYERS,
-    DataKeys,
     LayerKeys,
     NetworkKeys,
 )
@@ -49,7 +48,7 @@ class _Assembly:
         keys = self.keys
         lesson = Lesson(
             **{name: getattr(keys, name) for name in _COPIED},
-            data=self._data(keys.data, folder) if keys.data else None,
+            data=keys.data.settings(folder) if keys.data else None,
             training=self._training(),
         )
         if not keys.layers:
@@ -91,16 +90,6 @@ class _Assembly:
         if keys.momentum and keys.optimizer != "sgd":
             self.fault("momentum is for sgd; Adam has its own", "training", "momentum")
         return Training(**dict(keys))
-
-    def _data(self, keys: DataKeys, folder: Path) -> Data:
-        split = keys.split
-        if len(split) != 3 or sum(split) != 1 or min(split) < 0 or not (split[0] and split[2]):
-            message = "split needs three shares that add up to 1, as in [0.6, 0.2, 0.2]"
-            self.fault(message + "; only the middle one may be 0", "data", "split")
-            self.stop_at_faults()
-        name = keys.source.lower().replace(" ", "_")
-        source = name if name in BUILT_IN else folder / keys.source.replace("\\", "/")
-        return Data(source, keys.label, (split[0], split[1], split[2]), keys.scale)  # type: ignore[arg-type]
 
     def _input_count(self, data: Data | None) -> int | None:
         if data:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator, WithJsonSchema
 
+from tracer.course.data_keys import DataKeys
 from tracer.engine.activations import ACTIVATIONS
 from tracer.engine.losses import LOSS_NAMES
 from tracer.engine.optimisers import OPTIMISERS
@@ -88,19 +89,6 @@ class TrainingKeys(Model):
     )
     epochs: Annotated[int, whole_number(1, MOST_EPOCHS)] = key("Passes over the examples.", 1)
     freeze_biases: bool = key("Leave the biases as they are in an update.", False)
-
-
-class DataKeys(Model):
-    source: Text = key(
-        "`breast_cancer`, `digits`, `mnist`, or a CSV path from the lesson's folder."
-    )
-    label: Name | None = key("The answer column, where it is not plain.", None)
-    split: tuple[Number, ...] = key(
-        "Shares for train, validation and test.", (Decimal("0.6"), Decimal("0.2"), Decimal("0.2"))
-    )
-    scale: Annotated[str, OneOf("standard", "max", "none")] = key(
-        "How the features are scaled, by the training rows alone.", "standard"
-    )
 
 
 class NetworkKeys(Model):
