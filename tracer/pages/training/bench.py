@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from threading import Thread
 from typing import TypeVar, TypeVarTuple
@@ -85,6 +86,13 @@ class Bench:
         self._baseline_work = Thread(target=self._fit_baseline, daemon=True)
         self.exams_sat = 0
         self._queue = [self._attempt(lesson, change) for change in changes]
+
+    def snapshot(self) -> Bench:
+        """A copy to draw from, which stands still while another thread trains."""
+        still = copy(self)
+        runs = {attempt: replace(attempt) for attempt in tuple(still.attempts)}
+        still.current, still.attempts = runs[still.current], list(runs.values())
+        return still
 
     def is_running(self, comparing: bool) -> bool:
         """The author's further runs and the baseline wait until the reader comes to compare."""

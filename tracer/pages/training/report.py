@@ -21,7 +21,8 @@ _RUN_TONES: tuple[Tone, ...] = ("first", "second", "result", "good", "soft")
 
 class Report:
     def __init__(self, bench: Bench, words: Words) -> None:
-        self.bench, self.words, self.survey, self.now = bench, words, bench.survey, bench.current
+        self.bench, self.words = bench.snapshot(), words
+        self.survey, self.now = self.bench.survey, self.bench.current
         self.open_piles = ["train", "validation"][: 1 + bool(self.survey.rows[1])]
         self.measure = "right" if self.survey.classes else "error"
 

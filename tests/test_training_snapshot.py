@@ -1,0 +1,50 @@
+"""A run goes on in another thread while its page is drawn."""
+
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from tracer.course.load import read
+from tracer.pages.training import train_page
+from tracer.pages.training.bench import Attempt
+from tracer.pages.training.report import Report
+
+LESSON = """
+data: {source: breast_cancer}
+layers: [{units: 2, activation: relu}, {units: 1, activation: sigmoid}]
+training: {epochs: 5000}
+pages:
+  - train:
+"""
+
+
+@pytest.mark.parametrize("stage", train_page.STAGES)
+def test_a_step_is_drawn_from_one_moment_of_a_run(stage, monkeypatch):
+    page = read(LESSON, Path("lesson.yaml")).page(0)
+    bench = page.bench
+    run = bench.current = bench.attempts[0] = Attempt(bench.current.lesson, until=1)
+    run.go_on(watched=False)
+    first, epochs = run.progress, count(1)
+
+    def until(epoch):
+        return replace(first, scores=dict.fromkeys(range(epoch + 1), first.scores[1]))
+
+    def drawn():
+        report = Report(bench, "standard")
+        return stage.beat(report), stage.figures(report)
+
+    class Racing(Attempt):
+        """An epoch ends whenever the live run is looked at."""
+
+        def __getattribute__(self, name):
+            return until(next(epochs)) if name == "progress" else super().__getattribute__(name)
+
+        def __new__(cls, *fields, **named):
+            return Attempt(*fields, **named)
+
+    run.progress = until(1)
+    at_rest = drawn()
+    monkeypatch.setattr(run, "__class__", Racing)
+    assert drawn() == at_rest
