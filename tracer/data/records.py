@@ -1,12 +1,17 @@
-"""From a file on disk to its non-blank records, whatever its packing and delimiter."""
+"""The one reader of tables: from a file to numbered rows of cells.
+
+`read_records` does it all. A caller who knows better which delimiter a file has, as from its
+headings, takes the two steps itself: `read_lines`, then `split_lines`.
+"""
 
 from __future__ import annotations
 
 import csv
 import gzip
 import io
+import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
@@ -21,6 +26,8 @@ MOST_CELLS = 150_000_000
 
 _GZIP = b"\x1f\x8b"
 _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ALIGNED_NUMBERS = re.compile(r"\d\.? {2,}[-+−]?\.?\d")
+_DECIMAL_COMMA = re.compile(r"[^,]*|[-+−]?\d+,\d+")
 
 
 class Record(NamedTuple):
@@ -43,20 +50,17 @@ class Record(NamedTuple):
 
 
 def read_records(path: Path) -> tuple[list[Record], str]:
-    """The records, each without its trailing empty cells, and the delimiter."""
-    lines = _lines(path)
+    """The records, and the delimiter that most lines have."""
+    lines = read_lines(path, MOST_BYTES)
     delimiter = _delimiter(lines, path)
-    records = [record for record in _records(lines, delimiter, path) if record.text]
-    widest = max((record.width for record in records), default=0)
-    if widest > MOST_COLUMNS:
-        _refuse(path, f"is over the limit of {MOST_COLUMNS:,} columns; keep fewer")
-    if widest * len(records) > MOST_CELLS:
-        _refuse(path, f"is over the limit of {MOST_CELLS:,} cells; keep fewer rows")
-    return records, delimiter
+    if delimiter == "\t" and _is_padded_with_tabs(lines):
+        lines = [re.sub("\t+", "\t", line.strip()) for line in lines]
+    return split_lines(lines, delimiter, path), delimiter
 
 
-def _lines(path: Path) -> list[str]:
-    text = decode(_unpacked(path), path).rstrip("\x1a")
+def read_lines(path: Path, most_bytes: int) -> list[str]:
+    """Every line, blank ones too, whatever the file's packing, encoding and line ends."""
+    text = decode(_unpacked(path, most_bytes), path).rstrip("\x1a")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MOST_LINES:
@@ -64,8 +68,19 @@ def _lines(path: Path) -> list[str]:
     return text.split("\n")
 
 
-def _unpacked(path: Path) -> bytes:
-    content = read_bytes(path, MOST_BYTES)
+def split_lines(lines: list[str], delimiter: str, path: Path) -> list[Record]:
+    """The non-blank records, without trailing empty cells. A space stands for any run of blanks."""
+    records = [record for record in _records(lines, delimiter, path) if record.text]
+    widest = max((record.width for record in records), default=0)
+    if widest > MOST_COLUMNS:
+        _refuse(path, f"is over the limit of {MOST_COLUMNS:,} columns; keep fewer")
+    if widest * len(records) > MOST_CELLS:
+        _refuse(path, f"is over the limit of {MOST_CELLS:,} cells; keep fewer rows")
+    return records
+
+
+def _unpacked(path: Path, most_bytes: int) -> bytes:
+    content = read_bytes(path, most_bytes)
     if content.startswith(_ARCHIVES):
         _refuse(path, "is a workbook or a zip archive; save the sheet as CSV, or unzip it")
     if not content.startswith(_GZIP):
@@ -73,34 +88,57 @@ def _unpacked(path: Path) -> bytes:
     try:
         with gzip.open(io.BytesIO(content)) as file:
             # Seeking measures the unpacked size without holding it in memory.
-            if file.seek(MOST_BYTES + 1) > MOST_BYTES:
-                _refuse(path, f"unpacks to over the limit of {MOST_BYTES // 10**6:,} MB")
+            if file.seek(most_bytes + 1) > most_bytes:
+                _refuse(path, f"unpacks to over the limit of {most_bytes // 10**6:,} MB")
         return gzip.decompress(content)
     except (OSError, EOFError, zlib.error):
         _refuse(path, "is a damaged or unfinished gzip file; copy or pack it again")
 
 
 def _delimiter(lines: list[str], path: Path) -> str:
-    opening = list(islice((line for line in lines if line.strip(" \t;,")), 100))
+    filled = (_unquoted(line.strip()) for line in lines if line.strip(" \t;,"))
+    opening = list(islice(filled, 100))
     if not opening:
         _refuse(path, "is empty; it needs a row for each example")
     below_any_title = opening[len(opening) // 2 :]
-    # The comma comes last: beside another delimiter, it is a decimal mark.
-    for delimiter in "\t;,":
-        divided = sum(delimiter in _unquoted(line.strip()) for line in below_any_title)
-        if 2 * divided > len(below_any_title):
-            return delimiter
-    problem = "has only one column; separate the columns with commas, semicolons or tabs"
-    raise Refusal(Fault(problem, str(path)))
+
+    def most(divided: Callable[[str], object]) -> bool:
+        return 2 * sum(bool(divided(line)) for line in below_any_title) > len(below_any_title)
+
+    spaced = most(lambda line: " " in line)
+    if spaced and most(_ALIGNED_NUMBERS.search):
+        return " "
+    # Beside another delimiter, a comma is a decimal mark.
+    if most(lambda line: "\t" in line):
+        return "\t"
+    if most(lambda line: ";" in line):
+        return ";"
+    if spaced and all(_DECIMAL_COMMA.fullmatch(word) for line in opening for word in line.split()):
+        return " "
+    if most(lambda line: "," in line):
+        return ","
+    if not spaced:
+        _refuse(path, "has only one column; separate the columns with commas, semicolons or tabs")
+    return " "
 
 
 def _unquoted(line: str) -> str:
-    return "".join(line.split('"')[::2])
+    return '""'.join(line.split('"')[::2])
+
+
+def _is_padded_with_tabs(lines: list[str]) -> bool:
+    """Whether the rows differ in their tabs, yet fill as many cells: then no cell is missing."""
+    if len({line.count("\t") for line in lines if "\t" in line}) < 2:
+        return False
+    filled = {sum(map(bool, line.split("\t"))) for line in lines if "\t" in line.strip()}
+    return len(filled) == 1
 
 
 def _records(lines: list[str], delimiter: str, path: Path) -> Iterator[Record]:
     numbered = enumerate([*lines, ""], 1)  # Only an unclosed quotation takes the added line.
     for number, line in numbered:
+        if delimiter == " ":
+            line = re.sub("[ \t]+", " ", line.strip())
         if '"' in line:
             # A quoted cell may run on, taking further lines with it.
             onward = chain([line], (f" {following}" for _, following in numbered))

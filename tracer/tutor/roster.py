@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tracer.data.records import Record
-from tracer.files import decode, read_bytes
+from tracer.data.records import Record, read_lines, split_lines
 from tracer.refusal import Fault, Refusal, harmless
 
 MOST_BYTES = 20_000_000
@@ -45,11 +43,7 @@ def read_roster(path: Path) -> list[Student]:
 
 def read_class(path: Path) -> tuple[list[str], list[Student]]:
     """The headings, if there are any, and the students."""
-    try:
-        headings, rows = _table(path)
-    except csv.Error:
-        problem = 'has a cell too long to be a name or an answer; look for an unclosed quote (")'
-        raise Refusal(Fault(problem, str(path))) from None
+    headings, rows = _table(path)
     if len(rows) > MOST_STUDENTS:
         raise Refusal(Fault(f"is over the limit of {MOST_STUDENTS:,} students", str(path)))
     letters = [_letters(heading) for heading in headings]
@@ -79,28 +73,17 @@ def _is_heading(line: str) -> bool:
 
 
 def _table(path: Path) -> tuple[list[str], list[Record]]:
-    lines = re.split("\r\n?|\n", decode(read_bytes(path, MOST_BYTES), path).rstrip("\x1a"))
+    lines = read_lines(path, MOST_BYTES)
     filled = [k for k, line in enumerate(lines) if line.strip(_PADDING).strip()]
     top = next((k for k in filled[:_TITLE_ROWS] if _is_heading(lines[k])), -1)
     header = lines[top].strip(_PADDING) if top >= 0 else ""
     if delimiter := next((mark for mark in "\t;," if mark in header), None):
-        records = (record for record in _records(lines, delimiter, path) if record.line > top)
+        records = (record for record in split_lines(lines, delimiter, path) if record.line > top)
         headings, *rows = (record for record in records if re.search(r"\w", record.text))
-        return [cell.strip() for cell in headings.cells], rows
+        return [" ".join(cell.split()) for cell in headings.cells], rows
     # Here a comma is part of a name, as in `Lovelace, Ada`.
     names = ((k, _unquoted(lines[k].strip(_PADDING))) for k in filled if k > top)
     return ["name"], [Record(k + 1, name.replace("\t", " ")) for k, name in names]
-
-
-def _records(lines: Sequence[str], delimiter: str, path: Path) -> Iterator[Record]:
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
-    first = 1
-    for cells in reader:
-        if reader.line_num == len(lines) and cells and cells[-1].endswith("\n"):
-            problem = 'a quotation mark (") is never closed; close or remove it'
-            raise Refusal(Fault(problem, str(path), first))
-        yield Record(first, "\t".join(" ".join(cell.split()) for cell in cells).rstrip())
-        first = reader.line_num + 1
 
 
 def _unquoted(line: str) -> str:
