@@ -17,6 +17,8 @@ class _AsTyped(GenerateJsonSchema):
         return False
 
     def encode_default(self, dft: Any) -> Any:
+        if isinstance(dft, Model):
+            dft.model_rebuild()  # before 2.14, pydantic cannot dump a model whose build is deferred
         if isinstance(dft, tuple):
             return list(map(self.encode_default, dft))
         return float(dft) if isinstance(dft, Decimal) else super().encode_default(dft)
