@@ -23,6 +23,11 @@ class _AsTyped(GenerateJsonSchema):
             return list(map(self.encode_default, dft))
         return float(dft) if isinstance(dft, Decimal) else super().encode_default(dft)
 
+    def function_before_schema(self, schema: Any) -> Any:
+        """Before 2.14, pydantic forgets to define a model that a validator's input type names."""
+        self.generate_inner(schema["schema"])
+        return super().function_before_schema(schema)
+
     def model_field_schema(self, schema: Any) -> Any:
         """The loader takes a key with nothing after it as left out."""
         field = super().model_field_schema(schema)
