@@ -1,4 +1,5 @@
 import math
+import os
 import subprocess
 import sys
 import time
@@ -19,6 +20,12 @@ def test_results_and_errors_come_back(worker):
     assert worker.call(math.factorial, 5) == 120
     with pytest.raises(ValueError, match="negative"):
         worker.call(math.factorial, -1)
+
+
+def test_a_job_cannot_reach_the_pipes_through_the_standard_streams(worker):
+    """On Windows, numpy cannot load while a thread waits on stdin."""
+    assert worker.call(os.read, 0, 1, seconds=20) == b""
+    assert worker.call(os.write, 1, b"a library's chatter", seconds=20) == 19
 
 
 def test_a_slow_job_is_stopped_and_the_next_one_runs(worker):

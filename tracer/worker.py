@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, BinaryIO, TypeVar, TypeVarTuple
 
 from tracer.refusal import Refusal
 
@@ -79,21 +79,33 @@ def _start() -> subprocess.Popen[bytes]:
     )
 
 
-def _listen(jobs: SimpleQueue[Any]) -> None:
+def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Move the pipes off the standard streams, where libraries would find them.
+
+    On Windows, loading numpy or scipy inspects stdin, and hangs while a thread is reading it.
+    """
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return pipes
+
+
+def _listen(requests: BinaryIO, jobs: SimpleQueue[Any]) -> None:
     """The pipe closes when the parent ends, however it ends. That ends this process, mid-job."""
     try:
         while True:
-            jobs.put(pickle.load(sys.stdin.buffer))
+            jobs.put(pickle.load(requests))
     finally:
         os._exit(0)
 
 
 def serve() -> None:
-    jobs, results = SimpleQueue[Any](), sys.stdout.buffer
-    sys.stdout = sys.stderr
+    requests, results = _take_pipes()
+    jobs = SimpleQueue[Any]()
     if hasattr(os, "nice"):
         os.nice(5)  # the screen comes first
-    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     while True:
         job, arguments = jobs.get()
         try:
