@@ -3,6 +3,7 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 from tracer.tutor.progress import Record, progress_file, read_progress, save_progress
 
@@ -44,3 +45,10 @@ def test_a_home_that_cannot_be_written_stops_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("TRACER_HOME", str(tmp_path / "file" / "home"))
     save_progress("softmax", START)
     assert read_progress() == {}
+
+
+def test_a_home_on_a_network_share(monkeypatch):
+    """On Windows, such a path's URI names a host, which SQLite refuses."""
+    monkeypatch.setattr(Path, "as_uri", lambda path: f"file://server{path.as_posix()}")
+    save_progress("softmax", START)
+    assert read_progress() == {"softmax": START}

@@ -28,17 +28,23 @@ class Record:
     finished: bool
 
 
-def progress_file() -> Path:
+def home_folder() -> Path:
     home = os.environ.get("TRACER_HOME") or user_data_path("pencil-trace", appauthor=False)
-    return Path(home).absolute() / "progress.sqlite"
+    return Path(home).absolute()
+
+
+def progress_file() -> Path:
+    return home_folder() / "progress.sqlite"
 
 
 def read_progress() -> dict[str, Record]:
     """Each lesson's record. A file that is missing, damaged or from a newer version has none."""
-    address = f"{progress_file().as_uri()}?mode=rw"  # never creates; reads if it cannot write
+    path = progress_file()  # never as a URI, in which SQLite refuses a network share
+    if not os.path.lexists(path):
+        return {}
     with (
         suppress(sqlite3.Error, UnicodeError),
-        closing(sqlite3.connect(address, timeout=_PATIENCE, uri=True)) as store,
+        closing(sqlite3.connect(path, timeout=_PATIENCE)) as store,
     ):
         if _format(store) == FORMAT:
             return {
