@@ -31,7 +31,7 @@ class Terminal:
         self.screen = pyte.Screen(*size)
         self.output = b""
         self._emulator = pyte.ByteStream(self.screen)
-        unwanted = ("NO_COLOR", "COLUMNS", "LINES")
+        unwanted = ("NO_COLOR", "COLUMNS", "LINES", "WT_SESSION")
         inherited = {name: value for name, value in os.environ.items() if name not in unwanted}
         env = inherited | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | env
         self.launched = self._last_output = time.perf_counter()

@@ -1,5 +1,6 @@
 """`values`, `check` and `list`, and the package as a user installs it."""
 
+import errno
 import json
 import os
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 from networks import TOY
 
 from tracer.cli import run
+from tracer.cli.streams import is_closed_pipe
 from tracer.course.catalogue import bundled
 
 
@@ -45,6 +47,34 @@ def test_one_altered_figure_fails_a_published_example(tmp_path):
     assert (run(["check", "mazur"]), run(["check", str(path)])) == (0, 1)
 
 
+def test_check_expands_the_wildcards_that_a_shell_left(tmp_path, capsys):
+    (folder := tmp_path / "week [1]").mkdir()
+    for name in ("b.yaml", "a.yaml", "notes.txt"):
+        (folder / name).write_text(TOY + "remarks: false")
+    assert run(["check", str(folder / "*.yaml")]) == 0
+    checked = [line.rpartition(".yaml")[0][-1] for line in capsys.readouterr().out.splitlines()]
+    assert checked == ["a", "b"]
+    assert run(["check", str(folder / "*.yml")]) == 2
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("command", ["--help", "list", "toy_patient", "export xor --format html"])
+def test_output_into_a_full_disk_ends_with_a_message(command):
+    with Path("/dev/full").open("w") as full:
+        tracer = [sys.executable, "-m", "tracer", *command.split()]
+        env = os.environ | {"PYTHONUNBUFFERED": ""}
+        ended = subprocess.run(tracer, stdout=full, stderr=subprocess.PIPE, text=True, env=env)
+    assert ended.stderr == f"tracer: could not finish: {os.strerror(errno.ENOSPC)}\n"
+    assert ended.returncode == 2
+
+
+@pytest.mark.parametrize("platform", ["win32", "linux"])
+def test_an_invalid_argument_is_a_closed_pipe_on_windows_alone(platform, monkeypatch):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert is_closed_pipe(OSError(errno.EINVAL, "Invalid argument")) == (platform == "win32")
+    assert not is_closed_pipe(OSError(errno.EINVAL, "Invalid argument", "a?.yaml"))
+
+
 def test_list_names_every_lesson_file(capsys):
     assert run(["list"]) == 0
     listed = capsys.readouterr().out.split()
@@ -71,5 +101,7 @@ def test_the_wheel_runs_its_lessons_from_any_folder(tmp_path):
 
     assert (tmp_path / "site/tracer/lessons/toy_patient.yaml").is_file()
     assert "62.2% malignant" in tracer("toy_patient")
+    (metadata,) = (tmp_path / "site").glob("*.dist-info")
+    assert tracer("--version") == f"Pencil Trace {metadata.stem.partition('-')[2]}\n"
     assert "<html" in tracer("export", "xor", "--format", "html")
     tracer("new", "mine.yaml")

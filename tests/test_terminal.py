@@ -1,6 +1,7 @@
 """The real program, in a real pseudo-terminal and in pipes."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -78,6 +79,22 @@ def test_a_terminal_that_is_not_utf8_gets_ascii():
         terminal.send("space", "space")
         terminal.wait_for(r"0\.5 x 2\.0")
         assert terminal.output.isascii()
+
+
+@pytest.mark.parametrize(("env", "weight"), [({}, "w⁽¹⁾"), ({"WT_SESSION": "1"}, "w(¹)")])
+def test_windows_terminal_gets_only_glyphs_that_its_font_has(env, weight, tmp_path):
+    (path := tmp_path / "forward.yaml").write_text(TOY + "pages: [{trace: forward}]")
+    with app(path, **env) as terminal:
+        terminal.send("space")
+        terminal.wait_for(re.escape(weight))
+
+
+def test_a_modifier_alone_is_no_key():
+    shift, alt, caps_lock, plus = "\x1b[57441;2u", "\x1b[57443;3u", "\x1b[57358u", "+"
+    with app("toy_patient") as terminal:
+        terminal.send("a", shift, alt, caps_lock, plus)
+        terminal.wait_for("Autoplay takes")
+        assert "a stop" in terminal.text
 
 
 def test_the_first_frame_needs_no_heavy_library():

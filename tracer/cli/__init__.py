@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import gc
-import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from contextlib import suppress
 from importlib import import_module
 
-from tracer.cli.streams import prepare_streams
-from tracer.refusal import Refusal
+from tracer.cli.streams import abandon_streams, is_closed_pipe, prepare_streams
+from tracer.refusal import Fault, Refusal
+from tracer.version import VERSION
 
 COMMANDS = {
     "list": "list the bundled lessons",
@@ -37,6 +38,7 @@ def run(arguments: list[str]) -> int:
             epilog="commands:\n" + "\n".join(f"  {c:8}{what}" for c, what in COMMANDS.items()),
             formatter_class=RawDescriptionHelpFormatter,
         )
+        parser.add_argument("--version", action="version", version=f"Pencil Trace {VERSION}")
     command = import_module(f"{__name__}.{name}")
     command.add_arguments(parser)
     try:
@@ -51,11 +53,19 @@ def main() -> None:
     gc.set_threshold(50_000)  # most of what is made at the start is kept, so seldom look
     prepare_streams()
     try:
-        status = run(sys.argv[1:])
-        sys.stdout.flush()
+        try:
+            status = run(sys.argv[1:])
+        finally:
+            sys.stdout.flush()
     except KeyboardInterrupt:
         status = INTERRUPTED
-    except BrokenPipeError:  # the reader has all it wants; keep Python's last flush quiet too
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
+    except OSError as error:
+        status = 0 if is_closed_pipe(error) else REFUSED  # a closed pipe has had all it wants
+        if status:
+            fault = Fault(
+                f"could not finish: {error.strerror or error}", error.filename or "tracer"
+            )
+            with suppress(OSError):
+                print(fault, file=sys.stderr, flush=True)
+        abandon_streams()
     sys.exit(status)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from glob import glob
 
 from tracer.cli.lesson_options import add_lesson, open_lesson
 from tracer.course.check import Miss, check
@@ -25,7 +27,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    return max([_check_one(options, lesson) for lesson in options.lesson])
+    lessons = [lesson for typed in options.lesson for lesson in _expanded(typed)]
+    return max([_check_one(options, lesson) for lesson in lessons])
+
+
+def _expanded(typed: str) -> list[str]:
+    """Windows shells leave `*` and `?` to the program. A bracket there is part of a name."""
+    if os.path.lexists(typed):
+        return [typed]
+    return sorted(glob(typed.replace("[", "[[]"), recursive=True)) or [typed]  # noqa: PTH207
 
 
 def _check_one(options: Namespace, lesson: str) -> int:

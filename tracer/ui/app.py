@@ -33,6 +33,8 @@ from tracer.ui.watcher import watch_file
 from tracer.worker import Stopped
 
 T = TypeVar("T")
+# Terminals with the kitty protocol report these as keys too, such as `left_shift` before a `+`.
+_MODIFIERS = ("_shift", "_control", "_alt", "_super", "_hyper", "_meta", "_lock")
 
 
 class Surface(Widget):
@@ -96,6 +98,8 @@ class PencilTrace(App[None]):
         match event:
             case events.Key(key="ctrl+c" | "ctrl+q"):
                 self.exit()
+            case events.Key() if event.key.endswith(_MODIFIERS):
+                return
             case events.Key():
                 is_text = event.is_printable and event.key != "space"
                 self.desk.press(str(event.character) if is_text else event.key)
