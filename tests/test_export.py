@@ -218,6 +218,9 @@ def test_pixels_are_as_dark_as_their_ink():
     assert [shape.get("fill-opacity") for shape in drawing][1:3] == ["1.00", "0.50"]
 
 
+EARLIER = "# Old\n\nAnswer key - kept\n\n## 1. Forward\n"
+
+
 @pytest.fixture
 def toy(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -248,13 +251,14 @@ def test_the_format_follows_from_the_files_name(toy):
     ],
 )
 def test_a_refused_export_changes_no_file(toy, capsys, arguments, said):
-    Path("old.txt").write_text("kept")
+    Path("old.txt").write_text(EARLIER, encoding="utf-8")
     assert run(["export", "toy.yaml", *arguments.split()]) == 2
     assert said in capsys.readouterr().err
-    assert {p.name: p.read_text() for p in toy.iterdir()} == {"toy.yaml": TRACED, "old.txt": "kept"}
+    files = {p.name: p.read_text(encoding="utf-8") for p in toy.iterdir()}
+    assert files == {"toy.yaml": TRACED, "old.txt": EARLIER}
 
 
-@pytest.mark.parametrize("before", [{}, {"sheet-key.txt": "kept"}])
+@pytest.mark.parametrize("before", [{}, {"sheet-key.txt": EARLIER}])
 def test_a_worksheet_that_cannot_be_written_leaves_the_key_as_it_was(toy, monkeypatch, before):
     def full_disk(draft, target, replace=Path.replace):
         if target.name == "sheet.txt":

@@ -7,7 +7,8 @@ from argparse import ArgumentParser, Namespace
 from importlib import import_module
 from pathlib import Path
 
-from tracer.cli.export_files import encoded, refuse_target
+from tracer.cli.export_files import encoded, refuse_target, sources_of
+from tracer.cli.export_remarks import print_remarks, remarks_on_fonts
 from tracer.cli.lesson_options import add_lesson, open_lesson
 from tracer.export.options import USUAL, Options
 from tracer.files import write_whole
@@ -58,16 +59,23 @@ def run(options: Namespace) -> int:
         options.variants or USUAL.variants,
     )
     if options.output:
-        refuse_target(options.output, document, options)
+        refuse_target(options.output, sources_of(document, options))
     if options.worksheet or vars(options)["class"]:
         from tracer.cli.worksheets import write_worksheets
 
         write_worksheets(document, exporter, SUFFIXES[name], chosen, options)
-    elif options.output:
+        return 0
+    left_out: list[str] = []
+    if name == "moodle":
+        from tracer.export.redaction import redacted
+
+        document, left_out = redacted(document, chosen)
+    if options.output:
         write_whole(options.output, map(encoded, exporter.render(document, chosen)), overwrite=True)
     else:
         sys.stdout.flush()
         sys.stdout.buffer.writelines(map(encoded, exporter.render(document, chosen)))
+    print_remarks(remarks_on_fonts(document) if name == "pdf" else left_out)
     if name == "moodle":
         from tracer.cli.worksheets import remark_on_quiz
 

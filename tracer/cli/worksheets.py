@@ -10,14 +10,16 @@ from io import BytesIO
 from pathlib import Path
 from types import ModuleType
 
-from tracer.cli.export_files import encoded, refuse_target
+from tracer.cli.export_files import encoded, refuse_target, sources_of
+from tracer.cli.export_remarks import print_remarks, remarks_on_fonts
 from tracer.course.document import Document
 from tracer.course.remarks import NOTHING_VARIES
 from tracer.export.exercises import questions_of
 from tracer.export.fairness import remarks_on
 from tracer.export.options import Options
 from tracer.export.printout import Printout
-from tracer.export.worksheet import worksheet
+from tracer.export.redaction import redacted
+from tracer.export.worksheet import sheet_and_key
 from tracer.files import read_bytes, write_whole
 from tracer.refusal import Fault, Refusal, harmless
 from tracer.tutor.roster import Student, read_roster
@@ -31,19 +33,21 @@ def write_worksheets(
 ) -> None:
     output, roster, table = options.output, vars(options)["class"], options.answers
     key = options.key or output.with_name(f"{output.stem}-key{suffix}")
-    refuse_target(key, document, options)
+    refuse_target(key, sources_of(document, options))
     if key.resolve() == output.resolve():
         raise Refusal("the key must not replace the worksheet; give --key another name")
     students = _students(roster) if roster else []
     blank = _blank_table(document, chosen, students, options, key) if table else b""
-    papers = [(s.name, variant_of(document, s.variant)) for s in students] or [("", document)]
-    sheets, keys = zip(*(worksheet(own, chosen, name) for name, own in papers), strict=True)
+    document, left_out = redacted(document, chosen)
+    pairs = [sheet_and_key(variant_of(document, s.variant), chosen, s.name) for s in students]
+    sheets, keys = zip(*pairs or [sheet_and_key(document, chosen)], strict=True)
+    people = [student.name for student in students]
 
     def written(printouts: Iterable[Printout]) -> bytes:
         return b"".join(map(encoded, exporter.write(printouts, chosen)))
 
     if output.suffix.lower() == ".zip":
-        names = [_file_name(n, name) + suffix for n, (name, _) in enumerate(papers, 1)]
+        names = [_file_name(n, name) + suffix for n, name in enumerate(people or [""], 1)]
         content = _archive(zip(names, (written([sheet]) for sheet in sheets), strict=True))
     else:
         content = written(sheets)
@@ -53,6 +57,9 @@ def write_worksheets(
         write_whole(table, blank, overwrite=True)
         said.append(f"fill in {table}, then mark it with `tracer mark LESSON --class {table}`")
     print(*map(harmless, said), sep="\n", file=sys.stderr)
+    print_remarks(left_out)
+    if suffix == ".pdf":
+        print_remarks(remarks_on_fonts(document, (sheet.student for sheet in sheets)))
     if roster:
         _remark(document, keys)
 
@@ -62,13 +69,12 @@ def remark_on_quiz(document: Document, chosen: Options) -> None:
 
     if chosen.variants > 1 and document.variant is None:
         _remark(
-            document, (worksheet(own, chosen)[1] for own in variants(document, chosen.variants))
+            document, (sheet_and_key(own, chosen)[1] for own in variants(document, chosen.variants))
         )
 
 
 def _remark(document: Document, keys: Iterable[Printout]) -> None:
-    for remark in remarks_on(keys) if varies(document) else [NOTHING_VARIES]:
-        print(harmless(f"remark: {remark}"), file=sys.stderr)
+    print_remarks(remarks_on(keys) if varies(document) else [NOTHING_VARIES])
 
 
 def _students(roster: Path) -> list[Student]:
@@ -85,7 +91,7 @@ def _blank_table(
     """It may replace only its own like, since any other may have answers typed in it."""
     from tracer.tutor.answer_table import blank_table, numbered
 
-    refuse_target(path := options.answers, document, options)
+    path = options.answers
     if path.resolve() in (key.resolve(), options.output.resolve()):
         raise Refusal(
             "the table must not replace the worksheet or key; give --answers another name"
@@ -96,9 +102,7 @@ def _blank_table(
             "only questions on the lesson's own network can be marked; leave out --answers"
         )
     blank = blank_table(students, sheet).encode("utf-8-sig")  # Excel needs the byte order mark
-    if path.is_file() and read_bytes(path, path.stat().st_size) != blank:
-        message = "already exists, and may hold answers; delete it, or choose another name"
-        raise Refusal(Fault(message, str(path)))
+    refuse_target(path, sources_of(document, options), lambda old: old.read_bytes() == blank)
     return blank
 
 

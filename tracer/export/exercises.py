@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from tracer.course.document import Document
@@ -11,7 +11,9 @@ from tracer.export import givens
 from tracer.export.options import Options
 from tracer.export.printout import Item, Reasoned
 from tracer.export.spoilers import is_given, is_safe
+from tracer.formula.numbers import LARGEST_TYPED_EXPONENT
 from tracer.formula.tree import Axis, Dot, Fold, Formula, Table, equals, nodes
+from tracer.formula.typeset import inline
 from tracer.pages.content import Maths, paragraph
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
@@ -74,6 +76,12 @@ def _refuse_if_unfit(found: list[Exercise], unplaced: list[str]) -> None:
             f"this makes over {MOST_QUESTIONS} questions, the limit; "
             "list the ones you want under `ask`, or choose pages with --page"
         )
+    for question in (question for exercise in found for question in exercise.questions):
+        if (answer := question.step.result) and answer.adjusted() > LARGEST_TYPED_EXPONENT:
+            raise Refusal(
+                f"{question.name} is over 1e{LARGEST_TYPED_EXPONENT}, too large to ask for; "
+                "if the updates diverge, lower `learning_rate` or trace fewer of them"
+            )
     for question in (exercise.questions[-1] for exercise in found):
         if (
             sum(len(m) * len(m[0]) for m in question.step.working.worked.given.values())
@@ -102,9 +110,13 @@ def wording_of(question: Question) -> str:
 
 
 def symbol_of(question: Question) -> Table:
-    """Without `#2` and `@1`, which a student has never been taught and the words already say."""
-    in_words = question.quantity if isinstance(question.page, TracePage) else None
-    return Table(str(in_words.bare) if in_words else question.name)
+    """The words say which example. After one update it is `new w`, as in the rule of the update."""
+    quantity = question.quantity if isinstance(question.page, TracePage) else None
+    if not quantity:
+        return Table(question.name)
+    if quantity.update > 1:
+        return Table(str(replace(quantity, example=None)))
+    return Table(str(quantity.bare), updated=quantity.update == 1)
 
 
 def network_givens(page: TracePage, questions: Sequence[Question]) -> Iterator[Item]:
@@ -147,8 +159,11 @@ def work_givens(page: WorkPage, network_is_given: bool) -> Iterator[Item]:
         if isinstance(entry.value, str) and entry.fits and Table(name) not in shown:
             formula = read_formula(entry.value)
             title = fill_plainly(entry.title, page.scope) if is_safe(entry.title, page) else ""
-            said = dict.fromkeys((title, *map(_direction, nodes(formula))))
-            yield Reasoned(Maths(equals(Table(name), formula)), "; ".join(filter(None, said)))
+            if not entry.hide_formula:
+                said = dict.fromkeys((title, *map(_direction, nodes(formula))))
+                yield Reasoned(Maths(equals(Table(name), formula)), "; ".join(filter(None, said)))
+            elif title:
+                yield paragraph(f"{inline(Table(name))}: {title}")
 
 
 def _direction(node: Formula) -> str:

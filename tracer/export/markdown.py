@@ -19,7 +19,7 @@ from tracer.export.printout import (
 )
 from tracer.export.text import figure_lines
 from tracer.export.worksheet import answer_notes
-from tracer.formula.layout import Atom, Box, Fenced, Fraction, Row, Script, lay_out
+from tracer.formula.layout import GREEK, Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
 from tracer.formula.tree import Formula
 from tracer.pages.content import Paragraph, Prose, Rows, text_of
 
@@ -35,10 +35,10 @@ _COMMANDS = {
     ">": r"\gt ",
     "∂": r"\partial ",
     "Σ": r"\sum ",
-    "√": r"\surd ",
     "…": r"\ldots ",
     "|": r"\vert ",
 }
+_GREEK_COMMANDS = {letter: rf"\{name} " for name, letter in GREEK.items()}
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~#&$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)([-+=.)])")
 
@@ -139,6 +139,8 @@ def latex(box: Box) -> str:
             return rf"\text{{{marks}}}"
         case Atom(text, "word"):
             return r"\text{" + re.sub(r"[^\w .,-]|_", " ", text) + "}"
+        case Atom(text, "letter") if text in _GREEK_COMMANDS:
+            return _GREEK_COMMANDS[text]
         case Atom(text):
             plain = "".join(_COMMANDS.get(character, character) for character in text)
             return re.sub(r"(?<=\d)e(-?\d+)", r"\\times 10^{\1}", plain)
@@ -150,6 +152,8 @@ def latex(box: Box) -> str:
             # With a space on each side, an underscore can neither open nor close emphasis.
             lower = f" _ {{{latex(below)}}}" if below else ""
             return f"{{{latex(base)}}}{lower}" + (f"^{{{latex(above)}}}" if above else "")
+        case Root(inner):
+            return rf"\sqrt{{{latex(inner)}}}"
         case Fenced(inner, left, right):
             left, right = _COMMANDS.get(left, left), _COMMANDS.get(right, right)
             return rf"\left{left}{latex(inner)}\right{right}"

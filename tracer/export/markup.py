@@ -5,7 +5,7 @@ from __future__ import annotations
 from html import escape
 
 from tracer.export.printout import STATUS_WORDS
-from tracer.formula.layout import Atom, Box, Fenced, Fraction, Row, Script, lay_out
+from tracer.formula.layout import Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
 from tracer.formula.tree import Formula
 from tracer.pages.content import Block, Line, Maths, Paragraph, Prose, Rows, Span
 
@@ -65,5 +65,7 @@ def _box(box: Box) -> str:
         case Script(base, below, above):
             tag = "m" + "sub" * bool(below) + "sup" * bool(above) if below or above else "mrow"
             return f"<{tag}>{''.join(_box(part) for part in (base, below, above) if part)}</{tag}>"
+        case Root(inner):
+            return f"<msqrt>{_box(inner)}</msqrt>"
         case Fenced(inner, left, right):
             return _box(Row((Atom(left, "sign"), inner, Atom(right, "sign"))))

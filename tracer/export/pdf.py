@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
+from io import BytesIO
 from itertools import groupby, zip_longest
 from tempfile import TemporaryDirectory
 from types import ModuleType
@@ -26,7 +28,7 @@ from tracer.export.printout import (
 from tracer.export.svg import draw
 from tracer.export.svg.canvas import COLOURS, width_of
 from tracer.export.worksheet import answer_notes
-from tracer.formula.layout import Atom, Box, Fenced, Fraction, Row, Script, lay_out
+from tracer.formula.layout import Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
 from tracer.formula.typeset import inline
 from tracer.pages.content import Paragraph, Rows
 from tracer.refusal import Refusal
@@ -35,46 +37,95 @@ MOST_STEPS = 1_000
 _POINTS_IN_PIXEL, _CELL_MARGINS = 0.74, 14
 _HEADER_SIZE, _CELL_SIZE = 6.5, 7.4  # the serif is narrower than `width_of` supposes
 _SURE_TO_FIT = 30  # characters of a formula; measuring one is slow in a class set
+_BATCH_WEIGHT = 45_000  # characters of JSON. typst needs memory in step with them
+_STEPS_IN_LINE, _FEWEST_LINES, _MOST_LINES = 2, 3, 8  # of room for working
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
 
 
 def render(document: Document, options: Options = USUAL) -> Iterator[bytes]:
-    _typst()  # say that it is missing before any work is done
+    _library("typst")  # say that it is missing before any work is done
     notes = answer_notes(document, options)
     return write([worked_solution(document, options, MOST_STEPS, notes)], options)
 
 
 def write(printouts: Iterable[Printout], options: Options = USUAL) -> Iterator[bytes]:
-    laid_out = list(map(_printout, printouts))
+    """A class is set in batches, which are then joined."""
+    first, *later = _batches(printouts)
+    is_class = bool(later) or len(first) > 1
+    if not later:
+        yield _compiled(first, options, is_class)
+        return
+    whole = _library("pypdf").PdfWriter()
+    for batch in (first, *later):
+        part = _library("pypdf").PdfReader(
+            BytesIO(_compiled(batch, options, is_class, len(whole.pages)))
+        )
+        whole.append(part)
+    whole.add_metadata({"/Title": part.metadata.title or "", "/Creator": "Pencil Trace"})
+    whole.write(joined := BytesIO())
+    yield joined.getvalue()
+
+
+def unprintable(texts: Iterable[str]) -> Iterator[str]:
+    """The texts with a character that no font here has, and that would be printed as a box."""
+    doubtful = [text for text in dict.fromkeys(texts) if not text.isascii()]
+    if doubtful and not _prints(" ".join(doubtful)):
+        yield from (text for text in doubtful if not _prints(text))
+
+
+def _prints(text: str) -> bool:
+    """typst is silent about a missing glyph, except in PDF/A, which forbids one."""
+    probe = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.data"
+    try:
+        _typeset(probe, text, pdf_standards="a-2b", pdf_tags=False)
+    except _library("typst").TypstError:
+        return False
+    return True
+
+
+def _batches(printouts: Iterable[Printout]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    for printout in printouts:
+        if sum(map(len, batch)) > _BATCH_WEIGHT:
+            yield batch
+            batch = []
+        batch.append(json.dumps(_printout(printout)))
+    yield batch
+
+
+def _compiled(batch: list[str], options: Options, is_class: bool, pages_before: int = 0) -> bytes:
     data = {
         "paper": _PAPERS[options.paper],
         "colours": COLOURS,
-        "printouts": laid_out,
+        "printouts": list(map(json.loads, batch)),
+        "is_class": is_class,
+        "pages_before": pages_before,
     }
     template = (files("tracer.export") / "assets" / "printout.typ").read_bytes()
+    # Tags are for screen readers; a whole class's sheets are for the printer.
+    return _typeset(template, json.dumps(data), pdf_tags=not is_class)
+
+
+def _typeset(template: bytes, data: str, **settings: object) -> bytes:
     with TemporaryDirectory() as empty:
-        yield _typst().compile(
-            template,
-            root=empty,
-            font_paths=_fonts(),
-            sys_inputs={"data": json.dumps(data)},
-            pdf_tags=len(laid_out) == 1,  # for screen readers; a whole class's is for the printer
+        content: bytes = _library("typst").compile(
+            template, root=empty, font_paths=_fonts(), sys_inputs={"data": data}, **settings
         )
+    return content
 
 
-def _typst() -> ModuleType:
+def _library(name: str) -> ModuleType:
     try:
-        import typst
+        return import_module(name)
     except ImportError:
         raise Refusal(
-            "PDF needs typst, the optional extra `pdf`; install it with `pip install typst`"
+            f"PDF needs {name}, of the optional extra `pdf`; install it with `pip install {name}`"
         ) from None
-    return typst
 
 
 @cache
 def _fonts() -> Any:
-    return _typst().Fonts()
+    return _library("typst").Fonts()
 
 
 def _printout(printout: Printout) -> dict[str, object]:
@@ -115,7 +166,8 @@ def _item(item: Item) -> tuple[str, dict[str, object]]:
                 "words": STATUS_WORDS[maths.status],
             }
         case Task(answer=""):
-            return "blank", vars(item) | {"symbol": _box(lay_out(item.symbol))}
+            lines = min(max(item.steps // _STEPS_IN_LINE, _FEWEST_LINES), _MOST_LINES)
+            return "blank", vars(item) | {"symbol": _box(lay_out(item.symbol)), "lines": lines}
         case Task():
             return "answer", vars(item) | {"symbol": None}
         case Paragraph():
@@ -147,6 +199,8 @@ def _box(box: Box | None) -> list[object] | None:
             return ["fraction", _box(top), _box(bottom)]
         case Script(base, below, above):
             return ["script", _box(base), _box(below), _box(above)]
+        case Root(inner):
+            return ["root", _box(inner)]
         case Fenced(inner, left, right):
             return ["fenced", _box(inner), left, right]
     return None

@@ -56,6 +56,7 @@ class Task:
     answer: str = ""
     exact: str = ""
     is_gradient: bool = False
+    steps: int = 0  # of arithmetic, since the question before
 
 
 Item = Heading | Operation | Reasoned | Task | Paragraph | Rows | Figure

@@ -19,7 +19,8 @@ from tracer.export.exercises import (
 )
 from tracer.export.options import Options
 from tracer.export.printout import Item, Notes, Printout, Section, Task, variant_words
-from tracer.export.spoilers import is_safe, secrets_of
+from tracer.export.redaction import redacted
+from tracer.export.spoilers import NO_SECRETS, Secrets, is_safe
 from tracer.formula.decimals import brief
 from tracer.formula.numbers import pretty
 from tracer.pages.content import Paragraph, paragraph
@@ -34,16 +35,27 @@ from tracer.refusal import Refusal
 
 def worksheet(document: Document, options: Options, student: str = "") -> tuple[Printout, Printout]:
     """The sheet, then the key."""
+    return sheet_and_key(redacted(document, options)[0], options, student)
+
+
+def sheet_and_key(
+    document: Document, options: Options, student: str = ""
+) -> tuple[Printout, Printout]:
+    """Of a lesson that is already redacted, as it is once for a whole class."""
     found, numbers = exercises(document, options), count(1)
     questions = [question for exercise in found for question in exercise.questions]
-    sheet, key, secrets = list[Section](), list[Section](), secrets_of(questions)
+    sheet, key = list[Section](), list[Section]()
     for part, exercise in enumerate(found):
-        tasks = [_task(next(numbers), question) for question in exercise.questions]
-        own = exercise.page.spec.title
+        ends = [0, *(question.steps.stop for question in exercise.questions)]
+        tasks = [
+            _task(next(numbers), question, question.steps.stop - before)
+            for question, before in zip(exercise.questions, ends, strict=False)
+        ]
+        own = exercise.page.spec.title if is_safe(exercise.page.spec.title, exercise.page) else ""
         title = f"Part {part + 1}" if len(found) > 1 else ""
-        title = ": ".join(filter(None, (title, own * is_safe(own, exercise.page, secrets))))
+        title = ": ".join(filter(None, (title, own)))
         items: list[Item] = [
-            *statement(document, exercise, secrets, with_story=not part),
+            *statement(document, exercise, NO_SECRETS, with_story=not part),
             *_givens(exercise, found),
         ]
         if not part or exercise.page.lesson.digits != found[part - 1].page.lesson.digits:
@@ -77,11 +89,13 @@ def _dotted(*parts: str) -> str:
 
 
 def statement(
-    document: Document, exercise: Exercise, secrets: frozenset[str], with_story: bool
+    document: Document, exercise: Exercise, secrets: Secrets, with_story: bool
 ) -> Iterator[Paragraph]:
     """The lesson's opening prose and the page's `intro`, less any passage that tells a result."""
     if not exercise.is_authored:
         return  # prose that was not written round questions is free to tell the answers
+    if document.variant is not None:
+        secrets = NO_SECRETS  # its answers are in the author's prose only by chance
     page = exercise.page
     opening = takewhile(lambda leaf: with_story and leaf.kind == "text", document.leaves)
     told = [
@@ -118,7 +132,7 @@ def _marks(marks: Decimal) -> str:
     return f"{pretty(marks)} mark{'s' * (marks != 1)}"
 
 
-def _task(number: int, question: Question) -> Task:
+def _task(number: int, question: Question, steps: int) -> Task:
     (written, exact), quantity = question.answer, question.quantity
     closer = written if exact == written else brief(exact, question.page.lesson.digits + 3)
     return Task(
@@ -130,4 +144,5 @@ def _task(number: int, question: Question) -> Task:
         pretty(written),
         pretty(closer) if closer != written else "",
         bool(quantity and quantity.kind.startswith("d")),
+        steps,
     )

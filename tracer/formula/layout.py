@@ -1,4 +1,4 @@
-"""How a formula is laid out, brackets and all. Each medium only has to draw these five shapes."""
+"""How a formula is laid out, brackets and all. Each medium only has to draw these six shapes."""
 
 from __future__ import annotations
 
@@ -45,7 +45,12 @@ class Fenced:
     right: str = ")"
 
 
-Box = Atom | Row | Fraction | Script | Fenced
+@dataclass(frozen=True)
+class Root:
+    inner: Box
+
+
+Box = Atom | Row | Fraction | Script | Fenced | Root
 
 
 class _Binds(IntEnum):
@@ -69,6 +74,15 @@ _INFIX = {
     "pairwise": ("⊙", _Binds.PRODUCT),
 }
 _LETTERS = {"loss": "L", "own_loss": "L", "vw": "v", "mw": "m"}
+# Not xi, which is more often x with an index; nor the letters that look Latin.
+GREEK = dict(
+    zip(
+        "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu pi rho sigma tau phi "
+        "chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega".split(),
+        "αβγδεζηθκλμνπρστφχψωΓΔΘΛΠΣΦΨΩ",
+        strict=True,
+    )
+)
 _INDEXED = re.compile(r"(.*?\D)_?(\d+(?:_\d+)*)")
 _PARTIAL = Atom("∂", "sign")
 
@@ -128,15 +142,17 @@ def _operation(name: str, operands: tuple[Formula, ...]) -> tuple[Box, _Binds]:
             return Script(Atom("e", "letter"), above=lay_out(first)), _Binds.POWER
         case "abs":
             return Fenced(lay_out(first), "|", "|"), _Binds.ATOM
+        case "sqrt":
+            return Root(lay_out(first)), _Binds.POWER
         case "copy":
             return _box(first)
     listed = [box for x in operands for box in (Atom(", ", "sign"), lay_out(x))]
-    head = Atom("√", "sign") if name == "sqrt" else Atom(name, "word")
-    return Row((head, Fenced(Row(tuple(listed[1:]))))), _Binds.ATOM
+    return Row((Atom(name, "word"), Fenced(Row(tuple(listed[1:]))))), _Binds.ATOM
 
 
 def _word(text: str) -> Atom:
-    return Atom(text.replace("_", " "), "letter" if len(text) == 1 else "word")
+    text = " ".join(GREEK.get(part, part) for part in text.split("_"))
+    return Atom(text, "letter" if len(text) == 1 else "word")
 
 
 def _indices(numbers: list[str]) -> Atom | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tracer.formula.layout import Atom, Box, Fenced, Fraction, Row, Script, lay_out
+from tracer.formula.layout import Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
 from tracer.formula.tree import Formula
 
 _RAISED = dict(zip("0123456789−()T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁽⁾ᵀ", strict=True))
@@ -27,7 +27,14 @@ def stacked(formula: Formula, width: int = 1000) -> list[str]:
 
 
 def _items(box: Box) -> list[Box]:
+    if isinstance(box, Root):
+        return _items(_bracketed(box))
     return [leaf for item in box.items for leaf in _items(item)] if isinstance(box, Row) else [box]
+
+
+def _bracketed(root: Root) -> Row:
+    """Characters can draw no bar over a root."""
+    return Row((Atom("√", "sign"), Fenced(root.inner)))
 
 
 def _is_operator(box: Box) -> bool:
@@ -61,6 +68,8 @@ def _flat(box: Box) -> str:
             return _flat(base) + _scripts(box)
         case Fenced(inner, left, right):
             return left + _flat(inner) + right
+        case Root():
+            return _flat(_bracketed(box))
 
 
 @dataclass
@@ -123,6 +132,8 @@ def _stack(box: Box) -> _Block:
         case Fenced(inner, left, right):
             block = _stack(inner)
             return _beside([_fence(left, block), block, _fence(right, block)])
+        case Root():
+            return _stack(_bracketed(box))
     return _Block([_flat(box)])
 
 

@@ -63,6 +63,7 @@ class Entry(Model):
     at_once: bool = key(
         "True gives its formula and its result in one step, with no working.", False
     )
+    hide_formula: bool = key("True keeps its formula off worksheets and quizzes.", False)
     fits: bool = key("False shows a product whose lengths do not match, as a lesson.", True)
 
 

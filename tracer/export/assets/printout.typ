@@ -28,6 +28,7 @@
   let (kind, ..parts) = box
   if kind == "row" { parts.map(shape).join() }
   else if kind == "fraction" { math.frac(..parts.map(shape)) }
+  else if kind == "root" { math.sqrt(shape(parts.first())) }
   else if kind == "script" {
     math.attach(shape(parts.at(0)), br: shape(parts.at(1)), tr: shape(parts.at(2)))
   } else if kind == "fenced" {
@@ -121,29 +122,19 @@
   }).join().map(grid.cell.with(breakable: false)),
 )
 
-#let blank-rows(items) = grid(
-  columns: (16pt, 1fr, auto, 84pt, 40pt),
+// Each question has room for its working beneath it, and the box for its answer comes last.
+#let blank(task) = block(breakable: false, spacing: 0pt, inset: (y: 6pt), stroke: (top: hairline), grid(
+  columns: (16pt, 1fr, auto, 84pt),
+  rows: (auto, task.lines * 20pt),
   column-gutter: 6pt,
-  inset: (y: 3.5pt),
-  align: (right + horizon, left + horizon, right + horizon, left + horizon, right + horizon),
-  ..items.map(task => (
-    grid.hline(stroke: hairline),
-    ..(
-      strong(str(task.number)),
-      text(size: 10.5pt, task.description),
-      maths(("row", task.symbol, ("operator", "="))),
-      rect(width: 100%, height: 24pt, radius: 3pt, stroke: 0.6pt + ink.soft),
-      small(task.marks),
-    ).map(grid.cell.with(breakable: false)),
-  )).join(),
-  grid.hline(stroke: hairline),
-)
-// The last three stay together, so that none is alone on a page, to be overlooked.
-#let blanks(items) = block(above: 1.3em, {
-  let cut = calc.max(0, items.len() - 3)
-  if cut > 0 { block(below: 0pt, blank-rows(items.slice(0, cut))) }
-  block(above: 0pt, breakable: false, blank-rows(items.slice(cut)))
-})
+  align: (right, left, right, right),
+  text(size: 10.5pt, strong(str(task.number))),
+  grid.cell(colspan: 2, text(size: 10.5pt, task.description)),
+  small(task.marks),
+  grid.cell(colspan: 3, align: right + bottom, box(height: 24pt, align(horizon, maths(("row", task.symbol, ("operator", "=")))))),
+  grid.cell(align: bottom, rect(width: 100%, height: 24pt, radius: 3pt, stroke: 0.6pt + ink.soft)),
+))
+#let blanks(items) = block(above: 1.3em, items.map(blank).join())
 
 #let answers(items) = grid(
   columns: (16pt, 1fr, auto, auto, auto, auto),
@@ -198,11 +189,12 @@
   body
 })
 
-#let (first, ..others) = data.printouts
-#if others.len() > 0 and first.is_key {
+#let first = data.printouts.first()
+#if data.is_class and first.is_key {
   // A class's keys run on, several to a page.
   footed(first.title, {
-    masthead(first.title, "Answer keys")
+    if data.pages_before == 0 { masthead(first.title, "Answer keys") }
+    counter(page).update(data.pages_before + 1)
     for key in data.printouts {
       let is-short = key.sections.map(section => section.runs.first().items.len()).sum() < 20
       block(above: 2em, breakable: not is-short, {
@@ -213,7 +205,7 @@
   })
 } else {
   for printout in data.printouts {
-    footed(if others.len() > 0 { printout.student } else { printout.title }, {
+    footed(if data.is_class { printout.student } else { printout.title }, {
       masthead(printout.title, printout.byline)
       sections(printout)
       if printout.credit != "" { block(above: 2em, small(printout.credit)) }
