@@ -132,6 +132,11 @@ def test_every_student_gets_the_same_statement():
     assert [read("s.txt").count(text) for text in told] == [40, 40, 0]
 
 
+def test_a_number_that_another_page_starts_from_is_not_taken_for_a_rounded_answer():
+    assert export("wrongness --worksheet -o s.txt") == 0
+    assert "The first said 0.4" in read("s.txt") and "0.357" in read("s-key.txt")
+
+
 def test_an_answer_is_found_in_any_spelling_and_rounding():
     dice = Random(1)
     for _ in range(200):

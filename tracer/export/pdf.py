@@ -60,7 +60,8 @@ def write(printouts: Iterable[Printout], options: Options = USUAL) -> Iterator[b
         part = _library("pypdf").PdfReader(
             BytesIO(_compiled(batch, options, is_class, len(whole.pages)))
         )
-        whole.append(part)
+        for page in part.pages:
+            whole.add_page(page)
     whole.add_metadata({"/Title": part.metadata.title or "", "/Creator": "Pencil Trace"})
     whole.write(joined := BytesIO())
     yield joined.getvalue()

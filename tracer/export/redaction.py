@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 from itertools import takewhile
 from textwrap import shorten
 
@@ -27,7 +28,8 @@ def redacted(document: Document, options: Options) -> tuple[Document, list[str]]
     An author types the answers to their own numbers, so those decide, for every variant alike.
     """
     found = exercises(document.as_written(), options)
-    editor = _Editor(secrets_of([q for exercise in found for q in exercise.questions]))
+    secrets = secrets_of([q for exercise in found for q in exercise.questions])
+    editor = _Editor(replace(secrets, given=secrets.given.union(_round_numbers(document))))
     document = document.mapped(editor.lesson)
     leaves = list(document.leaves)
     if found[0].is_authored:
@@ -37,6 +39,14 @@ def redacted(document: Document, options: Options) -> tuple[Document, list[str]]
     for exercise in found:
         leaves[exercise.number - 1] = editor.leaf(leaves[exercise.number - 1], exercise)
     return replace(document, leaves=tuple(leaves)), list(dict.fromkeys(editor.remarks))
+
+
+def _round_numbers(document: Document) -> Iterator[Decimal]:
+    """A 0.4 that some page starts from is that number, and not an answer of 0.357 rounded."""
+    specs = (leaf.spec for leaf in document.leaves if isinstance(leaf.spec, WorkSpec))
+    for entry in (entry for spec in specs for entry in spec.work.values()):
+        if not isinstance(entry.value, str):
+            yield from (abs(x) for row in entry.value for x in row if len(x.as_tuple().digits) == 1)
 
 
 def _with(leaf: Leaf, **keys: object) -> Leaf:
