@@ -167,6 +167,5 @@ def test_a_saved_lesson_reads_back_the_same(name, tmp_path):
     save(original, tmp_path / "lesson.yaml")
     again = load(tmp_path / "lesson.yaml")
     for before, after in zip(original.leaves, again.leaves, strict=True):
-        without_figures = before.spec.model_copy(update={"expect": {}})
-        assert dict(after.spec) == dict(without_figures)
+        assert dict(after.spec) == dict(before.spec)
         assert after.lesson == replace(before.lesson, title=after.lesson.title)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from decimal import Decimal
 
@@ -10,6 +11,7 @@ from tracer.cli.lesson_options import add_lesson, open_lesson
 from tracer.formula.decimals import LONGEST_WRITTEN, WIDE, brief
 from tracer.formula.names import Quantity
 from tracer.formula.numbers import plain
+from tracer.lesson.drift import drift
 from tracer.lesson.run import Value, run_of
 from tracer.refusal import Fault, Refusal
 
@@ -39,10 +41,15 @@ def run(options: Namespace) -> int:
             for name, (written, exact) in values.items()
         )
         print("{" + ", ".join(entries) + "}")
-        return 0
-    width = max(map(len, values))
-    for name, (written, exact) in values.items():
-        print(f"{name:{width}}  {plain(written):>12}  exact {plain(brief(exact, LONGEST_WRITTEN))}")
+    else:
+        width = max(map(len, values))
+        for name, (written, exact) in values.items():
+            shown = plain(brief(exact, LONGEST_WRITTEN))
+            print(f"{name:{width}}  {plain(written):>12}  exact {shown}")
+    sys.stdout.flush()
+    for name, value in values.items():
+        if said := drift(name, value, document.lesson.digits):
+            print(f"remark: {said}", file=sys.stderr)
     return 0
 
 

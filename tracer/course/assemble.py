@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
+from tracer.course.resume import resumed
 from tracer.course.schema import (
     MOST_EXAMPLES,
     MOST_LAYERS,
@@ -30,6 +31,16 @@ def assemble(keys: NetworkKeys, typed: Mapping, folder: Path) -> Lesson:
     return _Assembly(keys, typed).lesson(folder)
 
 
+def _transposed(by_input: bool, inputs: int, units: int) -> str:
+    row, other = ("input", "unit") if by_input else ("unit", "input")
+    rows, columns = (units, inputs) if by_input else (inputs, units)
+    return (
+        f"weights take one row per {row}, and these look transposed: "
+        f"{counted(rows, 'row')} of {columns}, for {counted(inputs, 'input')}; "
+        f"if each row is for one {other}, set `weights_by: {other}`"
+    )
+
+
 class _Assembly:
     def __init__(self, keys: NetworkKeys, typed: Mapping) -> None:
         self.keys, self.typed = keys, typed
@@ -52,6 +63,8 @@ class _Assembly:
             training=self._training(),
         )
         if not keys.layers:
+            if keys.resume:
+                self.fault("resume belongs beside the `layers` that were trained", "resume")
             self.stop_at_faults()
             return lesson
         self._check_presence()
@@ -64,6 +77,10 @@ class _Assembly:
         self.stop_at_faults()
         if not lesson.data:
             self._check_work(lesson)
+        if keys.resume and "resume" in self.typed:
+            return resumed(lesson, keys.resume)
+        if keys.resume and "layers" not in self.typed:  # a page's own network starts afresh
+            return resumed(lesson, keys.resume, inherited=True)
         return lesson
 
     def _check_presence(self) -> None:
@@ -116,21 +133,26 @@ class _Assembly:
         widths = [len(row) for row in keys.weights or ()]
         inputs = inputs or (widths[0] if widths else 1)
         if widths and set(widths) != {inputs}:
-            even = len(set(widths)) == 1
+            even, by_input = len(set(widths)) == 1, self.keys.weights_by == "input"
             if even and n == 0 and inputs > widths[0] and self._is_tight("examples", 0, "inputs"):
                 message = f"there are {inputs} inputs, but each unit takes {widths[0]}"
                 self.fault(message, "examples", 0, "inputs")
             elif even and units == inputs and not self._is_tight("layers", n, "weights", 0):
-                message = f"these look transposed: {units} rows of {widths[0]}, for {inputs} inputs"
-                self.fault(f"weights take one row per unit, and {message}", "layers", n, "weights")
+                self.fault(_transposed(by_input, inputs, widths[0]), "layers", n, "weights")
                 units = widths[0]
+            elif by_input:
+                has = f"{counted(widths[0], 'row')} for {counted(inputs, 'input')}"
+                message = f"weights has {has}; with `weights_by: input`, give one for each"
+                self.fault(message, "layers", n, "weights")
             else:
                 unit = next(k for k, width in enumerate(widths) if width != inputs)
                 has = f"{counted(widths[unit], 'weight')} for {counted(inputs, 'input')}"
                 message = f"unit {unit + 1} has {has}; give it one for each"
                 self.fault(message, "layers", n, "weights", unit)
         if keys.units not in (None, units):
-            self.fault(f"weights has {counted(units, 'row')}; remove units", "layers", n, "units")
+            self.fault(
+                f"weights is for {counted(units, 'unit')}; remove units", "layers", n, "units"
+            )
         if keys.biases and len(keys.biases) != units:
             has = f"{counted(len(keys.biases), 'bias')} for {counted(units, 'unit')}"
             self.fault(f"the layer has {has}; give one for each", "layers", n, "biases")

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import chain
+from typing import TYPE_CHECKING, cast
 
 from tracer.course.document import Document, Key, Leaf, placed
-from tracer.course.remarks import remarks
+from tracer.course.remarks import drifts, remarks
 from tracer.course.yaml_tree import follow
-from tracer.formula.decimals import brief, round_at
-from tracer.formula.numbers import pretty
+from tracer.formula.decimals import LONGEST_WRITTEN, brief, round_at
+from tracer.formula.numbers import Ratio, pretty
 from tracer.lesson.lesson import Lesson
 from tracer.lesson.run import Value
 from tracer.pages.kinds import spec_for
 from tracer.pages.page import Claim, Page
 from tracer.pages.scope import Scope
 from tracer.refusal import Fault, Refusal, counted
+
+if TYPE_CHECKING:
+    from tracer.pages.kinds.trace import Spec
 
 _STEPS_READ = 2000  # from each end of a page; the rest of a long trace is more of the same
 
@@ -61,6 +66,8 @@ class Report:
 
 def figure_holds(figure: Decimal, value: Value, digits: int) -> bool:
     """Whether either value, rounded to the digits typed, is the figure."""
+    if isinstance(figure, Ratio):
+        return brief(figure, LONGEST_WRITTEN) in (brief(x, LONGEST_WRITTEN) for x in value)
     place = int(figure.as_tuple().exponent)
     return any(round_at(number, place if place < 0 else -digits) == figure for number in value)
 
@@ -97,11 +104,24 @@ def _networks(document: Document) -> dict[Lesson, Key]:
 def _remark(report: Report, document: Document, lesson: Lesson, key: Key) -> None:
     """A remark points at the layer where it is typed, or else at the page that brings it about."""
     page = follow(document.tree, key)[0]
-    for remark in remarks(lesson) if document.keys.remarks else ():
+    found = chain(remarks(lesson), drifts(lesson, _shown(document, lesson)))
+    for remark in found if document.keys.remarks else ():
         message = f"remark: {remark.message}"
         if all(message != made.message for made in report.remarks):
             fault = Fault(message, key=key + remark.key if "layers" in page else key)
             report.remarks += placed(Refusal(fault), document.path, document.tree).faults
+
+
+def _shown(document: Document, lesson: Lesson) -> Iterable[str]:
+    """The names that the file asks for or expects of this network, and each traced loss."""
+    if document.lesson.unworded == lesson:
+        yield from (*document.keys.ask, *document.keys.expect)
+    for leaf in document.leaves:
+        if leaf.kind == "trace" and leaf.lesson.unworded == lesson:
+            yield from (*leaf.spec.ask, *leaf.spec.expect)
+            if lesson.loss_in_force:
+                spec = cast("Spec", leaf.spec)
+                yield from (f"loss@{spec.after + k}" for k in range(spec.updates))
 
 
 def _pass_over(report: Report, document: Document, leaf: Leaf, why: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from tracer.engine.network import Dense
@@ -10,6 +10,7 @@ from tracer.formula.decimals import brief
 from tracer.formula.names import Quantity
 from tracer.formula.numbers import pretty
 from tracer.formula.tree import Cell
+from tracer.lesson.drift import drift
 from tracer.lesson.lesson import Lesson
 from tracer.lesson.run import Run, run_of
 from tracer.refusal import Fault
@@ -30,7 +31,7 @@ def remarks(lesson: Lesson) -> Iterator[Fault]:
         n = biased.index(False)
         said = f"only layer {n + 1} has no biases; if that is an oversight, add `biases:`"
         yield Fault(said, key=("layers", n))
-    if lesson.data or lesson.network.weight_count * lesson.batch_size > _MOST_PRODUCTS:
+    if not _is_by_hand(lesson):
         return
     run = run_of(lesson)
     for layer in run.network.layers:
@@ -38,6 +39,19 @@ def remarks(lesson: Lesson) -> Iterator[Fault]:
             yield Fault(said, key=("layers", layer.number - 1))
     if run.network.loss:
         yield from _dead_layers(run)
+
+
+def drifts(lesson: Lesson, names: Iterable[str]) -> Iterator[Fault]:
+    """The first of these quantities that rounding has carried far off; the rest follow from it."""
+    quantities = filter(None, map(Quantity.match, names)) if _is_by_hand(lesson) else ()
+    for quantity in sorted(quantities, key=lambda quantity: quantity.update):
+        if said := drift(str(quantity), run_of(lesson).value(quantity), lesson.digits):
+            yield Fault(said, key=("layers",))
+            return
+
+
+def _is_by_hand(lesson: Lesson) -> bool:
+    return not lesson.data and lesson.network.weight_count * lesson.batch_size <= _MOST_PRODUCTS
 
 
 def _scores(run: Run, layer: Dense) -> Iterator[tuple[Quantity | None, Cell]]:

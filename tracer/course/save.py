@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from tracer.course.check import figure_holds
 from tracer.course.document import Document
+from tracer.course.load import read
+from tracer.course.resume import resume_keys
 from tracer.course.yaml_tree import NULLS
 from tracer.files import write_whole
-from tracer.formula.numbers import plain
-from tracer.lesson.lesson import Example, Layer, Lesson
+from tracer.formula.numbers import Ratio, plain
+from tracer.formula.tree import Table
+from tracer.lesson.lesson import Example, Lesson, Resume, Row
+from tracer.pages.fields import choose
+from tracer.pages.kinds.trace import Spec as TraceSpec
+from tracer.pages.scope import Scope
+from tracer.refusal import Refusal
 
 
 class _Writer(yaml.CBaseDumper):
@@ -31,6 +43,8 @@ def _list(writer: Any, items: Any) -> Any:
 
 _Writer.add_representer(str, _text)
 _Writer.add_representer(Decimal, lambda writer, number: _text(writer, plain(number)))
+_Writer.add_representer(Ratio, lambda writer, ratio: _text(writer, ratio.typed))
+_Writer.add_representer(int, lambda writer, count: _text(writer, str(count)))
 _Writer.add_representer(type(None), lambda w, _: w.represent_scalar("tag:yaml.org,2002:str", "~"))
 _Writer.add_multi_representer(list, _list)
 _Writer.add_multi_representer(tuple, _list)
@@ -39,46 +53,119 @@ _Writer.ignore_aliases = lambda self, data: not isinstance(data, list | dict)  #
 
 
 def save(document: Document, path: Path, *, overwrite: bool = False) -> None:
-    """The file's own keys, with today's numbers. `expect` was about the old ones, so it goes."""
-    tree = _with_numbers(document.tree, document.lesson)
-    if pages := tree.get("pages"):
-        leaves = zip(pages, document.leaves, strict=True)
-        tree["pages"] = [_with_numbers(page, leaf.lesson, document.lesson) for page, leaf in leaves]
-    text = yaml.dump(tree, Dumper=_Writer, sort_keys=False, allow_unicode=True, width=100)
+    """The file's own keys, with the numbers on screen and the figures that still hold of them."""
+    text = yaml.dump(
+        _tree(document), Dumper=_Writer, sort_keys=False, allow_unicode=True, width=100
+    )
+    try:
+        read(text, path)
+    except Refusal as refusal:
+        why = refusal.faults[0].message
+        raise Refusal(f"nothing was saved, because the file would not open again: {why}") from None
     write_whole(path, text.encode(), overwrite=overwrite)
 
 
+def replace_question(document: Document, path: Path) -> str:
+    """What to ask before saving over a file. It says what the author would lose."""
+    if os.path.realpath(path) != os.path.realpath(document.path):
+        return f"{path} already exists. Replace it?"
+    goes = "its comments and layout"
+    if document.tree.get("expect") or any(x.spec.expect for x in document.as_written().leaves):
+        goes += ", and any expect figure that no longer holds"
+    return f"Replacing {path.name} loses {goes}. Replace it?"
+
+
+def _tree(document: Document) -> dict[str, Any]:
+    lesson, original = document.lesson, document.as_written()
+    by_input = document.keys.weights_by == "input"
+    tree = _with_numbers(document.tree, lesson, Lesson(), by_input)
+    if lesson.words != original.lesson.words:
+        tree["words"] = lesson.words
+    if lesson.unworded != original.lesson.unworded:
+        _prune(tree, original.keys.expect, lambda: Scope(lesson))
+    pages = tree.pop("pages", None)
+    if not pages and tree.get("expect") != document.tree.get("expect"):
+        pages = _usual_pages_spelt_out(document)
+    for n, typed in enumerate(pages or ()):
+        leaf, before = document.leaves[n], original.leaves[n]
+        page = _with_numbers(typed, leaf.lesson, lesson, by_input)
+        if leaf.lesson.unworded != before.lesson.unworded:
+            _prune(page, {} if leaf.spec.slow else before.spec.expect, partial(_scope, document, n))
+        tree.setdefault("pages", []).append(page)
+    return tree
+
+
+def _usual_pages_spelt_out(document: Document) -> list[dict[str, Any]]:
+    """They have to be, if the usual trace took extra lines from names under `expect`."""
+    trace = document.leaves[0].spec
+    if not (isinstance(trace, TraceSpec) and trace.include):
+        return []
+    first = {"trace": "all", "updates": trace.updates, "include": trace.include}
+    return [first, {"algebra": "gradients"}]
+
+
+def _scope(document: Document, page: int) -> Scope:
+    return document.page(page).scope
+
+
+def _prune(keys: dict[str, Any], figures: Mapping[str, Row], scope: Callable[[], Scope]) -> None:
+    """Leaves under `expect` only those of the figures that still hold."""
+    typed, kept = keys.pop("expect", None), {}
+    if not figures:
+        return
+    with suppress(Refusal):
+        now = scope()
+        for name, expected in figures.items():
+            pairs = zip(expected, now.values(name), strict=True)
+            if all(figure_holds(figure, value, now.lesson.digits) for figure, value in pairs):
+                kept[name] = typed[name]
+    if kept:
+        keys["expect"] = kept
+
+
 def _with_numbers(
-    typed: dict[str, Any], lesson: Lesson, above: Lesson | None = None
+    typed: dict[str, Any], lesson: Lesson, above: Lesson, by_input: bool
 ) -> dict[str, Any]:
-    keys = {key: value for key, value in typed.items() if key != "expect"}
+    keys = dict(typed)
+    if not lesson.layers:
+        return keys
 
     def is_own(key: str) -> bool:
-        return key in keys or getattr(lesson, key) != getattr(above or Lesson(), key)
+        return key in keys or getattr(lesson, key) != getattr(above, key)
 
+    # A page's own training decides which of the optimiser's tables it can inherit.
+    has_trained = Resume() != lesson.resume and (is_own("layers") or is_own("training"))
+    if is_own("seed"):
+        keys["seed"] = lesson.seed
     if is_own("layers"):
-        keys["layers"] = list(map(_layer, lesson.layers))
-    if lesson.data and "data" in keys and isinstance(lesson.data.source, Path):
+        if own := keys.get("weights_by"):
+            by_input = choose(own, ("unit", "input")) == "input"
+        keys["layers"] = [_layer(lesson, n, by_input) for n in range(len(lesson.layers))]
+    if lesson.data and keys.get("data") and isinstance(lesson.data.source, Path):
         keys["data"] = keys["data"] | {"source": str(lesson.data.source.resolve())}
     if not lesson.data and is_own("examples"):
         keys["examples"] = [_example(example, lesson) for example in lesson.examples]
     if is_own("training"):
         rate = lesson.training.learning_rate
         keys["training"] = (keys.get("training") or {}) | {"learning_rate": rate}
+    if has_trained or is_own("resume"):
+        keys["resume"] = resume_keys(lesson)
     return keys
 
 
-def _layer(layer: Layer) -> dict[str, Any]:
-    drawn = {"units": str(layer.units), "init": layer.init}
-    keys = {
-        "activation": layer.activation,
-        **({"weights": layer.weights} if layer.weights else drawn),
-        "biases": layer.biases,
-        "dropout": layer.dropout,
-    }
-    return {
-        key: value for key, value in keys.items() if value is not None and (value or key == "init")
-    }
+def _layer(lesson: Lesson, index: int, by_input: bool) -> dict[str, Any]:
+    layer = lesson.layers[index]
+    keys: dict[str, Any] = {"activation": layer.activation}
+    if layer.weights or layer.biases is None:  # `units` would bring biases with it
+        rows = layer.weights or lesson.parameters[Table("w", index + 1)]
+        keys["weights"] = tuple(zip(*rows, strict=True)) if by_input else rows
+    else:
+        keys |= {"units": layer.units, "init": layer.init}
+    if layer.biases:
+        keys["biases"] = layer.biases
+    if layer.dropout:
+        keys["dropout"] = layer.dropout
+    return keys
 
 
 def _example(example: Example, lesson: Lesson) -> dict[str, Any]:

@@ -5,7 +5,13 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import PlainValidator, WithJsonSchema
+from pydantic import (
+    PlainValidator,
+    ValidationInfo,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
 
 from tracer.course.data_keys import DataKeys
 from tracer.engine.activations import ACTIVATIONS
@@ -14,6 +20,7 @@ from tracer.engine.optimisers import OPTIMISERS
 from tracer.formula.decimals import LONGEST_WRITTEN
 from tracer.lesson.lesson import MOST_WEIGHTS
 from tracer.pages.fields import (
+    NUMBER_SCHEMA,
     Model,
     Name,
     Number,
@@ -33,6 +40,8 @@ MOST_LAYERS = 100
 MOST_EXAMPLES = 10_000
 MOST_PAGES = 500
 MOST_EPOCHS = 1_000_000
+MOST_UPDATES_DONE = 10**9
+_LARGEST_REMEMBERED_EXPONENT = 999  # memory that nothing feeds fades far below any typed number
 
 
 def _init(typed: Any) -> str | Decimal:
@@ -61,7 +70,9 @@ def _share(value: Decimal) -> Decimal:
 
 
 class LayerKeys(Model):
-    weights: tuple[tuple[Number, ...], ...] | None = key("One row for each unit.", None)
+    weights: tuple[tuple[Number, ...], ...] | None = key(
+        "One row for each unit, but see `weights_by`.", None
+    )
     units: Annotated[int, whole_number(1, MOST_WEIGHTS)] | None = key(
         "In place of `weights`: this many units, with seeded random weights and zero biases.", None
     )
@@ -91,6 +102,22 @@ class TrainingKeys(Model):
     freeze_biases: bool = key("Leave the biases as they are in an update.", False)
 
 
+Remembered = Annotated[
+    Decimal,
+    PlainValidator(lambda typed: number(typed, _LARGEST_REMEMBERED_EXPONENT)),
+    WithJsonSchema(NUMBER_SCHEMA),
+]
+
+
+class ResumeKeys(Model):
+    updates: Annotated[int, whole_number(0, MOST_UPDATES_DONE)] = key(
+        "How many updates these weights have already had.", 0
+    )
+    memory: dict[str, Several[Several[Remembered]]] = key(
+        "The optimiser's tables, such as `vw1`, each with a row for each unit.", {}
+    )
+
+
 class NetworkKeys(Model):
     """Keys that a lesson sets, and that any page may set again for itself."""
 
@@ -99,12 +126,34 @@ class NetworkKeys(Model):
     input_names: Several[Name] = key("A name for each input.", ())
     output_names: Several[Name] = key("A name for each output.", ())
     classes: Several[Name] = key("A name for each class. With one output, the second is 1.", ())
+    weights_by: Annotated[str, OneOf("unit", "input")] = key(
+        "What a row of `weights` is for.", "unit"
+    )
     layers: Several[LayerKeys] = key("The network, first layer first.", ())
     examples: Several[ExampleKeys] = key("The cases, in the order they are used.", ())
     data: DataKeys | None = key("In place of `examples`: a data set.", None)
     loss: Annotated[str, OneOf(*LOSS_NAMES)] | None = key("How wrong an answer is.", None)
     reduction: Annotated[str, OneOf("mean", "sum")] = key("How a batch's losses combine.", "mean")
     training: TrainingKeys | None = key("How the weights are updated.", None)
+    resume: ResumeKeys | None = key("How far training has already got.", None)
+
+    @field_validator("layers")
+    @classmethod
+    def _a_row_for_each_unit(
+        cls, layers: tuple[LayerKeys, ...], info: ValidationInfo
+    ) -> tuple[LayerKeys, ...]:
+        if info.data.get("weights_by") != "input":
+            return layers
+        turned = []
+        for n, layer in enumerate(layers, 1):
+            if len(set(map(len, layer.weights or ()))) > 1:
+                raise ValueError(
+                    f"the rows of layer {n}'s weights differ in length; "
+                    "with `weights_by: input`, each has a weight for every unit"
+                )
+            weights = layer.weights and tuple(zip(*layer.weights, strict=True))
+            turned.append(layer.model_copy(update={"weights": weights}))
+        return tuple(turned)
 
 
 class LessonKeys(NetworkKeys):
@@ -118,3 +167,13 @@ class LessonKeys(NetworkKeys):
     pin: Several[Name] = key("Quantities or matrices that stay as they are in every variant.", ())
     remarks: bool = key("False if what `check` would remark on is meant.", True)
     pages: tuple[Any, ...] = key("The pages. Left out, a trace and its proof.", ())
+
+    @model_validator(mode="before")
+    @classmethod
+    def _hand_down_weights_by(cls, typed: Any) -> Any:
+        """Each page is read on its own afterwards, and must know which way its weights lie."""
+        if isinstance(typed, dict) and isinstance(pages := typed.get("pages"), list):
+            for page in pages if typed.get("weights_by") else ():
+                if isinstance(page, dict) and "layers" in page and not page.get("weights_by"):
+                    page["weights_by"] = typed["weights_by"]
+        return typed

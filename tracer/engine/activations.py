@@ -62,7 +62,7 @@ def softmax(z: Formula) -> Formula:
 
 def _back_through_softmax(blame: Formula, z: Formula, a: Formula) -> Formula:
     """Raising one score lowers every other share, so blame counts only beyond the average."""
-    average = Aside("average", total((blame * a).named("softmax_weigh")))
+    average = Aside("average", total((blame * a).named("softmax_weigh", near_one=True)))
     return _chain((blame - average).named("softmax_excess"), a)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from tracer.formula.names import RATE, UPDATE_NUMBER
-from tracer.formula.tree import Formula, Sheet, Table, op
+from tracer.formula.tree import Formula, Number, Sheet, Table, op
 
 BETA_1, BETA_2, EPSILON = Decimal("0.9"), Decimal("0.999"), Decimal("1e-8")
 MEAN_CORRECTION, SIZE_CORRECTION = Table("c1", 0), Table("c2", 0)
@@ -38,7 +38,7 @@ def sgd(w: Table, training: Training) -> Sheet:
     if not training.momentum:
         return {w.next: _descend(w, g)}
     return {
-        v.next: ((training.momentum * v).named("coast") + g).named("push"),
+        v.next: ((Number(training.momentum) * v).named("coast") + g).named("push"),
         w.next: _descend(w, v.next),
     }
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Context, Decimal, DecimalException, Inexact
 from functools import cache, reduce
 
-from tracer.formula.numbers import pretty
+from tracer.formula.numbers import LONGEST_WRITTEN as LONGEST_WRITTEN
+from tracer.formula.numbers import on_paper, pretty
 from tracer.refusal import Refusal
 
-LONGEST_WRITTEN = 12
 EXACT_DIGITS = 50
 
 _ZERO, _ONE, _TENTH, _NEARLY_ONE = Decimal(0), Decimal(1), Decimal("0.1"), Decimal("0.99")
@@ -75,7 +75,7 @@ def _calculate(context: Context, op: str, operands: Sequence[Decimal]) -> Decima
 def is_exact(op: str, operands: Sequence[Decimal], result: Decimal) -> bool:
     """Whether the line earns `=` and not `≈`."""
     try:
-        return _calculate(_STRICT, op, operands) == result
+        return _calculate(_STRICT, op, list(map(on_paper, operands))) == result
     except Inexact:
         return False
 
@@ -103,6 +103,12 @@ def _tidy(result: Decimal, operands: Iterable[Decimal]) -> Decimal:
     return WIDE.quantize(bare, _ONE if whole else _TENTH)
 
 
+def _gap(number: Decimal, beyond: Decimal = _NEARLY_ONE) -> Decimal | None:
+    """How far its size falls short of 1, if it is past `beyond`."""
+    size = number.copy_abs()
+    return WIDE.subtract(_ONE, size) if beyond < size < _ONE else None
+
+
 class Pencil:
     """What is written is what is carried, so any line can be redone from its printed operands."""
 
@@ -115,29 +121,37 @@ class Pencil:
         return value
 
     def apply(self, op: str, operands: Sequence[Decimal], near_one: bool = False) -> Decimal:
-        if op in _KEEP_THEIR_DIGITS:
-            return _calculate(_LONGEST, op, operands) or _ZERO
         if op == "add":
             return self.add(*operands)
+        if op == "multiply":
+            return self.multiply(operands[0], operands[1], near_one)
+        operands = list(map(on_paper, operands))
+        if op in _KEEP_THEIR_DIGITS:
+            return _calculate(_LONGEST, op, operands) or _ZERO
         if op == "subtract":
             return self.add(operands[0], operands[1].copy_negate())
-        if op == "multiply":
-            return self.multiply(*operands)
-        written = self._round(_calculate(WIDE, op, operands), near_one)
+        true = _calculate(WIDE, op, operands)
+        # A power near 1 is Adam's β^t, of which only the gap is ever used.
+        gap = _gap(true, _ZERO if op == "power" else _NEARLY_ONE) if near_one else None
+        written = self._round(true, gap)
         return _tidy(written, operands) if is_exact(op, operands, written) else written
 
     def add(self, a: Decimal, b: Decimal) -> Decimal:
+        a, b = on_paper(a), on_paper(b)
         try:
             return _tidy(_LONGEST_STRICT.add(a, b), (a, b))
         except Inexact:
             return _calculate(_LONGEST, "add", (a, b))
 
-    def multiply(self, a: Decimal, b: Decimal) -> Decimal:
+    def multiply(self, a: Decimal, b: Decimal, near_one: bool = False) -> Decimal:
+        """With `near_one`, a `b` close to 1 takes little off `a`, and that little must survive."""
         if not (a and b):
             return _ZERO
+        a, b = on_paper(a), on_paper(b)
+        taken_off = WIDE.multiply(a, gap) if near_one and (gap := _gap(b)) else None
         true = _calculate(WIDE, "multiply", (a, b))
         by_one = a.copy_abs() == _ONE or b.copy_abs() == _ONE
-        written = _LONGEST.plus(true) if by_one else self._round(true)
+        written = _LONGEST.plus(true) if by_one else self._round(true, taken_off)
         return _tidy(true, (a, b)) if written == true else written
 
     def dot(self, left: Sequence[Decimal], right: Sequence[Decimal]) -> Decimal:
@@ -147,12 +161,12 @@ class Pencil:
         """A number from data or training, rounded once as it comes onto the paper."""
         return self.apply("round", [Decimal(repr(float(measured)))])
 
-    def _round(self, true: Decimal, near_one: bool = False) -> Decimal:
+    def _round(self, true: Decimal, telling: Decimal | None = None) -> Decimal:
+        """`telling` is a small part of the number, whose digits count in place of its own."""
         if not true:
             return _ZERO
-        size = leading = true.adjusted()
-        if near_one and _NEARLY_ONE < true.copy_abs() < _ONE:
-            leading = WIDE.subtract(_ONE, true.copy_abs()).adjusted()
+        size = true.adjusted()
+        leading = min(size, telling.adjusted()) if telling else size
         place = max(min(leading + 1, 0) - self.digits, size + 1 - LONGEST_WRITTEN)
         return _LONGEST.plus(WIDE.quantize(true, _unit(place)))
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 
 from tracer.formula.decimals import WIDE
 from tracer.formula.evaluate import Matrix, with_cell
 from tracer.formula.names import RATE, is_parameter
+from tracer.formula.numbers import Ratio
 from tracer.formula.tree import Cell, Table
 from tracer.lesson.lesson import Example, Lesson, Resume, Row
 from tracer.lesson.run import run_of
@@ -21,7 +23,7 @@ def target_fault(target: Row, loss: str | None, activation: str) -> str | None:
         return None
     if not all(0 <= share <= 1 for share in target):
         return "cross-entropy needs a target from 0 to 1; change it, or choose another loss"
-    if activation == "softmax" and sum(target) != 1:
+    if activation == "softmax" and sum(map(Fraction, target)) != 1:
         return "after softmax, a target's shares must add up to 1, as in [0, 1, 0]"
     return None
 
@@ -62,7 +64,8 @@ def _edit_example(lesson: Lesson, old: Example, kind: str, column: int, value: D
         # The shares must still add up to 1, so the largest of the others takes what is left.
         heir = max((k for k in range(len(target)) if k != column), key=target.__getitem__)
         target = [Decimal(0)] * len(target)
-        target[heir] = WIDE.subtract(1, value)
+        is_fraction = isinstance(value, Ratio)
+        target[heir] = Ratio(1 - Fraction(value)) if is_fraction else WIDE.subtract(1, value)
     target[column] = value
     if fault := target_fault(tuple(target), loss, activation):
         raise Refusal(fault)

@@ -15,6 +15,7 @@ from tracer.engine.optimisers import Training
 from tracer.formula.evaluate import Matrix
 from tracer.formula.grammar import FUNCTIONS
 from tracer.formula.names import X, Y
+from tracer.formula.numbers import on_paper
 from tracer.formula.tree import Table
 from tracer.lesson.seeded import draw_weights
 
@@ -106,7 +107,7 @@ class Lesson:
     def network(self) -> Network:
         loss, dense, inputs = self.loss_in_force, [], self.input_count
         for number, layer in enumerate(self.layers, 1):
-            dropout = layer.dropout if loss else Decimal(0)  # only training silences anything
+            dropout = on_paper(layer.dropout) if loss else Decimal(0)  # only training silences
             biased = layer.biases is not None
             dense.append(Dense(number, inputs, layer.units, layer.activation, biased, dropout))
             inputs = layer.units

@@ -116,12 +116,20 @@ class Run:
 
 
 def starting_state(lesson: Lesson) -> dict[Table, Matrix]:
-    state = dict(lesson.parameters)
+    return lesson.parameters | starting_memory(lesson)
+
+
+def starting_memory(lesson: Lesson) -> dict[Table, Matrix]:
+    """Every table that the optimiser keeps. Another optimiser's memory means nothing to it."""
+    memory = {}
     for table in lesson.network.update(lesson.training) if lesson.network.loss else ():
         if table.updated and table.kind not in ("w", "b"):
-            like = state[Table(table.kind[1:], table.layer)]
-            state[Table(table.kind, table.layer)] = ((Decimal(0),) * len(like[0]),) * len(like)
-    return state | {table: rows for table, rows in lesson.resume.memory if table in state}
+            like = lesson.parameters[Table(table.kind[1:], table.layer)]
+            memory[Table(table.kind, table.layer)] = ((Decimal(0),) * len(like[0]),) * len(like)
+    kept = dict(lesson.resume.memory)
+    if {table.kind[0] for table in kept} != {table.kind[0] for table in memory}:
+        return memory
+    return {table: kept.get(table, zeros) for table, zeros in memory.items()}
 
 
 def batch_tables(lesson: Lesson, update: int) -> dict[Table, Matrix]:

@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from tracer.formula.numbers import read_number
+from tracer.formula.numbers import LARGEST_TYPED_EXPONENT, read_number
 from tracer.refusal import suggestion
 
 T = TypeVar("T")
@@ -44,12 +44,12 @@ def key(description: str, default: Any = ..., **constraints: Any) -> Any:
     return Field(default, description=description, **constraints)
 
 
-def number(typed: Any) -> Decimal:
+def number(typed: Any, largest_exponent: int = LARGEST_TYPED_EXPONENT) -> Decimal:
     if not isinstance(typed, str):
         raise ValueError(f"needs one number, not {'a list' if isinstance(typed, list) else 'this'}")
     if re.fullmatch(r"[-+−.\d]+( +[-+−]?\.?\d[.\d]*)+", typed):
         raise ValueError(f'"{typed[:40]}" is several numbers; write a list, as in [1, 2]')
-    return read_number(typed)
+    return read_number(typed, largest_exponent)
 
 
 def whole(least: int, most: int | None = None) -> Callable[[Any], int]:
