@@ -8,7 +8,7 @@ from decimal import Context, Decimal, DecimalException, Inexact
 from functools import cache, reduce
 
 from tracer.formula.numbers import LONGEST_WRITTEN as LONGEST_WRITTEN
-from tracer.formula.numbers import on_paper, pretty
+from tracer.formula.numbers import Ratio, on_paper, pretty
 from tracer.refusal import Refusal
 
 EXACT_DIGITS = 50
@@ -137,7 +137,8 @@ class Pencil:
         return _tidy(written, operands) if is_exact(op, operands, written) else written
 
     def add(self, a: Decimal, b: Decimal) -> Decimal:
-        a, b = on_paper(a), on_paper(b)
+        if type(a) is Ratio or type(b) is Ratio:  # asked first, as this runs for every product
+            a, b = on_paper(a), on_paper(b)
         try:
             return _tidy(_LONGEST_STRICT.add(a, b), (a, b))
         except Inexact:
@@ -147,7 +148,8 @@ class Pencil:
         """With `near_one`, a `b` close to 1 takes little off `a`, and that little must survive."""
         if not (a and b):
             return _ZERO
-        a, b = on_paper(a), on_paper(b)
+        if type(a) is Ratio or type(b) is Ratio:  # asked first, as this runs for every product
+            a, b = on_paper(a), on_paper(b)
         taken_off = WIDE.multiply(a, gap) if near_one and (gap := _gap(b)) else None
         true = _calculate(WIDE, "multiply", (a, b))
         by_one = a.copy_abs() == _ONE or b.copy_abs() == _ONE
