@@ -12,7 +12,7 @@ from tracer.course.catalogue import bundled
 from tracer.export.terminal.lines import width_of
 from tracer.ui.keys import ACTS
 
-_KEYS = [*ACTS, *"?vd1234", "enter", "tab", "f1", "é", "界"]
+_KEYS = [*ACTS, *"?vdqy1234", "ctrl+c", "enter", "tab", "f1", "é", "界"]
 _KEYS += ["space"] * 25 + ["]", "end", "down", "enter"] * 3
 _NUMBERS = "0 1 -1 0.5 0,5 −1.2 3 20 1e3 -800 1e40 1e-40 1/3 62.2% 0.622 . - 1e999 nan".split()
 _NAMES = "z1_1 a2_1 loss dw1_1_1 w1_1_1@1 W1 dZ1 x9 loss#2 loss@2 0 7 999999 ² {x} [/]".split()

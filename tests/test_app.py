@@ -201,7 +201,7 @@ def test_undo_to_a_network_of_another_shape_closes_the_editor(opened, tmp_path):
     student.press("e '4 enter escape")
     (tmp_path / "lesson.yaml").write_text(TOY)
     student.saved()
-    assert "3 × 4 = 12" in student.press("e tab tab u").words and not student.reader.mode
+    assert "3 × 4 = 12" in student.press("d e tab tab u").words and not student.reader.mode
 
 
 def test_the_menu_resumes_where_the_student_stopped():

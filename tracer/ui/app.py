@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import gc
+import os
 import signal
 import sys
 import threading
@@ -28,7 +29,7 @@ from tracer.export.terminal.lines import fit
 from tracer.refusal import Refusal
 from tracer.ui.desk import Desk
 from tracer.ui.palette import style_of
-from tracer.ui.scene import Scene, Screenful
+from tracer.ui.scene import QUIT, Scene, Screenful
 from tracer.ui.watcher import watch_file
 from tracer.worker import Stopped
 
@@ -86,10 +87,17 @@ class PencilTrace(App[None]):
     def on_mount(self) -> None:
         # Ending in good order restores the terminal. Windows has no such handlers.
         with suppress(NotImplementedError, RuntimeError):
+            loop = asyncio.get_running_loop()
             for ending in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(ending, self.exit)
+                loop.add_signal_handler(ending, self.exit)
+            loop.add_signal_handler(signal.SIGHUP, self._hang_up)
         gc.freeze()  # what has been loaded stays, so no collection need look at it during a key
         sys.setswitchinterval(0.0005)  # a page being built on a thread gives way to a key at once
+
+    def _hang_up(self) -> None:
+        """The terminal is gone, and Textual could wait for ever to restore it."""
+        self.desk.close()
+        os._exit(128 + signal.SIGHUP)
 
     def on_unmount(self) -> None:
         self.desk.close()
@@ -97,7 +105,7 @@ class PencilTrace(App[None]):
     async def on_event(self, event: events.Event) -> None:
         match event:
             case events.Key(key="ctrl+c" | "ctrl+q"):
-                self.exit()
+                self.desk.press(QUIT)
             case events.Key() if event.key.endswith(_MODIFIERS):
                 return
             case events.Key():

@@ -9,7 +9,7 @@ from tracer.export.terminal.lines import wrap
 from tracer.pages.content import Span
 from tracer.refusal import Refusal
 from tracer.ui.lesson_scene import LessonScene
-from tracer.ui.scene import Host, Scene, Screenful
+from tracer.ui.scene import QUIT, Host, Scene, Screenful
 
 SMALLEST = 40, 12
 
@@ -43,13 +43,23 @@ class Desk:
 
     def press(self, *keys: str) -> None:
         """Keys go to the top scene one whole key at a time, and wait here while it is busy."""
+        if QUIT in keys and QUIT in self._keys:  # so that no slow work can hold the reader
+            self.host.stop()
         self._keys += keys
         if self._is_pressing:
             return
         self._is_pressing = True
         while self._keys and self.scenes and not self.scene.is_busy:
-            self.scene.press(self._keys.popleft())
+            if (key := self._keys.popleft()) == QUIT:
+                self._quit()
+            else:
+                self.scene.press(key)
         self._is_pressing = False
+
+    def _quit(self) -> None:
+        while any(scene.has_unsaved_work for scene in self.scenes[:-1]):
+            self.leave()
+        self.scene.quit()
 
     def draw(self, width: int, height: int) -> Screenful:
         try:

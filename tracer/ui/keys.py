@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tracer.ui import moving, practice, what_if
+from tracer.ui import moving, practice, saving, what_if
 from tracer.ui.reader import Reader
 
 
@@ -20,12 +20,14 @@ def _switch(habit: str, on: str, off: str) -> Callable[[Reader], None]:
 
 
 def _escape(reader: Reader) -> None:
-    if reader.is_aside:
+    if reader.cursor.trail or (reader.detours and reader.trail and not reader.is_aside):
+        moving.retrace(reader)
+    elif reader.is_aside:
         reader.close_aside()
     elif reader.quiz.asking:
         practice.finish(reader)
     else:
-        reader.host.leave()
+        saving.ask_before(reader, "You are going to the menu", reader.host.leave)
 
 
 KEYS = {
@@ -53,7 +55,7 @@ KEYS = {
         Key("e", "edit any given number", what_if.edit),
         Key("u", "undo", Reader.undo),
         Key("r", "run updates, and watch", what_if.run_updates),
-        Key("S", "save as a new lesson", what_if.save_as),
+        Key("S", "save as a new lesson", saving.save_as),
     ),
     "Practise": (
         Key("p", "start or end practice", practice.practise),

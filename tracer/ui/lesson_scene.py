@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from tracer.course.catalogue import bundled
 from tracer.course.document import Document
 from tracer.pages.page import Action, Page
 from tracer.refusal import Refusal, harmless
-from tracer.ui import practice
+from tracer.ui import practice, saving
 from tracer.ui.keys import ACTS
 from tracer.ui.modes import Typing, edited
 from tracer.ui.reader import Reader
@@ -35,6 +36,16 @@ class LessonScene(Scene):
     def is_busy(self) -> bool:
         return self.reader.is_busy
 
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.reader.edits.are_unsaved
+
+    def quit(self) -> None:
+        if isinstance(self.reader.mode, saving.LastChance):
+            self.host.stop()  # they insist, and closing keeps the draft
+        else:
+            saving.ask_before(self.reader, "You are quitting", self.host.stop, later_key="q")
+
     def draw(self, width: int, height: int) -> Screenful:
         if not self._has_started:
             self._has_started = True
@@ -44,10 +55,13 @@ class LessonScene(Scene):
     def _start_background(self) -> None:
         self.reader.binder.build_ahead(self.reader.number)
         self._reloader.start()
+        saving.offer_draft(self.reader)
 
     def close(self) -> None:
         self.reader.binder.is_current, self.reader.playing = False, 0
         self._reloader.stop()
+        with suppress(Refusal):
+            self.reader.edits.draft.write()
         self._progress()()
 
     def _progress(self) -> Callable[[], None]:
@@ -74,7 +88,9 @@ class LessonScene(Scene):
 
     def press(self, key: str) -> None:
         reader = self.reader
-        reader.notice = ()
+        was_explaining, reader.is_explaining, reader.notice = reader.is_explaining, False, ()
+        if key == "escape" and was_explaining:
+            return
         if key not in _KEEP_PLAYING:
             reader.playing = 0
         asked = reader.page, reader.cursor.index

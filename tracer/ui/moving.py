@@ -66,6 +66,7 @@ def _jump(reader: Reader, number: int, page: Page, index: int) -> None:
     is_here = page is reader.page
     if not (is_here and reader.is_aside):
         reader.trail.append((reader.number, reader.place))
+        reader.detours += 1
     else:
         reader.cursor.trail.append(reader.cursor.index)
     if not is_here:
@@ -77,6 +78,7 @@ def why(reader: Reader) -> None:
     line = reader.page[reader.cursor.index].line
     if not line or reader.cursor.question:
         reader.tell("On a line of arithmetic, w goes to where each of its numbers came from.")
+        reader.is_explaining = True
         return
     operands = line.step.operands
     sourced = [operand for operand in operands if operand.cell or operand.line is not None]
@@ -99,6 +101,7 @@ def follow(reader: Reader, operand: Operand) -> None:
     if cell := operand.cell:
         name = page.name(page.place(index).update, cell) or cell.table.kind
         found = found or (next(_places_of(reader, name), None) if Quantity.match(name) else None)
+    reader.is_explaining = not found
     if found:
         _jump(reader, *found)
         reader.tell("This is where {value} came from. b goes back.", value=value)
@@ -114,6 +117,7 @@ def retrace(reader: Reader) -> None:
         reader.cursor.go(reader.cursor.trail.pop())
     elif reader.trail and not reader.is_aside:
         number, place = reader.trail.pop()
+        reader.detours = max(0, reader.detours - 1)
         if number == reader.number:
             reader.cursor.go(reader.page.index_of(place))
         else:

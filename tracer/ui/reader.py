@@ -17,16 +17,16 @@ from tracer.refusal import Refusal
 from tracer.steps.words import capital, speak
 from tracer.ui.binder import Binder
 from tracer.ui.cursor import Cursor, Habits
-from tracer.ui.modes import Mode
+from tracer.ui.edits import Edits
+from tracer.ui.modes import Mode, nothing
 from tracer.ui.quiz import Quiz
 from tracer.ui.scene import Host
 
 T = TypeVar("T")
 # An edit is marked and can be undone. After a renewal every number is new, so none is marked.
-Change = Literal["edit", "renewal", "view"]
+Change = Literal["edit", "renewal", "undo", "view"]
 FIRST, LAST = Place(0), Place(0, from_end=1)
 A_FRAME = 0.008  # seconds that a key may wait for quick work
-_MOST_UNDOS = 200
 _WAITING = {
     "algebra": "sympy is working this page out. It will appear in a moment.",
     "": "This page is being worked out. It will appear in a moment.",
@@ -42,8 +42,10 @@ class Reader:
         self.host, self.habits, self.quiz = host, Habits(), Quiz()
         self.binder = self.bind(document)
         self.before: Binder | None = None  # the pages as they were before the last edit
-        self.history: list[Document] = []
+        self.edits = Edits(host, document)
         self.trail: list[tuple[int, Place]] = []  # where each "why?" was asked from
+        self.detours = 0  # how many of those the reader has not yet read on from
+        self.is_explaining = False  # the notice is the answer to a "why?"
         self.cursors: list[Cursor] = []  # the lesson's page, then any opened on top of it
         self.mode: Mode | None = None
         self.notice: Prose = ()
@@ -128,7 +130,10 @@ class Reader:
     def turn(self, pages: int, place: Place = FIRST) -> None:
         if self.is_aside:
             self.close_aside()
-        elif 0 <= self.number + pages < len(self.binder):
+            return
+        if pages > 0 and self.trail and self.number >= self.trail[-1][0]:
+            self.detours = 0
+        if 0 <= self.number + pages < len(self.binder):
             self.open_page(self.number + pages, place)
         elif pages > 0:
             self.playing = 0
@@ -179,7 +184,11 @@ class Reader:
         self.host.later(work, done, A_FRAME)
 
     def change(
-        self, how: Callable[[Document], Document], said: str = "", kind: Change = "edit"
+        self,
+        how: Callable[[Document], Document],
+        said: str = "",
+        kind: Change = "edit",
+        then: Callable[[], object] = nothing,
     ) -> None:
         """Go on from the same place in a changed document, unless its page cannot be built."""
         old, number = self.binder, self.number
@@ -191,16 +200,20 @@ class Reader:
             return binder
 
         def adopt(binder: Binder) -> None:
-            if kind != "view":
-                self.history = [*self.history[-_MOST_UNDOS:], old.document]
+            if kind == "undo":
+                self.edits.history.pop()
+            elif kind != "view":
+                self.edits.history.append(old.document)
             self.adopt(binder, marks=old if kind == "edit" else None)
             self.notice = (Span(said, "term"),) if said else ()
+            then()
 
         self.at_once(prepare, adopt)
 
     def adopt(self, binder: Binder, marks: Binder | None = None) -> None:
         place, shape, self.binder.is_current = self.place, _shape(self.lesson), False
         self.binder, self.before = binder, marks
+        self.edits.note_shown(binder.document)
         self.trail = [(number, at) for number, at in self.trail if number < len(binder)]
         self.open_page(min(self.number, len(binder) - 1), place)
         if _shape(self.lesson) != shape:  # an open editor's cell may be gone
@@ -214,11 +227,11 @@ class Reader:
         self.change(lambda document: document.edited(lesson, how(lesson)), said, kind)
 
     def undo(self) -> None:
-        if not self.history:
+        if not self.edits.history:
             self.tell("There is no edit to undo.")
             return
-        earlier, words = self.history.pop(), self.lesson.words
-        self.change(lambda _: in_words(earlier, words), "Undone.", "view")
+        earlier, words = self.edits.history[-1], self.lesson.words
+        self.change(lambda _: in_words(earlier, words), "Undone.", "undo")
 
     def set_quiz(self, quiz: Quiz) -> None:
         self.quiz, self.answer = quiz, ""

@@ -10,6 +10,7 @@ from tracer.course.load import load
 from tracer.refusal import Refusal
 from tracer.ui.binder import Binder
 from tracer.ui.reader import Reader, faults_page, in_words
+from tracer.ui.saving import ask_before
 
 _BROKEN = "The file has faults; the last good version stays"
 
@@ -48,9 +49,16 @@ class Reloader:
             if reader.page.title == _BROKEN:
                 reader.close_aside()
             reader.open_aside(faults_page(reader.lesson, _BROKEN, outcome))
+        elif reader.edits.are_lost_to(outcome.document):
+            ask_before(reader, "The file has changed", partial(self._adopt, outcome))
         else:
-            if reader.history:  # so that the reader's own edits are not lost
-                reader.history.append(reader.document)
-            reader.mode = None
-            reader.adopt(outcome, marks=reader.binder)
-            reader.tell("The file changed, and has been read again.")
+            self._adopt(outcome)
+
+    def _adopt(self, binder: Binder) -> None:
+        reader = self._reader
+        if reader.edits.history:
+            reader.edits.history.append(reader.document)
+        reader.mode = None
+        reader.edits.note_file(binder.document.path, binder.document)
+        reader.adopt(binder, marks=reader.binder)
+        reader.tell("The file changed, and has been read again.")

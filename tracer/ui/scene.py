@@ -12,6 +12,7 @@ from tracer.pages.content import Prose
 from tracer.refusal import Refusal
 
 T = TypeVar("T")
+QUIT = "ctrl+c"  # the desk takes this key itself, whatever scene is on top
 
 
 class Host(Protocol):
@@ -24,7 +25,8 @@ class Host(Protocol):
     def queue_keys(self, *keys: str) -> None:
         """Go on with any keys that are waiting, and then with these."""
 
-    def stop(self) -> None: ...
+    def stop(self) -> None:
+        """End the app, with no question."""
 
     def switch_theme(self) -> None: ...
 
@@ -69,6 +71,14 @@ class Scene(ABC):
     def is_busy(self) -> bool:
         """Whether the next key depends on work that is still going on."""
         return False
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return False
+
+    def quit(self) -> None:
+        """The reader wants to end the app. A scene with unsaved work asks first."""
+        self.host.stop()
 
     @abstractmethod
     def draw(self, width: int, height: int) -> Screenful: ...

@@ -10,7 +10,7 @@ from tracer.pages.content import Prose, Span
 from tracer.steps.words import GLOSSARY, speak
 from tracer.ui.chrome import BOX_MARGIN, add_keys, box, key_name
 from tracer.ui.keys import KEYS
-from tracer.ui.scene import Host, Scene, Screenful
+from tracer.ui.scene import QUIT, Host, Scene, Screenful
 
 _KEY_COLUMN, _HELP_COLUMN, _NARROWEST_MEANING = 9, 37, 30
 _EVERYWHERE = {"v": "glossary", "d": "dark or light", "q": "quit"}
@@ -83,7 +83,7 @@ def press_anywhere(scene: Scene, key: str, words: Words) -> bool:
     """The keys that work in every scene. Returns whether this was one."""
     host = scene.host
     if key == "q":
-        host.stop()
+        host.queue_keys(QUIT)
     elif key == "d":
         host.switch_theme()
     elif key == "?" and not isinstance(scene, Help):

@@ -57,7 +57,7 @@ class View:
         reader, page = self.reader, self.page
         flags = [
             f"variant {reader.document.variant}" if reader.document.variant else "",
-            "edited" if reader.history and not reader.document.variant else "",
+            "edited" if reader.edits.history and not reader.document.variant else "",
             "practice" if reader.quiz.asking else "",
         ]
         marks = tuple(Span(f"{flag}  ", "changed") for flag in flags if flag)
@@ -218,7 +218,7 @@ class View:
         hints += [("o", "open")] * bool(self.cursor.fold(self.index))
         hints += [("w", "why?")] * bool(self.beat.line)
         if not reader.is_aside:
-            hints += [("u", "undo")] * bool(reader.history)
+            hints += [("u", "undo")] * bool(reader.edits.history)
             hints += [("e", "edit")] * bool(reader.lesson.examples and not reader.lesson.data)
             hints += [("t", "words")]
         hints += [("p", "practise")] * isinstance(self.page, WorkedPage)

@@ -1,10 +1,8 @@
-"""What if? Editing, running updates, new numbers, following a weight, and saving the result."""
+"""What if? Editing, running updates, new numbers, and following a weight."""
 
 from __future__ import annotations
 
-import os
 from functools import partial
-from pathlib import Path
 
 from tracer.course.document import Document
 from tracer.formula.names import RATE, X, Y, is_parameter
@@ -12,9 +10,10 @@ from tracer.formula.numbers import read_number
 from tracer.formula.tree import Cell, Table
 from tracer.lesson.edits import with_entry
 from tracer.refusal import Refusal, counted
-from tracer.ui.modes import Choice, Typing
+from tracer.ui.modes import Typing
 from tracer.ui.picker import Editor, Picker, weight_panels
 from tracer.ui.reader import Reader, in_words
+from tracer.ui.saving import ask_before
 
 
 def _has_own_numbers(reader: Reader) -> bool:
@@ -95,32 +94,11 @@ def new_numbers(reader: Reader) -> None:
         # A variant is drawn from the file's own numbers, so that its ID means the same anywhere.
         return in_words(variant_of(document.as_written(), fresh_id()), reader.lesson.words)
 
+    def offer(variant: Document) -> None:
+        said = "Another like this. Its ID is at the top; u brings the old numbers back."
+        reader.edits.note_variant(variant)
+        take_up = partial(reader.change, lambda _: variant, said, "renewal")
+        ask_before(reader, "New numbers will replace these", take_up)
+
     if _has_own_numbers(reader):
-        reader.change(
-            vary,
-            "Another like this. Its ID is at the top; u brings the old numbers back.",
-            "renewal",
-        )
-
-
-def save_as(reader: Reader) -> None:
-    def write(path: Path, overwrite: bool) -> None:
-        from tracer.course.save import save
-
-        said = partial(reader.tell, "Saved as {path}.", "good", path=path)
-        reader.at_once(partial(save, reader.document, path, overwrite=overwrite), lambda _: said())
-
-    def ask(typed: str) -> None:
-        path = Path(typed)
-        path = path.expanduser() if path.parts[:1] == ("~",) else path
-        if not path.name:
-            raise Refusal("nothing was saved, because no file was named")
-        path = path if path.suffix else path.with_name(path.name + ".yaml")
-        if os.path.lexists(path):
-            options = {"y": ("replace it", partial(write, path, True))}
-            reader.mode = Choice(f"{path} already exists. Replace it?", options)
-        else:
-            write(path, False)
-
-    suggested = f"{reader.document.path.stem}_edited.yaml"
-    reader.mode = Typing("Save these numbers as a new lesson file, named:", ask, suggested)
+        reader.at_once(partial(vary, reader.document), offer)
