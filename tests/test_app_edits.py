@@ -8,8 +8,10 @@ import pytest
 from networks import SECOND_PATIENT
 from student import Student
 
+from tracer.course.catalogue import find
 from tracer.course.load import load
 from tracer.tutor.progress import home_folder
+from tracer.tutor.variants import variant_of
 from tracer.ui.menu import Menu
 
 EDIT = "g 'z1_1 enter e '7 enter escape b"
@@ -107,6 +109,17 @@ def test_edits_that_were_left_are_offered_next_time(path, ending):
     assert student.press("q s enter").has_quit and has_seven(load(path.with_stem("lesson_edited")))
     student.desk.close()
     assert OFFERED not in Student(path).catch_up().words
+
+
+@pytest.mark.parametrize("name", ["toy_patient", "mazur", "xor"])
+def test_a_draft_outlasts_a_change_to_its_lesson(path, name):
+    path.write_bytes(find(name).read_bytes())
+    first = Student(path).press("e '7 enter escape q q")
+    path.write_text(SECOND_PATIENT + "pages: [{trace: all}]")
+    student = Student(path).catch_up().press("y S enter")
+    assert load(path.with_stem("lesson_edited")).lesson.unworded == first.reader.lesson.unworded
+    variant = student.press("n").reader.document
+    assert variant.lesson.unworded == variant_of(load(path), variant.variant).lesson.unworded
 
 
 def test_a_draft_that_cannot_be_kept_is_not_promised(path, monkeypatch):

@@ -15,6 +15,7 @@ _DRAFT_DELAY = 0.2  # seconds, so that an edit is drawn before it is written
 class Edits:
     def __init__(self, host: Host, document: Document) -> None:
         self.history: list[Document] = []
+        self.as_written = document.as_written()  # the lesson's file, as it was last read
         self.draft = Draft(document.path)
         self._host, self._shown = host, document
         self._sources = {document.path.resolve(): _numbers(document)}

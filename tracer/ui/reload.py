@@ -59,6 +59,7 @@ class Reloader:
         if reader.edits.history:
             reader.edits.history.append(reader.document)
         reader.mode = None
+        reader.edits.as_written = binder.document.as_written()
         reader.edits.note_file(binder.document.path, binder.document)
         reader.adopt(binder, marks=reader.binder)
         reader.tell("The file changed, and has been read again.")

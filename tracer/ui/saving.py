@@ -40,8 +40,10 @@ def save_as(reader: Reader, then: Callable[[], object] = nothing) -> None:
             raise Refusal("nothing was saved, because no file was named")
         path = path if path.suffix else path.with_name(path.name + ".yaml")
         if os.path.lexists(path):
+            from tracer.course.save import replace_question
+
             options = {"y": ("replace it", partial(write, path, True))}
-            reader.mode = Choice(f"{path} already exists. Replace it?", options)
+            reader.mode = Choice(replace_question(reader.document, path), options)
         else:
             write(path, False)
 
@@ -90,8 +92,7 @@ def offer_draft(reader: Reader) -> None:
 
 def _bring_back(reader: Reader, path: Path) -> None:
     def drafted(document: Document) -> Document:
-        draft = load(path, document.data_file)
-        edited = replace(draft, path=document.path, original=document.as_written())
+        edited = replace(load(path, document.data_file), path=document.path)
         return edited.mapped(partial(replace, title=document.title, words=document.lesson.words))
 
     def take_over() -> None:

@@ -89,10 +89,10 @@ def new_numbers(reader: Reader) -> None:
     def vary(document: Document) -> Document:
         from tracer.tutor.variants import fresh_id, variant_of, varies
 
-        if not varies(document.as_written()):
+        if not varies(document):
             raise Refusal("this lesson is about these very numbers, so it has no other like it")
         # A variant is drawn from the file's own numbers, so that its ID means the same anywhere.
-        return in_words(variant_of(document.as_written(), fresh_id()), reader.lesson.words)
+        return in_words(variant_of(document, fresh_id()), reader.lesson.words)
 
     def offer(variant: Document) -> None:
         said = "Another like this. Its ID is at the top; u brings the old numbers back."
@@ -101,4 +101,4 @@ def new_numbers(reader: Reader) -> None:
         ask_before(reader, "New numbers will replace these", take_up)
 
     if _has_own_numbers(reader):
-        reader.at_once(partial(vary, reader.document), offer)
+        reader.at_once(partial(vary, reader.edits.as_written), offer)
