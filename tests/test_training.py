@@ -1,6 +1,7 @@
 """Float training: against outside optimisers, against the paper, and from the command line."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -144,7 +145,7 @@ def test_the_paper_agrees_with_training_on_data():
 @pytest.mark.parametrize(("name", "least"), [("wisconsin", 0.955), ("digits", 0.96)])
 def test_bundled_lessons_pass_their_exams_repeatably(capsys, name, least):
     result, again = trained(capsys, name), trained(capsys, name)
-    assert list(result) == ["rows", "accuracy", "loss", "seconds"]
+    assert list(result) == ["rows", "accuracy", "loss", "seconds", "baseline", "guess"]
     assert list(result["rows"]) == list(result["loss"]) == ["train", "validation", "test"]
     assert result["accuracy"]["test"] >= least
     assert result["loss"] == again["loss"]
@@ -160,6 +161,7 @@ def test_a_regression_has_errors_and_may_have_no_validation_pile(capsys, folder)
 
 def test_the_paper_follows_a_change_to_the_file(folder):
     lesson = lesson_of(LINE, folder)
+    lesson = replace(lesson, data=replace(lesson.data, scale_target=False))
     for answer in 7, 100:
         (folder / "line.csv").write_text("a,y\n" + "".join(f"{k},{answer}\n" for k in range(9)))
         assert run_of(lesson).value(Quantity.parse("y1")).written == answer

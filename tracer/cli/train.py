@@ -11,9 +11,12 @@ from rich.console import Console
 from rich.progress import track
 
 from tracer.cli.lesson_options import add_lesson, open_lesson
+from tracer.data.baseline import Baseline, fit_baseline, fit_guess
 from tracer.data.piles import download_mnist
-from tracer.lesson.fit import Fit, Score
+from tracer.lesson.fit import Fit, Score, amount
 from tracer.refusal import counted
+
+_MOST_CELLS_FOR_BASELINE = 2_000_000  # past this, it can take longer than the network
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,6 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument(
         "--download", action="store_true", help="fetch MNIST if the lesson needs it"
+    )
+    parser.add_argument(
+        "--baseline", action="store_true", help="fit the one-layer baseline on a large table too"
     )
 
 
@@ -37,7 +43,8 @@ def run(options: Namespace) -> int:
             print(*fit.piles.summary, sep="\n", flush=True)
         seconds = _train(fit, epochs, watched=sys.stderr.isatty() and not options.json)
         scores = fit.scores(*fit.piles.by_name)
-    print(_as_json(fit, scores, seconds) if options.json else _as_table(fit, scores, seconds))
+    rivals = _rivals(fit, options.baseline)
+    print((_as_json if options.json else _as_table)(fit, scores, rivals, seconds))
     return 0
 
 
@@ -51,7 +58,19 @@ def _train(fit: Fit, epochs: int, watched: bool) -> float:
     return time.perf_counter() - started
 
 
-def _as_json(fit: Fit, scores: dict[str, Score], seconds: float) -> str:
+def _rivals(fit: Fit, at_any_size: bool) -> dict[str, Baseline]:
+    """What the result is set beside. Typed examples hold nothing back to be compared on."""
+    if not fit.lesson.data:
+        return {}
+    rivals = {"guess": fit_guess(fit.piles)}
+    if at_any_size or fit.piles.train.inputs.size <= _MOST_CELLS_FOR_BASELINE:
+        return {"baseline": fit_baseline(fit.piles)} | rivals
+    return rivals
+
+
+def _as_json(
+    fit: Fit, scores: dict[str, Score], rivals: dict[str, Baseline], seconds: float
+) -> str:
     piles = fit.piles.by_name
     empty = dict.fromkeys(piles)
     return json.dumps(
@@ -60,21 +79,33 @@ def _as_json(fit: Fit, scores: dict[str, Score], seconds: float) -> str:
             _measure(fit): empty | {name: score.measure for name, score in scores.items()},
             "loss": empty | {name: score.loss for name, score in scores.items()},
             "seconds": round(seconds, 6),
+            "baseline": empty,
+            "guess": empty,
         }
+        | {name: empty | rival.measures for name, rival in rivals.items()}
     )
 
 
-def _as_table(fit: Fit, scores: dict[str, Score], seconds: float) -> str:
-    lines = ["", f"{'':10}{'rows':>10}{'loss':>12}{_measure(fit):>12}"]
+def _as_table(
+    fit: Fit, scores: dict[str, Score], rivals: dict[str, Baseline], seconds: float
+) -> str:
+    def shown(measure: float) -> str:
+        return f"{measure:.1%}" if fit.piles.classes else amount(measure)
+
+    rows = [["", "rows", "loss", _measure(fit), *rivals]]
     for name, score in scores.items():
-        measure = f"{score.measure:.1%}" if fit.piles.classes else f"{score.measure:.4g}"
-        lines.append(
-            f"{name:10}{len(fit.piles.by_name[name]):>10,}{score.loss:>12.4g}{measure:>12}"
-        )
+        measures = score.measure, *(rival.measures[name] for rival in rivals.values())
+        size = len(fit.piles.by_name[name])
+        rows.append([name, f"{size:,}", f"{score.loss:.4g}", *map(shown, measures)])
+    lines = [f"{a:10}{b:>10}" + "".join(f"{cell:>12}" for cell in rest) for a, b, *rest in rows]
     done = f"{counted(fit.epoch, 'epoch')}, {counted(fit.updates, 'update')}, in {seconds:.2f} s"
     if dead := scores["train"].dead:
         done += f"; {counted(dead, 'dead ReLU unit')}"
-    return "\n".join([*lines, "", done])
+    if "baseline" in rivals:
+        done += f"\nThe baseline is {rivals['baseline'].name}; the guess is {rivals['guess'].name}"
+    elif rivals:
+        done += f"\nThe guess is {rivals['guess'].name}; --baseline fits one layer too, slowly"
+    return "\n".join(["", *lines, "", done])
 
 
 def _measure(fit: Fit) -> str:

@@ -28,6 +28,14 @@ class Leaf:
     key: Key = ()
 
 
+@dataclass(frozen=True)
+class DataFile:
+    """A table, an answer column or both, chosen from outside in place of the lesson's own."""
+
+    path: Path | None = None
+    label: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     path: Path
@@ -35,7 +43,7 @@ class Document:
     keys: LessonKeys
     lesson: Lesson
     leaves: tuple[Leaf, ...]
-    data_file: Path | None = None  # in place of the file's own data source
+    data_file: DataFile | None = None
     variant: str | None = None
     original: Document | None = None
 

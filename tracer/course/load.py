@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tracer.course.assemble import assemble
-from tracer.course.document import Document, Leaf, placed
+from tracer.course.data_keys import is_built_in
+from tracer.course.document import DataFile, Document, Leaf, placed
 from tracer.course.schema import FORMAT, MOST_PAGES, LessonKeys, NetworkKeys
 from tracer.course.validation import validate
 from tracer.course.yaml_tree import Mapping, read_tree
@@ -24,13 +25,14 @@ MOST_BYTES = 50_000_000
 T = TypeVar("T")
 
 
-def load(path: Path, data: Path | None = None) -> Document:
+def load(path: Path, data: DataFile | Path | None = None) -> Document:
     """`data` replaces the lesson's data source."""
     return read(decode(read_bytes(path, MOST_BYTES), path), path, data)
 
 
-def read(text: str, path: Path, data: Path | None = None) -> Document:
+def read(text: str, path: Path, data: DataFile | Path | None = None) -> Document:
     tree = Mapping()
+    data = DataFile(data) if isinstance(data, Path) else data
     try:
         tree = _top_level(read_tree(text))
         if data:
@@ -52,13 +54,21 @@ def _top_level(tree: Any) -> Mapping:
     return tree
 
 
-def _use_data(tree: Mapping, data: Path) -> None:
-    settings = tree.get("data")
-    tree["data"] = (settings if isinstance(settings, dict) else {}) | {
-        "source": str(data.resolve())
-    }
-    tree.pop("examples", None)
-    tree.lines.pop("examples", None)
+def _use_data(tree: Mapping, data: DataFile) -> None:
+    typed = tree.get("data")
+    settings = dict(typed) if isinstance(typed, dict) else {}
+    if data.path:
+        settings["source"] = str(data.path.resolve())
+        tree.pop("examples", None)
+        tree.lines.pop("examples", None)
+    if data.label is not None:
+        if "source" not in settings or is_built_in(str(settings["source"])):
+            raise Refusal(
+                "--label names a column of a file, and this lesson reads none; add --data"
+            )
+        settings["label"] = data.label
+    if settings:
+        tree["data"] = settings
 
 
 class _Loader:

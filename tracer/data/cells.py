@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from tracer.data.classes import class_count, class_key, lesson_order, misfit, natural_order
 from tracer.data.dataset import Array
-from tracer.data.numbers import LARGEST, is_missing, is_number, quoted, read_number
+from tracer.data.numbers import LARGEST, NO_NUMBER, is_missing, is_number, quoted, read_number
 from tracer.data.records import Record
 from tracer.data.table import Table
 from tracer.refusal import Fault
@@ -18,10 +19,13 @@ MOST_FAULTS = 20
 
 _BLOCK_CELLS = 200_000
 _LARGE_TABLE_CELLS = 1_000_000
+_GAP = re.compile(
+    rf"(?<![^\t]) *(?:{'|'.join(map(re.escape, NO_NUMBER))}) *(?![^\t])", re.IGNORECASE
+)
 
 
 def read_numbers(table: Table, columns: list[int], faults: list[Fault]) -> Array:
-    """Rows × columns. A large table of whole numbers from 0 to 255 takes one byte a cell."""
+    """Rows × columns, with NaN for gaps. A large table of whole numbers to 255 is kept as bytes."""
     step = max(1, _BLOCK_CELLS // table.width)
     large = len(table.rows) * len(columns) > _LARGE_TABLE_CELLS
     blocks = []
@@ -43,9 +47,17 @@ def _at_once(table: Table, rows: list[Record], columns: list[int]) -> Array | No
         return None
     if table.decimal_mark == ",":
         texts = [text.replace(",", ".") for text in texts]
+    block = _parsed(texts, columns)
+    if block is None:
+        padded = (text + "\t" * row.trailing for text, row in zip(texts, rows, strict=True))
+        block = _parsed([_GAP.sub("nan", text) for text in padded], columns)
+    return block
+
+
+def _parsed(texts: list[str], columns: list[int]) -> Array | None:
     with suppress(ValueError):
         block = np.loadtxt(texts, delimiter="\t", usecols=columns, comments=None, ndmin=2)
-        if np.abs(block).max() <= LARGEST:
+        if not (np.abs(block) > LARGEST).any():
             return block
     return None
 
@@ -62,8 +74,6 @@ def _cell_by_cell(
                 values[position] = read_number(cell, table.decimal_mark)
             except ValueError as problem:
                 faults.append(table.fault(str(problem), row, column))
-                if column >= len(cells):
-                    break  # One fault is enough for a row that stops short.
         if len(faults) > MOST_FAULTS:
             break
     return block
@@ -73,41 +83,42 @@ def _fits_bytes(block: Array) -> bool:
     return bool(block.min() >= 0 and block.max() <= 255 and (block == np.rint(block)).all())
 
 
+def read_categories(table: Table, column: int) -> tuple[Array, tuple[str, ...]]:
+    """Each row's category as a position, or NaN, and the names of the categories."""
+    cells = table.column(column)
+    key_of, name_of = _spellings([cell for cell in cells if not is_missing(cell)])
+    position = {key: at for at, key in enumerate(natural_order(name_of))}
+    codes = [position[key_of[cell]] if cell in key_of else np.nan for cell in cells]
+    return np.array(codes, float), tuple(name_of[key] for key in position)
+
+
 def read_classes(
     table: Table, column: int, outputs: int, classes: tuple[str, ...], faults: list[Fault]
 ) -> tuple[Array, tuple[str, ...]]:
     """Each row's class as a position, and the names of the classes."""
     cells = table.column(column)
-    spellings = Counter(cells)
-    named = {class_key(name) for name in classes}
-    key_of = {
-        cell: class_key(cell)
-        for cell, _ in spellings.most_common()
-        if not is_missing(cell) or class_key(cell) in named
-    }
-    commonest_spelling = {key: cell for cell, key in reversed(key_of.items())}
-    asked = lesson_order(commonest_spelling, classes)
-    order = asked or natural_order(commonest_spelling)
-    plain = tuple(key if is_number(key) else commonest_spelling[key] for key in order)
-
-    unlabelled = [row for row, cell in zip(table.rows, cells, strict=True) if cell not in key_of]
-    faults.extend(
-        table.fault("the label is missing; fill it in, or delete the row", row, column)
-        for row in unlabelled[: MOST_FAULTS + 1]
-    )
-    keys = [key_of.get(cell) for cell in cells]
-    if order and len(order) != class_count(outputs):
+    key_of, name_of = _spellings(cells)
+    asked = lesson_order(name_of, classes)
+    order = asked or natural_order(name_of)
+    plain, keys = tuple(name_of[key] for key in order), [key_of[cell] for cell in cells]
+    if len(order) != class_count(outputs):
         faults.extend(_misfits(table, column, keys, plain, outputs))
-    position: dict[str | None, int] = {key: at for at, key in enumerate(order)}
-    return np.array([position.get(key, 0) for key in keys]), classes if asked else plain
+    position = {key: at for at, key in enumerate(order)}
+    return np.array([position[key] for key in keys]), classes if asked else plain
+
+
+def _spellings(cells: list[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """Each spelling's key, and each key's name: the number, or else its commonest spelling."""
+    key_of = {cell: class_key(cell) for cell, _ in Counter(cells).most_common()}
+    return key_of, {key: key if is_number(key) else cell for cell, key in reversed(key_of.items())}
 
 
 def _misfits(
-    table: Table, column: int, keys: list[str | None], names: tuple[str, ...], outputs: int
+    table: Table, column: int, keys: list[str], names: tuple[str, ...], outputs: int
 ) -> list[Fault]:
     """The wrong count of labels, and where the rarest are, as they are often slips."""
     problem = misfit(names, outputs)
-    surplus = Counter(filter(None, keys)).most_common()[class_count(outputs) :]
+    surplus = Counter(keys).most_common()[class_count(outputs) :]
     if len(surplus) > 5:
         if all(map(is_number, names)):
             problem += ", or use a regression loss such as mean_squared_error"

@@ -14,10 +14,10 @@ def class_count(outputs: int) -> int:
 
 
 def class_key(label: str) -> str:
-    """The same for "Yes" and " YES", and for "1" and "1.0"."""
+    """The same for "Yes" and " YES.", and for "1" and "1.0"."""
     if (number := whole_number(label)) is not None and abs(number) < 2**53:
         return str(number)
-    return unicodedata.normalize("NFKC", " ".join(label.split())).casefold()
+    return unicodedata.normalize("NFKC", " ".join(label.split()).rstrip(".") or label).casefold()
 
 
 def natural_order(keys: Collection[str]) -> list[str]:

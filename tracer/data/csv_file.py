@@ -4,80 +4,99 @@ from __future__ import annotations
 
 import math
 import re
-from itertools import islice
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from tracer.data.cells import MOST_FAULTS, read_classes, read_numbers
-from tracer.data.classes import class_count
-from tracer.data.columns import left_out, named_column, plain_answer
+from tracer.data.answer import plain_answer
+from tracer.data.cells import MOST_FAULTS, read_categories, read_classes, read_numbers
+from tracer.data.classes import class_count, listed
+from tracer.data.columns import Features, choose_features, could_be_answer, named_column
 from tracer.data.dataset import Array, Dataset
 from tracer.data.numbers import quoted
+from tracer.data.records import Record
+from tracer.data.rows import gap_faults, gaps_in, long_rows, short_rows, totals
+from tracer.data.settings import Data
 from tracer.data.table import Table, read_table
-from tracer.refusal import Fault, Refusal
+from tracer.refusal import Fault, Refusal, counted
 
 _PIXEL_HEADING = re.compile(r"(pixel|px)[\d_ ]+|\d+x\d+|\d*", re.IGNORECASE)
-_TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
 
 
 def read_csv(
-    path: Path, label: str | None, *, outputs: int, regression: bool, classes: tuple[str, ...] = ()
+    data: Data, *, outputs: int, regression: bool, classes: tuple[str, ...] = ()
 ) -> Dataset:
-    table = read_table(path)
-    answer = None if label is None else named_column(table, label)
-    unused = left_out(table, answer)
-    columns = [column for column in range(table.width) if column not in unused]
-    faults = _stray_rows(table, unused)
-    if answer is None:
-        try:
-            count = None if regression else class_count(outputs)
-            answer = plain_answer(table, columns, count, classes)
-        except Refusal as doubt:
-            raise _refusal([*faults, *doubt.faults], path) from None
-    columns.remove(answer)
+    table = read_table(Path(data.source))
+    _stop_at(long_rows(table), table)
+    answer = find_answer(table, data.label, None if regression else class_count(outputs), classes)
+    features = choose_features(table, data, answer, regression)
+    used = [answer, *features.columns]
+    _stop_at(short_rows(table, max(used) + 1), table)
 
-    texts = [column for column in columns if table.holds_text(column)]
-    faults += [_text_fault(table, column, "code it as numbers, or delete it") for column in texts]
-    if not columns:
-        faults.append(table.fault("no column is left for the features; add one of numbers"))
-    numeric = sorted(set(columns) - set(texts))
-    features = read_numbers(table, numeric, faults) if numeric else np.empty((0, 0))
+    gaps = gaps_in(table, answer, regression, classes)
+    if data.missing in ("drop", "refuse"):
+        for column in features.columns:
+            gaps = gaps_in(table, column, column not in features.categories) | gaps
+    if data.missing == "refuse" or len(gaps) == len(table.rows):
+        _stop_at(gap_faults(table, gaps, answer), table)
+    if gaps:
+        table = replace(table, rows=[row for row in table.rows if row not in gaps])
+
+    faults = totals(table, features)
+    cells, categories = _read_features(table, features, faults)
     if regression:
         answers, classes = _read_amounts(table, answer, outputs, faults), ()
     else:
         answers, classes = read_classes(table, answer, outputs, classes, faults)
-    if faults:
-        raise _refusal(faults, path)
+    _stop_at(faults, table)
     return Dataset(
-        name=path.name,
-        features=features,
+        name=table.path.name,
+        features=cells,
         answers=answers,
         rows=np.array([row.line for row in table.rows]),
-        feature_names=tuple(map(table.name, columns)),
+        feature_names=tuple(map(table.name, features.columns)),
         label_name=table.name(answer),
         classes=classes,
-        picture=_picture(table, columns, features),
-        notes=_notes(table, unused),
+        picture=None if categories else _picture(table, features.columns, cells),
+        notes=_notes(table, features, gaps, answer),
+        categories=categories,
     )
 
 
-def _stray_rows(table: Table, unused: dict[int, str]) -> list[Fault]:
-    too_long = (
-        table.fault(
-            f"this row has {row.width} cells, but the table has {table.width} columns; "
-            "remove the extra cells, name their columns, or quote a cell that holds a delimiter",
-            row,
+def find_answer(
+    table: Table, label: str | None, count: int | None = None, classes: tuple[str, ...] = ()
+) -> int:
+    if label is not None:
+        return named_column(table, label)
+    columns = [column for column in range(table.width) if could_be_answer(table, column)]
+    return plain_answer(table, columns, count, classes)
+
+
+def _read_features(
+    table: Table, features: Features, faults: list[Fault]
+) -> tuple[Array, dict[int, tuple[str, ...]]]:
+    """Rows × features, and the categories of those that have them."""
+    if not features.columns:
+        reasons = [f"{table.name(at)}: {why}" for at, why in features.left_out.items()]
+        problem = "no column is left for the features" + (
+            f" ({listed(reasons)})" if reasons else ""
         )
-        for row in table.rows
-        if row.width > table.width
-    )
-    last = table.rows[-1]
-    return [*islice(too_long, MOST_FAULTS + 1)] + [
-        table.fault("this row sums up the others and is no example; delete it", last, column)
-        for column in unused
-        if last.cell(column).casefold() in _TOTALS
-    ]
+        faults.append(table.fault(f"{problem}; add one, or name some under data.columns"))
+    numeric = [column for column in features.columns if column not in features.categories]
+    remedy = "write plain numbers, or name it under data.leave_out or data.categories"
+    with_units = [column for column in numeric if table.holds_text(column)]
+    faults += [_text_fault(table, column, remedy) for column in with_units]
+    numeric = [column for column in numeric if column not in with_units]
+    numbers = read_numbers(table, numeric, faults) if numeric else np.empty((len(table.rows), 0))
+    if faults or not features.categories:
+        return numbers, {}
+    cells, categories = np.empty((len(table.rows), len(features.columns))), {}
+    for at, column in enumerate(features.columns):
+        if column in features.categories:
+            cells[:, at], categories[at] = read_categories(table, column)
+    cells[:, [at for at in range(cells.shape[1]) if at not in categories]] = numbers
+    return cells, categories
 
 
 def _read_amounts(table: Table, answer: int, outputs: int, faults: list[Fault]) -> Array:
@@ -96,11 +115,12 @@ def _text_fault(table: Table, column: int, remedy: str) -> Fault:
     return table.fault(f"{problem}; {remedy}", row, column)
 
 
-def _refusal(faults: list[Fault], path: Path) -> Refusal:
+def _stop_at(faults: list[Fault], table: Table) -> None:
     shown = sorted(faults, key=lambda fault: fault.line or 0)[:MOST_FAULTS]
     if len(faults) > MOST_FAULTS:
-        shown.append(Fault(f"has more faults than these {MOST_FAULTS}", str(path)))
-    return Refusal(*shown)
+        shown.append(Fault(f"has more faults than these {MOST_FAULTS}", str(table.path)))
+    if shown:
+        raise Refusal(*shown)
 
 
 def _picture(table: Table, columns: list[int], features: Array) -> tuple[int, int] | None:
@@ -112,9 +132,18 @@ def _picture(table: Table, columns: list[int], features: Array) -> tuple[int, in
     return None
 
 
-def _notes(table: Table, unused: dict[int, str]) -> tuple[str, ...]:
+def _notes(
+    table: Table, features: Features, gaps: dict[Record, int], answer: int
+) -> tuple[str, ...]:
     notes = [f"Left out: line {title.line}, a title" for title in table.titles]
-    notes += [f"Left out: {table.place(column)}, {why}" for column, why in unused.items()]
+    notes += [
+        f"Left out: {table.place(column)}, {why}" for column, why in features.left_out.items()
+    ]
+    if gaps:
+        lack = f"no {table.name(answer)}" if set(gaps.values()) == {answer} else "a missing cell"
+        lines = listed([str(row.line) for row in sorted(gaps)])
+        where = f"line {lines}" if len(gaps) == 1 else f"lines {lines}"
+        notes.append(f"Left out: {counted(len(gaps), 'row')} with {lack} ({where})")
     if table.header is None:
         notes.append("No header: columns go by their numbers")
     if table.decimal_mark == ",":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from numpy.typing import NDArray
@@ -12,7 +12,10 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`answers` are positions in `classes` or, if there are no classes, the numbers to predict."""
+    """`answers` are positions in `classes` or, if there are no classes, the numbers to predict.
+
+    A missing feature is NaN. A feature that has `categories` holds positions in them.
+    """
 
     name: str
     features: Array
@@ -23,3 +26,4 @@ class Dataset:
     classes: tuple[str, ...]
     picture: tuple[int, int] | None = None
     notes: tuple[str, ...] = ()
+    categories: dict[int, tuple[str, ...]] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import Literal
 
@@ -9,7 +10,8 @@ Mark = Literal[".", ","]
 MARKS: tuple[Mark, ...] = (".", ",")
 LARGEST = 1e30  # Leaves room for scaling in single precision.
 
-_MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
+_MISSING = {"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"}
+NO_NUMBER = _MISSING | {"-", "–", "—", ".", "none"}  # Among words, these may be categories.
 _PLAIN_SIGNS = str.maketrans("−–\u00a0\u202f\u2009’", "--   '")
 _SPELLINGS = {
     mark: re.compile(
@@ -40,6 +42,10 @@ def is_missing(cell: str) -> bool:
     return cell.strip().casefold() in _MISSING
 
 
+def lacks_number(cell: str) -> bool:
+    return cell.strip().casefold() in NO_NUMBER
+
+
 def is_word(cell: str) -> bool:
     return not is_missing(cell) and not is_number(cell)
 
@@ -50,9 +56,9 @@ def whole_number(cell: str) -> int | None:
 
 
 def read_number(cell: str, mark: Mark | None) -> float:
-    """The cell's value, given the file's decimal mark if known. A ValueError says what is wrong."""
-    if is_missing(cell):
-        raise ValueError("the value is missing; fill it in, or delete the row")
+    """Its value or NaN, given the decimal mark if known. A ValueError says what is wrong."""
+    if lacks_number(cell):
+        return math.nan
     values = readings(cell)
     if not values:
         raise ValueError(f"{quoted(cell)} is not a number; write a plain one, such as 12.5")

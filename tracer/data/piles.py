@@ -12,6 +12,7 @@ import numpy as np
 
 from tracer.data.built_in import read_built_in
 from tracer.data.classes import listed
+from tracer.data.coding import Column, fill_and_code, notes
 from tracer.data.csv_file import read_csv
 from tracer.data.dataset import Array, Dataset
 from tracer.data.mnist import NotDownloaded, cache_file, download_mnist
@@ -26,15 +27,20 @@ _MOST_DOUBLE_PRECISION_CELLS = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class Pile:
-    """`rows` holds each row's line in its file, or its position, from 1, in a built-in source."""
+    """`rows` holds each row's line in its file, or its position, from 1, in a built-in source.
 
+    `cells` and `answers` are as read. `raw` is the cells filled and coded, `inputs` scaled too.
+    """
+
+    cells: Array
     raw: Array
     inputs: Array
+    answers: Array
     targets: Array
     rows: Array
 
     def __post_init__(self) -> None:
-        for array in (self.raw, self.inputs, self.targets, self.rows):
+        for array in (self.cells, self.raw, self.inputs, self.answers, self.targets, self.rows):
             array.flags.writeable = False  # Piles are cached, and so shared.
 
     def __len__(self) -> int:
@@ -43,7 +49,10 @@ class Pile:
 
 @dataclass(frozen=True, eq=False)
 class Piles:
-    """inputs = (raw − centre) ÷ spread. A regression has no `classes`."""
+    """inputs = (raw − centre) ÷ spread. A regression has no `classes`.
+
+    `target_scale` is the centre and spread of a regression's answer, if its targets are scaled.
+    """
 
     train: Pile
     validation: Pile
@@ -55,10 +64,17 @@ class Piles:
     spread: Array
     picture: tuple[int, int] | None
     summary: tuple[str, ...]
+    columns: tuple[Column, ...] = ()
+    target_scale: tuple[float, float] | None = None
 
     @property
     def by_name(self) -> dict[str, Pile]:
         return {"train": self.train, "validation": self.validation, "test": self.test}
+
+    def in_own_units(self, outputs: Array) -> Array:
+        """Outputs or targets, as the file would have them."""
+        centre, spread = self.target_scale or (0, 1)
+        return np.asarray(outputs.astype(float) * spread + centre)
 
 
 def load_piles(
@@ -88,31 +104,45 @@ def _load(
     _file_version: tuple[int, ...],
 ) -> Piles:
     if isinstance(data.source, Path):
-        dataset = read_csv(
-            data.source, data.label, outputs=outputs, regression=regression, classes=classes
-        )
+        dataset = read_csv(data, outputs=outputs, regression=regression, classes=classes)
     else:
         dataset = read_built_in(data.source, outputs=outputs, classes=classes)
     positions = _split(dataset, data.split, seed)
-    raws = [dataset.features[chosen] for chosen in positions]
-    centre, spread = fit_scaler(raws[0], data.scale)
-    precision = np.float32 if dataset.features.size > _MOST_DOUBLE_PRECISION_CELLS else np.float64
-    targets = _targets(dataset, outputs).astype(precision)
+    cells = [dataset.features[chosen] for chosen in positions]
+    raws, columns = fill_and_code(dataset, cells, data)
+    is_switch = [column.is_one_hot for column in columns for _ in column.input_names]
+    centre, spread = fit_scaler(raws[0], data.scale, np.array(is_switch))
+    is_large = sum(raw.size for raw in raws) > _MOST_DOUBLE_PRECISION_CELLS
+    precision = np.float32 if is_large else np.float64
+    targets, target_scale = _targets(dataset, outputs), None
+    if data.scale_target and not dataset.classes:
+        (mean,), (deviation,) = fit_scaler(targets[positions[0]], "standard")
+        targets, target_scale = (targets - mean) / deviation, (float(mean), float(deviation))
+    targets = targets.astype(precision)
     train, validation, test = (
-        Pile(raw, scaled(raw, centre, spread, precision), targets[chosen], dataset.rows[chosen])
-        for raw, chosen in zip(raws, positions, strict=True)
+        Pile(
+            read,
+            raw,
+            scaled(raw, centre, spread, precision),
+            dataset.answers[at],
+            targets[at],
+            dataset.rows[at],
+        )
+        for read, raw, at in zip(cells, raws, positions, strict=True)
     )
     return Piles(
         train,
         validation,
         test,
-        feature_names=tuple(map(harmless, dataset.feature_names)),
+        feature_names=tuple(name for column in columns for name in column.input_names),
         label_name=harmless(dataset.label_name),
         classes=tuple(map(harmless, dataset.classes)),
         centre=centre,
         spread=spread,
         picture=dataset.picture,
-        summary=tuple(map(harmless, _summary(dataset))),
+        summary=tuple(map(harmless, _summary(dataset, columns, target_scale))),
+        columns=columns,
+        target_scale=target_scale,
     )
 
 
@@ -144,7 +174,9 @@ def _targets(dataset: Dataset, outputs: int) -> Array:
     return column if outputs == 1 else np.equal(column, np.arange(outputs))
 
 
-def _summary(dataset: Dataset) -> list[str]:
+def _summary(
+    dataset: Dataset, columns: tuple[Column, ...], target_scale: tuple[float, float] | None
+) -> list[str]:
     rows, features = dataset.features.shape
     classes, answers = dataset.classes, dataset.answers
     if not classes:
@@ -156,8 +188,11 @@ def _summary(dataset: Dataset) -> list[str]:
         )
     else:
         meaning = f"{len(classes)} classes, in the order {listed(classes)}"
-    return [
-        f"{dataset.name}: {counted(rows, 'row')}, {counted(features, 'feature')}",
-        f"Label: {dataset.label_name}; {meaning}",
-        *dataset.notes,
-    ]
+    size = f"{counted(rows, 'row')}, {counted(features, 'feature')}"
+    if (inputs := sum(len(column.input_names) for column in columns)) != features:
+        size += f", coded as {counted(inputs, 'input')}"
+    lines = [f"{dataset.name}: {size}", f"Label: {dataset.label_name}; {meaning}"]
+    if target_scale:
+        rule = "less {:g}, over {:g}".format(*target_scale)
+        lines.append(f"Scaled: {dataset.label_name}, {rule}; errors are in its own units")
+    return [*lines, *dataset.notes, *notes(dataset, columns)]

@@ -16,6 +16,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
+from tracer.data.converted import arff_lines, workbook_lines
 from tracer.files import decode, read_bytes
 from tracer.refusal import Fault, Refusal
 
@@ -25,7 +26,8 @@ MOST_COLUMNS = 20_000
 MOST_CELLS = 150_000_000
 
 _GZIP = b"\x1f\x8b"
-_ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ZIP = b"PK\x03\x04"
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _ALIGNED_NUMBERS = re.compile(r"\d\.? {2,}[-+−]?\.?\d")
 _DECIMAL_COMMA = re.compile(r"[^,]*|[-+−]?\d+,\d+")
 
@@ -35,6 +37,7 @@ class Record(NamedTuple):
 
     line: int
     text: str
+    trailing: int = 0  # the empty cells that were written after the text
 
     @property
     def cells(self) -> list[str]:
@@ -59,13 +62,19 @@ def read_records(path: Path) -> tuple[list[Record], str]:
 
 
 def read_lines(path: Path, most_bytes: int) -> list[str]:
-    """Every line, blank ones too, whatever the file's packing, encoding and line ends."""
-    text = decode(_unpacked(path, most_bytes), path).rstrip("\x1a")
+    """Every line, blank ones too, whatever the file's format, packing, encoding and line ends."""
+    content = _unpacked(path, most_bytes)
+    if content.startswith(_ZIP):
+        return workbook_lines(content, path, most_bytes, MOST_LINES)
+    text = decode(content, path).rstrip("\x1a")
+    del content  # It can be hundreds of megabytes.
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MOST_LINES:
         _refuse(path, f"is over the limit of {MOST_LINES:,} lines; keep fewer rows")
-    return text.split("\n")
+    lines = text.split("\n")
+    first = next((line for line in map(str.strip, lines) if line[:1] not in ("", "%")), "")
+    return arff_lines(lines, path) if first.lower().startswith("@relation") else lines
 
 
 def split_lines(lines: list[str], delimiter: str, path: Path) -> list[Record]:
@@ -81,8 +90,8 @@ def split_lines(lines: list[str], delimiter: str, path: Path) -> list[Record]:
 
 def _unpacked(path: Path, most_bytes: int) -> bytes:
     content = read_bytes(path, most_bytes)
-    if content.startswith(_ARCHIVES):
-        _refuse(path, "is a workbook or a zip archive; save the sheet as CSV, or unzip it")
+    if content.startswith(_OLD_WORKBOOK):
+        _refuse(path, "is an .xls or a locked workbook; save the sheet as .xlsx or CSV")
     if not content.startswith(_GZIP):
         return content
     try:
@@ -153,7 +162,8 @@ def _records(lines: list[str], delimiter: str, path: Path) -> Iterator[Record]:
             text = "\t".join([cell.replace("\t", " ") for cell in cells])
         else:
             text = line if delimiter == "\t" else line.replace("\t", " ").replace(delimiter, "\t")
-        yield Record(number, text.rstrip())
+        filled = text.rstrip()
+        yield Record(number, filled, text.count("\t", len(filled)))
 
 
 def _refuse(path: Path, message: str, line: int | None = None) -> NoReturn:

@@ -10,19 +10,22 @@ from tracer.data.settings import Scale
 _BLOCK_CELLS = 500_000
 
 
-def fit_scaler(raw: Array, scale: Scale) -> tuple[Array, Array]:
-    """Each feature's centre and spread. A feature that never varies has a spread of 1."""
+def fit_scaler(raw: Array, scale: Scale, exempt: Array | None = None) -> tuple[Array, Array]:
+    """Each feature's centre and spread: 0 and 1 if it is `exempt`. A constant's spread is 1."""
     from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
-    zeros, ones = np.zeros(raw.shape[1]), np.ones(raw.shape[1])
-    if scale == "none":
-        return zeros, ones
+    centre, spread = np.zeros(raw.shape[1]), np.ones(raw.shape[1])
+    wanted = np.full(raw.shape[1], True) if exempt is None else ~exempt
+    if scale == "none" or not wanted.any():
+        return centre, spread
     scaler = StandardScaler() if scale == "standard" else MaxAbsScaler()
     for block in _blocks(raw):
         scaler.partial_fit(raw[block].astype(float))
     if scale == "standard":
-        return scaler.mean_, scaler.scale_
-    return zeros, ones * (scaler.max_abs_.max() or 1)
+        centre[wanted], spread[wanted] = scaler.mean_[wanted], scaler.scale_[wanted]
+    else:
+        spread[wanted] = scaler.max_abs_[wanted].max() or 1
+    return centre, spread
 
 
 def scaled(raw: Array, centre: Array, spread: Array, precision: type[np.floating]) -> Array:

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 Scale = Literal["standard", "max", "none"]
+Coding = Literal["one_hot", "ordinal"]
+Missing = Literal["mean", "median", "drop", "refuse"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,12 @@ class Data:
     label: str | None = None
     split: tuple[Decimal, Decimal, Decimal] = (Decimal("0.6"), Decimal("0.2"), Decimal("0.2"))
     scale: Scale = "standard"
+    scale_target: bool | None = None  # None: where it suits the network
+    columns: tuple[str, ...] = ()
+    leave_out: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    coding: Coding = "one_hot"
+    missing: Missing = "mean"
 
 
 @dataclass(frozen=True)

@@ -66,8 +66,14 @@ class Table:
 
     def holds_text(self, column: int) -> bool:
         """Whether words outnumber numbers, judging by the column's commonest values."""
-        common = self.samples[column].most_common(25)
-        return sum(count * (is_word(cell) - is_number(cell)) for cell, count in common) > 0
+        return self._text_columns[column]
+
+    @cached_property
+    def _text_columns(self) -> list[bool]:
+        return [
+            sum(n * (is_word(cell) - is_number(cell)) for cell, n in sample.most_common(25)) > 0
+            for sample in self.samples
+        ]
 
     def fault(self, message: str, row: Record | None = None, column: int | None = None) -> Fault:
         """A fault in a row or, without one, at the top of the table."""
@@ -81,9 +87,12 @@ def read_table(path: Path) -> Table:
     typical = opening[len(opening) // 2 :]
     width = mode(record.width for record in typical) if typical else 0
     numeric = _numeric_columns(typical[-9:], width)
-    if not numeric:
+    if numeric:
+        start, has_header = _top(opening, width, numeric)
+    elif width > 1 and delimiter != " ":
+        start, has_header = _top_of_words(opening, width)
+    else:
         raise Refusal(Fault("has no rows of numbers; it needs one for each example", str(path)))
-    start, has_header = _top(opening, width, numeric)
     header = records[start] if has_header else None
     rows = records[start + has_header :]
     if not rows:
@@ -115,6 +124,14 @@ def _top(opening: list[Record], width: int, numeric: list[int]) -> tuple[int, bo
     if start and opening[start - 1].width > 1:
         return start - 1, True
     return start, False
+
+
+def _top_of_words(opening: list[Record], width: int) -> tuple[int, bool]:
+    """With no numbers to go by, a header is a row whose cells do not come again below it."""
+    start = next(at for at, record in enumerate(opening) if record.width >= width)
+    first, *below = opening[start:]
+    recurring = sum(any(row.cell(at) == first.cell(at) for row in below) for at in range(width))
+    return start, 2 * recurring < width
 
 
 def _is_header(cells: list[str], numeric: list[int]) -> bool:

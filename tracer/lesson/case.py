@@ -8,23 +8,14 @@ from decimal import Decimal
 import numpy as np
 
 from tracer.data.piles import Piles
-from tracer.formula.decimals import Pencil
-from tracer.formula.evaluate import Matrix, Pass
-from tracer.formula.names import X
-from tracer.formula.tree import Sheet, Table
+from tracer.formula.names import X, Y
 from tracer.lesson.batches import entered
 from tracer.lesson.edits import with_parameters
 from tracer.lesson.fit import Fit
 from tracer.lesson.jobs import Image, fit_at, image, open_pile
 from tracer.lesson.lesson import Example, Lesson, Resume
+from tracer.lesson.measured import RAW, Measured, measure
 from tracer.refusal import Refusal
-
-RAW, CENTRE, SPREAD, LARGEST = map(Table, ("raw", "mean", "spread", "largest"))
-_SCALING: dict[str, Sheet] = {
-    "standard": {X: ((RAW - CENTRE).named("centre") / SPREAD).named("spread")},
-    "max": {X: (RAW / LARGEST).named("shrink")},
-    "none": {},
-}
 
 
 @dataclass(frozen=True)
@@ -46,35 +37,25 @@ class Case:
     row: int
     pile: str
     epoch: int
-    scale: str
-    measured: dict[Table, Matrix]
+    measured: Measured
+    label: str
     image: Image | None
-
-
-def scaling(scale: str, measured: dict[Table, Matrix], digits: int) -> Pass[Decimal]:
-    """The pencil's way from the raw measurements to the inputs."""
-    return Pass(
-        _SCALING[scale], measured | ({X: measured[RAW]} if scale == "none" else {}), Pencil(digits)
-    )
 
 
 def case_of(lesson: Lesson, request: Request) -> Case:
     fit = fit_at(lesson, request.epoch)
     piles, digits = fit.piles, lesson.digits
     name, at = _worst(fit) if request.row is None else _find(piles, request.row, request.sealed)
-    pile, scale = piles.by_name[name], lesson.data.scale if lesson.data else "none"
-    rows = {RAW: pile.raw[at], CENTRE: piles.centre, SPREAD: piles.spread}
-    rows[LARGEST] = piles.spread[:1]  # under `max`, one number serves every feature
-    measured = {table: entered([row], digits) for table, row in rows.items()}
+    pile = piles.by_name[name]
     if lesson.data:
-        (inputs,), (target,) = (
-            scaling(scale, measured, digits).whole(X),
-            entered([pile.targets[at]], digits),
-        )
-        example = Example(inputs, target)
+        measured = measure(piles, pile, at, lesson.data.scale, digits)
+        scaled = measured.scaled_target(digits)
+        targets = scaled.whole(Y) if scaled else entered([pile.targets[at]], digits)
+        example = Example(*measured.inputs(digits).whole(X), *targets)
     else:
         example = lesson.examples[at]
-        measured[RAW] = (example.inputs,)
+        measured = Measured("none", {RAW: (example.inputs,)})
+    output = f"scaled {piles.label_name}" if measured.target else piles.label_name
     layers = (x if request.dropout else replace(x, dropout=Decimal(0)) for x in lesson.layers)
     one_row = replace(
         _as_trained(fit, request.update, replace(lesson, layers=tuple(layers))),
@@ -83,10 +64,10 @@ def case_of(lesson: Lesson, request: Request) -> Case:
         loss=lesson.loss_in_force,
         input_names=piles.feature_names,
         classes=piles.classes if lesson.data else lesson.classes,
-        output_names=(piles.label_name,) if lesson.data and not piles.classes else (),
+        output_names=(output,) if lesson.data and not piles.classes else (),
     )
     drawn = image(piles, pile.raw[at])
-    return Case(one_row, int(pile.rows[at]), name, request.epoch, scale, measured, drawn)
+    return Case(one_row, int(pile.rows[at]), name, request.epoch, measured, piles.label_name, drawn)
 
 
 def _as_trained(fit: Fit, with_memory: bool, lesson: Lesson) -> Lesson:

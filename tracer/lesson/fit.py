@@ -31,11 +31,19 @@ class Diverged(Refusal):
 
 @dataclass(frozen=True)
 class Score:
-    """`measure` is the share of right answers or, with no classes, the root mean squared error."""
+    """`measure` is the share of right answers or, with no classes, the root mean squared error.
+
+    The error is in the answer's own units. The loss is of the targets as the network sees them.
+    """
 
     loss: float
     measure: float
     dead: int = 0  # ReLU units that no row of the pile wakes
+
+
+def amount(number: float) -> str:
+    """Four figures, with prices and the like written out in full."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e9 else f"{number:.4g}"
 
 
 class Fit:
@@ -122,7 +130,8 @@ class Fit:
                 measure = np.mean(self.verdicts(outputs) == self.verdicts(pile.targets))
             else:
                 misses = outputs - pile.targets if pile.targets.size else outputs
-                measure = np.sqrt(np.mean(np.square(misses, dtype=float)))
+                _, spread = self.piles.target_scale or (0, 1)
+                measure = spread * np.sqrt(np.mean(np.square(misses, dtype=float)))
             loss = losses.mean(dtype=float)
         layers = zip(self.lesson.layers, tops, strict=True)
         dead = sum(int(np.sum(top <= 0)) for layer, top in layers if layer.activation == "relu")

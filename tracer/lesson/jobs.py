@@ -12,7 +12,7 @@ import numpy as np
 from tracer.data.baseline import fit_baseline
 from tracer.data.piles import Piles
 from tracer.formula.arrays import Array
-from tracer.lesson.fit import Diverged, Fit, Score
+from tracer.lesson.fit import Diverged, Fit, Score, amount
 from tracer.lesson.lesson import Lesson
 from tracer.lesson.piles import piles_of
 
@@ -115,7 +115,7 @@ def _worst(fit: Fit) -> tuple[tuple[Mistake, ...], Image | None]:
     def told(rows: Array) -> list[str]:
         if piles.classes:
             return [piles.classes[k] for k in fit.verdicts(rows)]
-        return [" ".join(f"{x:.4g}" for x in row[:2]) for row in rows]
+        return [" ".join(map(amount, row[:2])) for row in piles.in_own_units(rows)]
 
     columns = pile.rows[worst].tolist(), told(pile.targets[worst]), told(outputs[worst])
     return tuple(map(Mistake, *columns, losses[worst].tolist())), image(piles, pile.raw[worst[0]])
@@ -145,5 +145,4 @@ def baseline(lesson: Lesson) -> dict[str, float]:
 
 @lru_cache(maxsize=1)
 def _baseline(piles: Piles) -> dict[str, float]:
-    scores = fit_baseline(piles).scores
-    return scores if piles.classes else {name: mean**0.5 for name, mean in scores.items()}
+    return fit_baseline(piles).measures

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -20,8 +21,13 @@ def piles_of(lesson: Lesson) -> Piles:
     if not lesson.data:
         numbered = () if regression else tuple(map(str, range(max(2, outputs))))
         return _typed_piles(lesson.examples, lesson.classes or numbered)
+    data = lesson.data
+    if data.scale_target is None:
+        # A scaled target is often negative or past 1, where other activations cannot follow.
+        suits = regression and data.scale != "none" and lesson.layers[-1].activation == "linear"
+        data = replace(data, scale_target=suits)
     piles = load_piles(
-        lesson.data,
+        data,
         seed=lesson.seed,
         outputs=outputs,
         regression=regression,
@@ -53,9 +59,9 @@ def _typed_piles(examples: tuple[Example, ...], classes: tuple[str, ...]) -> Pil
     inputs = np.array([example.inputs for example in examples], float)
     targets = np.array([example.target or () for example in examples], float)
     rows, features = np.arange(1, len(examples) + 1), inputs.shape[1]
-    empty = Pile(inputs[:0], inputs[:0], targets[:0], rows[:0])
+    empty = Pile(inputs[:0], inputs[:0], inputs[:0], targets[:0], targets[:0], rows[:0])
     return Piles(
-        Pile(inputs, inputs, targets, rows),
+        Pile(inputs, inputs, inputs, targets, targets, rows),
         empty,
         empty,
         feature_names=(),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tracer.formula.numbers import pretty
-from tracer.lesson.fit import Score
+from tracer.lesson.fit import Score, amount
 from tracer.lesson.lesson import Words
 from tracer.pages.content import Beat, Block, Paragraph, Rows, Span, Tone, paragraph
 from tracer.pages.figures import Figure, Grid, Pixels, Plot, Series
@@ -33,7 +33,7 @@ class Report:
         return self.say(PILES[name]).split()[0]
 
     def shown(self, measure: float) -> str:
-        return f"{measure:.1%}" if self.survey.classes else _figure(measure)
+        return f"{measure:.1%}" if self.survey.classes else _error(measure)
 
     def _beat(self, heading: str, why: str, *blocks: Block) -> Beat:
         return Beat(blocks, self.say(heading), self.say(why))
@@ -236,6 +236,10 @@ class Report:
 
 def _curve(attempt: Attempt, pile: str) -> tuple[tuple[float, float], ...]:
     return tuple((epoch, scores[pile].loss) for epoch, scores in attempt.progress.scores.items())
+
+
+def _error(number: float) -> str:
+    return amount(number) if number >= 1000 else _figure(number)
 
 
 def _figure(number: float) -> str:

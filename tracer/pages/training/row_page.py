@@ -10,36 +10,30 @@ from decimal import Decimal
 from tracer.data.piles import NotDownloaded
 from tracer.formula.decimals import Exact
 from tracer.formula.evaluate import Pass
-from tracer.formula.names import X
+from tracer.formula.names import X, Y
 from tracer.formula.numbers import pretty
 from tracer.formula.tree import Cell, Table
-from tracer.lesson.case import RAW, Case, Request, case_of, scaling
+from tracer.lesson.case import Case, Request, case_of
 from tracer.lesson.lesson import Lesson
+from tracer.lesson.measured import OUTPUT, PREDICTION, RAW, Preparation
 from tracer.lesson.run import Run
 from tracer.pages.content import Beat, Line, Span, paragraph
 from tracer.pages.figures import Figure, Grid, Pixels
 from tracer.pages.kinds import trace
-from tracer.pages.network_figures import tones_of
+from tracer.pages.network_figures import Moment, tones_of
 from tracer.pages.page import Action, Page, Unwritten, under
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
 from tracer.pages.training.bench import SIDE, ask, bare
+from tracer.pages.training.preparing import PHRASES, answer_grid, preparation_beats
 from tracer.pages.training.report import PILES
 from tracer.refusal import Refusal, counted
 from tracer.steps.stretch import Stretch, Workings
 from tracer.steps.trace import PHASES
 from tracer.steps.words import capital
-from tracer.steps.working import Step
+from tracer.steps.working import Operand, Step, Working
 
 _REQUEST = re.compile(r"(?:row ?)?(\d{1,9}|worst)?(?: ?(?:after )?(?:epoch |@|after )(\d{1,9}))?")
-_PHRASES = {
-    "centre": (
-        "centre",
-        "Take away the {study pile}'s mean, to see how far from usual this one is.",
-    ),
-    "spread": ("scale", "Divide by the {study pile}'s spread, so that all share one ruler."),
-    "shrink": ("scale", "Divide by the largest value in the {study pile}, so that none is over 1."),
-}
 
 
 def read_request(typed: str, epoch: int, sealed: bool) -> Request:
@@ -124,30 +118,49 @@ class Traced(trace.Spec):
 
 class RowPage(trace.TracePage):
     def __init__(self, spec: trace.Spec, lesson: Lesson, case: Case) -> None:
-        self.case = case
-        is_as_measured = lesson.examples[0].inputs == case.lesson.examples[0].inputs
-        self._scaling = scaling(
-            case.scale if is_as_measured else "none", case.measured, lesson.digits
-        )
+        self.case, (example,), (as_read,) = case, lesson.examples, case.lesson.examples
+        measured = case.measured
+        if example.inputs != as_read.inputs:
+            measured = replace(measured, scale="none", preparations=())
+        if example.target != as_read.target:
+            measured = replace(measured, target=None)
+        self._measured, self._scaling = measured, measured.inputs(lesson.digits)
+        self._target = measured.scaled_target(lesson.digits)
+        self._read_back: list[Step] = []
+        self._prepared: list[tuple[Preparation, Beat]] = []
         super().__init__(spec, lesson)
         self.title = spec.title or f"Row {case.row}"
 
     def _parts(
         self, run: Run, update: int, phases: tuple[str, ...], also: set[Table]
     ) -> Iterator[Stretch | list[Beat]]:
-        yield [self._introduction(phases)]
+        if "forward" in phases:
+            self._prepared = preparation_beats(self._measured, self.wording)
+        yield [self._introduction(phases), *(beat for _, beat in self._prepared)]
         if self._scaling.sheet and "forward" in phases:
             yield Stretch(Workings(self._scaling), [X], 0, "forward")
-        yield from super()._parts(run, update, phases, also)
+        if self._target and "forward" in phases:
+            yield Stretch(Workings(self._target), [Y], 0, "forward")
+        for part in super()._parts(run, update, phases, also):
+            yield part
+            if self._target and isinstance(part, list):  # the verdict
+                self._output = Cell(run.network.layers[-1].output)
+                output = run.written(update)[self._output]
+                worked = self._measured.own_units(output, run.lesson.digits)
+                self._read_back = [
+                    s for table in worked.sheet for s in Working(worked, Cell(table))
+                ]
+                yield [self._scaling_beat(s, f"Back to {self.case.label}") for s in self._read_back]
 
     def _introduction(self, phases: tuple[str, ...]) -> Beat:
         case, lesson, say = self.case, self.run.lesson, self.wording.say
+        count = lesson.input_count - sum(len(x.inputs) - 1 for x in case.measured.preparations)
         when = "as they were before any training"
         if case.epoch:
             when = f"as they stood after {counted(case.epoch, 'epoch')}, rounded once"
         sentences = [
-            f"Row {case.row} is in the {PILES[case.pile]}. It has {lesson.input_count:,} "
-            + ("{measurements}." if lesson.input_count > 1 else "{measurement}."),
+            f"Row {case.row} is in the {PILES[case.pile]}. It has {count:,} "
+            + ("{measurements}." if count > 1 else "{measurement}."),
             f"The {{dials}} are {when}.",
         ]
         if any(layer.dropout for layer in lesson.layers):
@@ -160,30 +173,57 @@ class RowPage(trace.TracePage):
         return Beat(blocks, "As measured", why, phase="forward")
 
     def beat(self, stretch: Stretch, step: Step) -> Beat:
-        if stretch.worked is not self._scaling:
+        say = self.wording.say
+        if stretch.worked is self._target:
+            heading = say("{Humbling}: {name}, the answer", name=self.case.label)
+        elif stretch.worked is not self._scaling:
             return super().beat(stretch, step)
-        wording, (label, why) = self.wording, _PHRASES[step.role]
-        name = wording.input_name(step.cell.column)
-        heading = wording.say("{Humbling}: {name}", name=name)
-        return Beat(
-            (Line(step, label, self.name(0, step.cell) if step.completes else None),),
-            heading if self.case.scale == "standard" else "Scaling",
-            wording.say(why),
-            wording.formula(step),
-            stretch.phase,
-        )
+        elif step.op == "copy":
+            heading = "Categories, as they are"
+        elif self._measured.scale == "standard":
+            heading = say("{Humbling}: {name}", name=self.wording.input_name(step.cell.column))
+        else:
+            heading = "Scaling"
+        return self._scaling_beat(step, heading)
+
+    def _scaling_beat(self, step: Step, heading: str) -> Beat:
+        wording, (label, why) = self.wording, PHRASES[step.role]
+        line = Line(step, label, self.name(0, step.cell) if step.completes else None)
+        return Beat((line,), heading, wording.say(why), wording.formula(step), "forward")
 
     def exact(self, update: int, cell: Cell) -> Decimal:
-        if cell.table == X and self._scaling.sheet:
-            return Pass(self._scaling.sheet, self._scaling.given, Exact())[cell]
+        for worked in (self._scaling, self._target):
+            if worked and cell.table in worked.sheet:
+                return Pass(worked.sheet, worked.given, Exact())[cell]
         return super().exact(update, cell)
+
+    def origin(self, index: int, operand: Operand) -> int | None:
+        if self.stretch_at(index):
+            return super().origin(index, operand)
+        if operand.cell == Cell(OUTPUT):
+            return max(self.steps_of(0, self._output) or (), default=None)
+        # Each step of reading back goes on from the one before.
+        return index - 1 if operand.cell in (None, Cell(PREDICTION)) else None
+
+    def moment(self, index: int, hidden: bool = False) -> Moment:
+        """While the row is scaled or its answer read back, the network is at rest."""
+        moment = super().moment(index, hidden)
+        if moment.worked in (self._scaling, self._target):
+            return replace(moment, worked=self.run.written(0), step=None, tones={})
+        if moment.step in self._read_back:
+            return replace(moment, step=None, tones={}, resting=0)
+        return moment
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         line, found = self[index].line, self.stretch_at(index)
-        if index <= self.body.start or (found and found[0].worked is self._scaling):
-            step = line.step if line else None
+        step = line.step if line else None
+        if index <= self.body.start + len(self._prepared) or (
+            found and found[0].worked is self._scaling
+        ):
             drawn = self._drawn(step.cell.column if step else None)
-            return *drawn, self._measurements(step, index - hidden)
+            return *drawn, self._measurements(step, index, hidden)
+        if step and (step.working.worked is self._target or step in self._read_back):
+            return (answer_grid(self.case.label, step, hidden),)
         usual, moment = super().figures(index, hidden), self.moment(index, hidden)
         layer, _, source = moment.focus
         if moment.step and layer.number > 1:
@@ -193,16 +233,22 @@ class RowPage(trace.TracePage):
     def _drawn(self, lit: int | None) -> list[Pixels]:
         return [Pixels(f"Row {self.case.row}", self.case.image, lit)] if self.case.image else []
 
-    def _measurements(self, step: Step | None, reached: int) -> Grid:
-        """Each measurement under its name: raw and, once worked out, scaled."""
-        tones = tones_of(step) if step else {}
+    def _measurements(self, step: Step | None, index: int, hidden: bool) -> Grid:
+        """Each measurement under its name: as read, as a number and, once worked out, scaled."""
+        tones, done = tones_of(step) if step else {}, max(0, index - self.body.start)
+        waiting = {k: cell for cell, _ in self._prepared[done:] for k in cell.inputs}
+        live = self._prepared[done - 1][0].inputs if 0 < done <= len(self._prepared) else range(0)
 
         def cell(row: int, column: int) -> Span:
+            if row in waiting:
+                is_blank = waiting[row].is_missing and row not in live
+                text = "missing" if is_blank else waiting[row].category[:12]
+                return Span(text, "result" if row in live else "soft")
             at = Cell((RAW, X)[column], 0, row)
             tone, steps = tones.get(at, "plain"), self.steps_of(0, at)
-            if steps and steps[-1] > reached:
+            if steps and steps[-1] > index - hidden:
                 return Span("?", "soft") if tone == "plain" else Span("…", tone)
-            return Span(pretty(self._scaling[at]), tone)
+            return Span(pretty(self._scaling[at]), "result" if row in live else tone)
 
         return Grid(
             f"Row {self.case.row}",
@@ -210,5 +256,5 @@ class RowPage(trace.TracePage):
             cell,
             self.wording.input_name,
             ("raw", "scaled").__getitem__,
-            (step.cell.column, int(step.completes)) if step else (0, 0),
+            (step.cell.column, int(step.completes)) if step else (live.start, 0),
         )
