@@ -32,8 +32,10 @@ def read(tmp_path):
 
 def workbook(*rows):
     book, file = Workbook(), io.BytesIO()
+    book.active.append(["A cover note"])
+    sheet = book.create_sheet()
     for row in rows:
-        book.active.append(row)
+        sheet.append(row)
     book.save(file)
     return file.getvalue()
 

@@ -73,6 +73,15 @@ def test_a_course_file_trains_unedited_to_about_the_baseline(tracer, name, label
         assert result["error"]["test"] <= 1.05 * baseline < guess
 
 
+def test_new_puts_pixels_on_one_scale_with_a_unit_for_each_class(tracer):
+    pixels = np.random.default_rng(0).integers(0, 256, (64, 36))
+    columns = {f"pixel{k}": column for k, column in enumerate(pixels)}
+    Path("own.csv").write_text(table(label=[*range(12)] * 3, **columns))
+    assert tracer("new", "own.yaml", "--data", "own.csv")[0] == 0
+    lesson = load(Path("own.yaml")).lesson
+    assert (lesson.data.scale, lesson.layers[-1].units, lesson.loss) == ("max", 12, "cross_entropy")
+
+
 def test_new_writes_nothing_until_it_knows_the_answer_column(tracer):
     Path("own.csv").write_text(course_files.insurance())
     status, said = tracer("new", "own.yaml", "--data", "own.csv")

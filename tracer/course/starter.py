@@ -26,6 +26,7 @@ title: {title}
 data:
   source: {source}
   label: {label}
+  scale: {scale}
   # columns: [a, b]     the only features to use
   # leave_out: [a]      or the ones not to use
   # categories: [a]     numbers that stand for categories
@@ -59,6 +60,7 @@ def lesson_for(data: Path, label: str | None, folder: Path) -> str:
         title=_quoted(data.name.partition(".")[0] or data.name),
         source=_quoted(_from_folder(data, folder)),
         label=_quoted(task.label),
+        scale="max" if task.has_pixels else "standard",
         hidden=max(8, min(4 * units, 128)),
         units=units,
         activation=activation,

@@ -13,36 +13,49 @@ from tracer.refusal import Fault, Refusal
 
 
 def workbook_lines(content: bytes, path: Path, most_bytes: int, most_lines: int) -> list[str]:
-    """The first sheet of an .xlsx file, a line for each row. A formula gives its saved value."""
-    too_large = Refusal(
-        Fault(f"unpacks to over the limit of {most_bytes // 10**6:,} MB", str(path))
-    )
+    """The first table in an .xlsx file, a line for each row. A formula gives its saved value."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _check_size(sum(member.file_size for member in archive.infolist()), most_bytes, path)
+        with warnings.catch_warnings(action="ignore"):  # of styles, which are not read
+            names: list[str] = []
+            for rows in _sheets(content):
+                lines = _sheet_lines(rows, path, most_bytes, most_lines)
+                if any("\t" in line for line in lines):
+                    return lines
+                names = names or lines  # One column is a cover note, or else a list of names.
+            return names
+    except Refusal:
+        raise
+    except Exception:  # A damaged workbook can raise anything, from any of three parsers.
+        problem = "is a zip archive, or a workbook other than a sound .xlsx; save the sheet as CSV"
+        raise Refusal(Fault(problem, str(path))) from None
+
+
+def _sheets(content: bytes) -> Iterator[Iterable[Iterable[object]]]:
+    from openpyxl import load_workbook
+
+    for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+        if sheet.sheet_state == "visible":
+            sheet.reset_dimensions()  # Programs misstate them.
+            yield sheet.iter_rows(values_only=True)
+
+
+def _sheet_lines(
+    rows: Iterable[Iterable[object]], path: Path, most_bytes: int, most_lines: int
+) -> list[str]:
     lines, tabs = [], 0
-    for line in islice(_sheet(content, path, most_bytes, too_large), most_lines):
+    for line in map(_line, islice(rows, most_lines)):
         lines.append(line)
-        if (tabs := max(tabs, line.count("\t"))) * len(lines) > most_bytes:
-            raise too_large
+        tabs = max(tabs, line.count("\t"))
+        _check_size(tabs * len(lines), most_bytes, path)
     # A sheet does not store the empty cells at the end of a row.
     return [line and line + "\t" * (tabs - line.count("\t")) for line in lines]
 
 
-def _sheet(content: bytes, path: Path, most_bytes: int, too_large: Refusal) -> Iterator[str]:
-    from openpyxl import load_workbook
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        if size <= most_bytes:
-            with warnings.catch_warnings(action="ignore"):  # of styles, which are not read
-                book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-                sheet = next(s for s in book.worksheets if s.sheet_state == "visible")
-                sheet.reset_dimensions()  # Programs misstate them.
-                yield from map(_line, sheet.iter_rows(values_only=True))
-            return
-    except Exception:  # A damaged workbook can raise anything, from any of three parsers.
-        problem = "is a zip archive, or a workbook other than a sound .xlsx; save the sheet as CSV"
-        raise Refusal(Fault(problem, str(path))) from None
-    raise too_large
+def _check_size(size: int, most_bytes: int, path: Path) -> None:
+    if size > most_bytes:
+        raise Refusal(Fault(f"unpacks to over the limit of {most_bytes // 10**6:,} MB", str(path)))
 
 
 def arff_lines(lines: list[str], path: Path) -> list[str]:

@@ -11,6 +11,7 @@ from tracer.data.numbers import is_missing, whole_number
 from tracer.data.table import read_table
 
 _MOST_NUMBERED_CLASSES = 10
+_FEWEST_PIXELS = 64
 _CLASS_HEADINGS = ("class", "label", "labels")
 
 
@@ -21,6 +22,7 @@ class Task:
     label: str
     classes: int
     rows: int
+    has_pixels: bool
 
 
 def task_of(path: Path, label: str | None) -> Task:
@@ -37,4 +39,6 @@ def task_of(path: Path, label: str | None) -> Task:
     )
     if not heading or table.headings.count(heading) > 1:
         heading = str(column + 1)
-    return Task(heading, len(values) if has_classes else 0, len(cells))
+    shades = set[str]().union(*table.samples[:column], *table.samples[column + 1 :])
+    has_pixels = table.width > _FEWEST_PIXELS and all(whole_number(x) in range(256) for x in shades)
+    return Task(heading, len(values) if has_classes else 0, len(cells), has_pixels)
