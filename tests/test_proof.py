@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 from random import Random
 
@@ -13,6 +14,7 @@ from tracer.engine.losses import CROSS_ENTROPIES, LOSSES
 from tracer.lesson.run import run_of
 from tracer.pages.kinds import spec_for
 from tracer.symbolic.gradients import prove
+from tracer.symbolic.wiggle import STEP, Wiggler
 
 
 def document(**keys):
@@ -68,6 +70,31 @@ def test_a_corner_is_not_a_failure():
     lesson = document(layers=layers, examples=[{"inputs": [0.5, -1.2], "target": 1}]).lesson
     found = [(g.corner, g.agrees, g.sympy) for g in prove(run_of(lesson)).gradients]
     assert found == [(True, True, 0)] * 3
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda x, size: 2 * x, lambda x, size: Decimal(7), lambda x, size: x + size.compare(0)],
+)
+@pytest.mark.parametrize("bias", [0.2, 0.3])
+def test_a_wrong_wiggle_fails_wherever_there_is_no_corner(monkeypatch, spoil, bias):
+    def wrong(self, cell, size=STEP):
+        return spoil(honest(self, cell, size), size)
+
+    honest = Wiggler.slope
+    monkeypatch.setattr(Wiggler, "slope", wrong)
+    layers = [{"activation": "relu", "weights": [[2, 1], [1, -1]], "biases": [bias, 0]}]
+    planted = document(layers=layers, examples=[{"inputs": [0.5, -1.2], "target": [1, 1]}])
+    gradients = prove.__wrapped__(run_of(planted.lesson)).gradients
+    cornered = [True, True, False, False, True, False] if bias == 0.2 else [False] * 6
+    assert [g.corner for g in gradients] == [g.agrees for g in gradients] == cornered
+
+
+def test_a_sharp_bend_is_wiggled_more_finely():
+    layers = [{"weights": [[0.000001]]}]
+    lesson = document(layers=layers, examples=[{"inputs": [1000000], "target": 1}]).lesson
+    (gradient,) = prove(run_of(lesson)).gradients
+    assert (gradient.agrees, gradient.corner, gradient.wiggle) == (True, False, 0)
 
 
 def test_a_wrong_derivative_in_the_engine_fails_check(monkeypatch):

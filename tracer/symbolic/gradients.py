@@ -11,7 +11,7 @@ from tracer.engine.optimisers import companion
 from tracer.formula.tree import Cell
 from tracer.lesson.run import Run
 from tracer.symbolic.sweep import Sweep
-from tracer.symbolic.wiggle import Wiggler
+from tracer.symbolic.wiggle import FINE_STEP, STEP, Wiggler
 
 MOST_PROVED = 2000
 SAMPLE = 240
@@ -67,11 +67,14 @@ def prove(run: Run) -> Proof:
         agrees = sweep.agrees(cell, computed)
         if cell not in wiggled:
             return Gradient(cell, derived, computed, agrees)
-        up, cornered = wiggler.slope(cell), sweep.arithmetic.met_corner
-        fits = wiggler.close(derived, up)
-        smooth = (fits and not cornered) or wiggler.close(up, wiggler.slope(cell, -1))
-        if not smooth or (cornered and not fits):
-            return Gradient(cell, derived, computed, agrees, corner=True)
-        return Gradient(cell, derived, computed, agrees and fits, up)
+        wiggle = wiggler.slope(cell)
+        fits = wiggler.close(derived, wiggle)
+        if sweep.arithmetic.met_corner or not fits:
+            smooth = fits and wiggler.close(wiggle, wiggler.slope(cell, -STEP))
+            if not smooth and wiggler.crosses_corner(cell):
+                return Gradient(cell, derived, computed, agrees, corner=True)
+        if not fits:
+            wiggle = wiggler.slope(cell, FINE_STEP)
+        return Gradient(cell, derived, computed, agrees and wiggler.close(derived, wiggle), wiggle)
 
     return Proof(tuple(map(judge, cells)), every)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from tracer.formula.names import Quantity, X, match_matrix
-from tracer.formula.tree import Cell, Formula, Table, tables_in
+from tracer.formula.tree import Cell, Formula, Table, nodes, parts, tables_in
 from tracer.lesson.lesson import Lesson
 from tracer.lesson.run import Run, run_of
-from tracer.refusal import Refusal
+from tracer.refusal import Refusal, suggestion
 from tracer.symbolic.records import Model
+from tracer.symbolic.setting import is_slope
 
 MOST_PRODUCTS = 50_000
 _GROUPS = {"weights": "w", "biases": "b", "inputs": X.kind}
@@ -19,7 +20,7 @@ def letter(cell: Cell, examples: int = 1) -> Table:
     return Table(str(Quantity.of(cell, examples)))
 
 
-def model_of(lesson: Lesson, formulas: Iterable[Formula], free: Iterable[str]) -> Model:
+def model_of(lesson: Lesson, formulas: Sequence[Formula], free: Iterable[str]) -> Model:
     """Names that are not the network's are left alone, and so are free too."""
     names = dict.fromkeys(table for formula in formulas for table in tables_in(formula))
     spoken_of = [name for name in names if Quantity.match(name.kind)]
@@ -31,13 +32,19 @@ def model_of(lesson: Lesson, formulas: Iterable[Formula], free: Iterable[str]) -
     for name in names:
         if match_matrix(name.kind):
             raise Refusal(f"{name.kind} is a whole matrix; name one of its numbers, as in a1_1")
+    for of, by in (parts(x) for formula in formulas for x in nodes(formula) if is_slope(x)):
+        inside = tables_in(of)
+        if isinstance(by, Table) and by not in (*spoken_of, *inside) and {*inside} & {*spoken_of}:
+            Quantity.parse(by.kind)  # refuses it: a slope of 0 would only hide the misspelling
     exact = run.exact()
-    cells = dict.fromkeys(cell for name in free for cell in _cells(run, name))
+    own = [name for name in free if Table(name) in spoken_of or Table(name) not in names]
+    cells = dict.fromkeys(cell for name in own for cell in _cells(run, name))
     return Model(
         tuple(exact.sheet.items()),
         tuple((table, exact.whole(table)) for table in exact.given),
         tuple((cell, letter(cell, run.examples())) for cell in cells),
         tuple((name, _cell(run, Quantity.parse(name.kind))) for name in spoken_of),
+        run.examples(),
     )
 
 
@@ -60,6 +67,9 @@ def _cells(run: Run, name: str) -> Iterator[Cell]:
         tables = [whole[0]]
     elif quantity := Quantity.match(name):
         yield _cell(run, quantity)
+    else:
+        advice = suggestion(name, _GROUPS)
+        raise Refusal(f'"{name}" is not a quantity, nor in the claim; {advice}').under("free")
     for table in tables:
         rows, columns = shapes[table]
         yield from (Cell(table, row, column) for row in range(rows) for column in range(columns))

@@ -20,6 +20,7 @@ class Finding:
     status: Status
     where: Meanings = ()
     sides: tuple[Formula, ...] = ()
+    doubt: str = ""  # why it is undecided, where more can be said than that sympy gave up
 
 
 class Statement(NamedTuple):
@@ -47,6 +48,7 @@ class Model:
     given: tuple[tuple[Table, Matrix], ...] = ()
     free: tuple[tuple[Cell, Table], ...] = ()
     names: tuple[tuple[Table, Cell], ...] = ()  # the cells that the question speaks of
+    examples: int = 1
 
 
 @dataclass(frozen=True)

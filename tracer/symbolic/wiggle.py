@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import product
 
 from tracer.engine.network import Network
 from tracer.formula.decimals import WIDE, Exact, round_at
-from tracer.formula.evaluate import Pass, with_cell
+from tracer.formula.evaluate import Pass, shape_of, with_cell
 from tracer.formula.names import LOSS, X
-from tracer.formula.tree import Cell, Table
+from tracer.formula.tree import Cell, Formula, Op, Table, nodes
+from tracer.symbolic.setting import textbook
 
-_STEP = Decimal("1e-20")
+STEP = Decimal("1e-20")
+FINE_STEP = Decimal("1e-35")  # for a loss that bends too sharply for the usual step
 _AGREEMENT = Decimal("1e-10")
 _LAST_PLACE = -16
 _CELL_COST = 25  # working out one unit takes about as long as this many products
@@ -31,10 +35,24 @@ class Wiggler:
         onward = sum(layer.units * (layer.inputs + _CELL_COST) for layer in later)
         return self._examples * (own.inputs + own.units * _CELL_COST + onward)
 
-    def slope(self, cell: Cell, direction: int = 1) -> Decimal:
+    def slope(self, cell: Cell, size: Decimal = STEP) -> Decimal:
+        worked, step = self._moved(cell, size)
+        rise = WIDE.subtract(worked[Cell(LOSS)], self._loss)
+        return round_at(WIDE.divide(rise, step), _LAST_PLACE)
+
+    def crosses_corner(self, cell: Cell) -> bool:
+        """Whether some max or |x| takes another branch after a wiggle up than after one down."""
+        up, down = (self._moved(cell, size)[0] for size in (STEP, -STEP))
+        for kink in (x for rule in up.sheet.values() for x in _kinks(rule)):
+            for place in product(*map(range, shape_of(kink, up.shapes))):
+                if up.evaluate(kink, *place).compare(0) != down.evaluate(kink, *place).compare(0):
+                    return True
+        return False
+
+    def _moved(self, cell: Cell, size: Decimal) -> tuple[Pass[Decimal], Decimal]:
         table, row, column = cell
         exact, layer = self._exact, self.network.layers[(table.layer or 1) - 1]
-        step = WIDE.multiply(direction * _STEP, max(Decimal(1), exact[cell].copy_abs()))
+        step = WIDE.multiply(size, max(Decimal(1), exact[cell].copy_abs()))
         moved = with_cell(exact.given[table], row, column, WIDE.add(exact[cell], step))
         z, source = layer.table("z"), self.network.source(layer)
         given = exact.given | {table: moved, source: exact.whole(source)}
@@ -48,9 +66,18 @@ class Wiggler:
         onward: list[Table] = order[order.index(z) + 1 :]
         worked = Pass({later: self._sheet[later] for later in onward}, given, Exact())
         worked.settle(later for later in onward if later.kind == "z")
-        rise = WIDE.subtract(worked[Cell(LOSS)], self._loss)
-        return round_at(WIDE.divide(rise, step), _LAST_PLACE)
+        return worked, step
 
     def close(self, a: Decimal, b: Decimal) -> bool:
         scale = WIDE.fma(WIDE.add(1, self._loss.copy_abs()), Decimal("1e-4"), a.copy_abs())
         return WIDE.subtract(a, b).copy_abs() <= WIDE.multiply(_AGREEMENT, scale)
+
+
+def _kinks(rule: Formula) -> Iterator[Formula]:
+    """What is 0 at each of the rule's corners."""
+    for node in nodes(textbook(rule)):
+        match node:
+            case Op("max", (left, right)):
+                yield left - right
+            case Op("abs" | "sign" | "gate", (inner,)):
+                yield inner

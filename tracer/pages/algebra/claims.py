@@ -12,6 +12,7 @@ from tracer.lesson.run import run_of
 from tracer.pages.algebra.showing import Script, counterexample, listed
 from tracer.pages.content import Block, Maths, paragraph
 from tracer.refusal import Refusal
+from tracer.steps.words import capital
 from tracer.symbolic import ask
 from tracer.symbolic.model import letter, model_of
 from tracer.symbolic.records import Model, Stage, sides_of
@@ -71,8 +72,8 @@ def write_identity(
         failure = f"{text} is false: {reason}" if holds else ""
         script.conclude(f"It is false: {reason}.", "One counterexample is enough.", failure)
     else:
-        why = "sympy could neither prove it nor find a counterexample."
-        script.conclude("It is not proved.", why, f"{text} is not proved: {why[:-1]}")
+        doubt = finding.doubt or "there is neither a proof nor a counterexample"
+        script.conclude("It is not proved.", f"{capital(doubt)}.", f"{text} is not proved: {doubt}")
 
 
 def _work_through(
@@ -130,7 +131,9 @@ def write_solve(
         why = "sympy could not be sure of finding every solution"
         script.conclude("It is not settled.", why + ".", f"the equations are not solved: {why}")
         return
-    sentence, why = f"There is {_COUNTS[last.count]}.", "sympy tried no numbers: this covers all."
+    sentence, why = f"There is {_COUNTS[last.count]}.", "This is algebra: it covers all numbers."
+    if last.count == "many" and not last.solutions:
+        why = "Two different ones were found, which is enough. They are not all listed."
     if last.count == "one" and last.solutions[0]:
         sentence = f"There is exactly one solution: {listed(last.solutions[0])}."
     wrong = claimed and claimed != last.count
@@ -146,7 +149,7 @@ def _write_stage(script: Script, stage: Stage) -> None:
         said = paragraph("No values can meet this and everything above it.", "strong")
         script.step(why if clash else "This asks for too much.", *clash, said)
         return
-    if stage.tried:
+    if stage.tried and stage.count:
         script.step("Put in what we already know.", Maths(stage.tried, "verified"))
     blocks: list[Block] = []
     for solution in stage.solutions[:_MOST_SOLUTIONS]:

@@ -14,6 +14,7 @@ from tracer.pages.page import Claim
 from tracer.symbolic import ask, derivations
 from tracer.symbolic.records import Finding, Statement
 
+_GAVE_UP = "sympy could not decide it; try a smaller step"
 _USUAL_REASONS = {
     "given": "This is where we start.",
     "assumed": "This is assumed, not proved.",
@@ -77,7 +78,7 @@ def show(script: Script, lines: Sequence[Statement], findings: Sequence[Finding]
         if finding.status == "false":
             reason = f"does not follow: {counterexample(finding)}"
         elif finding.status == "undecided":
-            reason = "is not proved: sympy could not decide it; try a smaller step"
+            reason = "is not proved: " + (finding.doubt or _GAVE_UP)
         else:
             continue
         failures[number] = f"{inline(line.formula)} {reason}"

@@ -1,9 +1,9 @@
-"""From formula trees to sympy's expressions, and back."""
+"""sympy's numbers, letters and operations, and the way back from them to formula trees."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 from functools import reduce
 from typing import Any, TypeAlias
@@ -13,15 +13,11 @@ import sympy
 from tracer.formula.tree import (
     ONE,
     ZERO,
-    Aside,
-    Forms,
     Formula,
     Number,
-    Op,
     Table,
     gate,
     op,
-    slope,
     term,
 )
 from tracer.refusal import Refusal
@@ -72,9 +68,7 @@ _FUNCTIONS = {
 
 
 class Algebra:
-    """sympy as an arithmetic. It remembers which letter each of its symbols stands for."""
-
-    numeric = False
+    """It remembers which letter each of its symbols stands for."""
 
     def __init__(self, positive: Collection[str] = (), matrices: bool = False) -> None:
         self.positive, self.matrices = positive, matrices
@@ -83,16 +77,13 @@ class Algebra:
     def number(self, value: Decimal) -> Expr:
         return sympy.Rational(*value.as_integer_ratio())
 
-    def apply(self, op: str, operands: Sequence[Expr], near_one: bool = False) -> Expr:
+    def apply(self, op: str, operands: Sequence[Expr]) -> Expr:
         if op not in _OPERATIONS:
             raise Refusal(f"algebra cannot use {op} here; write one = between two formulas")
         try:
             return _OPERATIONS[op](*operands)
         except TypeError:  # sympy will not compare what is not a real number
             raise Refusal(f"{op} is given something that has no value") from None
-
-    def dot(self, left: Sequence[Expr], right: Sequence[Expr]) -> Expr:
-        return sympy.Add(*map(operator.mul, left, right))
 
     def symbol(self, letter: Formula) -> Expr:
         named = isinstance(letter, Table) and letter.layer is None
@@ -101,35 +92,6 @@ class Algebra:
         symbol = sympy.Symbol(name, **({"commutative": False} if self.matrices else nature))
         self.letters[symbol] = letter
         return symbol
-
-    def read(self, formula: Formula, meanings: Mapping[Table, Any] | None = None) -> Expr:
-        """`meanings` gives what some letters stand for, as formulas or as expressions."""
-        meanings = meanings or {}
-        match formula:
-            case Number(value):
-                return self.number(value)
-            case Table() if formula in meanings:
-                meant = meanings[formula]
-                return self.read(meant, _without(meanings, formula)) if _is_tree(meant) else meant
-            case Table():
-                return sympy.E if formula == Table("e") else self.symbol(formula)
-            case Aside(_, of) | Forms(of):
-                return self.read(of, meanings)
-            case Op("slope", (of, Table() as by)):
-                return self._slope(of, by, meanings)
-            case Op("slope"):
-                raise Refusal("d(f, x) needs one name as its x")
-            case Op(name, operands):
-                return self.apply(name, [self.read(x, meanings) for x in operands])
-        raise Refusal("algebra works on single numbers; write the sum out, as in a*b + c*d")
-
-    def _slope(self, of: Formula, by: Table, meanings: Mapping[Table, Any]) -> Expr:
-        if isinstance(of, Table) and of != by and of not in meanings:
-            return self.symbol(slope(of, by))  # nothing says how one depends on the other
-        variable = self.symbol(by)
-        found = self.read(of, _without(meanings, by)).diff(variable)
-        found = found.replace(sympy.DiracDelta, lambda *_: sympy.S.Zero)
-        return found.subs(variable, self.read(by, meanings))
 
     def write(self, expression: Expr) -> Formula:
         """The expression as a formula, arranged as a person would write it."""
@@ -199,14 +161,6 @@ class Algebra:
         if value - other != 1:
             opened = self.write(value - other) * opened
         return opened if other == 0 else self.write(other) + opened
-
-
-def _is_tree(meant: object) -> bool:
-    return isinstance(meant, Formula)
-
-
-def _without(meanings: Mapping[Table, Any], letter: Table) -> dict[Table, Any]:
-    return {name: meant for name, meant in meanings.items() if name != letter}
 
 
 def _is_negative(part: Expr) -> bool:

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 
 import sympy
 
-from tracer.formula.tree import Formula, Op, Table, nodes, tables_in
+from tracer.formula.tree import ZERO, Formula, Table, parts
 from tracer.refusal import Refusal
-from tracer.symbolic.records import Finding, Statement, sides_of
-from tracer.symbolic.sympy_side.bridge import Algebra, Expr
-from tracer.symbolic.sympy_side.equality import compare, vanishes
+from tracer.symbolic.records import Finding, Statement
+from tracer.symbolic.search.counterexamples import search
+from tracer.symbolic.setting import E, Question, Setting, has_slope, is_slope, textbook
+from tracer.symbolic.sympy_side.bridge import Algebra
+from tracer.symbolic.sympy_side.equality import vanishes
+from tracer.symbolic.sympy_side.reading import Reader
+from tracer.symbolic.sympy_side.verdict import decide, decide_for_matrices
 
 
 def slopes(pairs: tuple[tuple[Formula, Table], ...]) -> tuple[Formula, ...]:
     algebra, found = Algebra(), []
     for formula, by in pairs:
-        expression = algebra.read(formula)
+        expression = Reader(algebra, Setting()).read(formula)
         slope = expression.diff(algebra.symbol(by))
         if expression.has(sympy.log) and expression.has(sympy.exp):
             slope = sympy.factor(slope)  # cancels the 1 − p that a saturated score makes 0
@@ -28,10 +31,10 @@ def slopes(pairs: tuple[tuple[Formula, Table], ...]) -> tuple[Formula, ...]:
 def verify(
     lines: tuple[Statement, ...], positive: tuple[str, ...], matrices: bool
 ) -> tuple[Finding, ...]:
-    derivation, findings = _Derivation(Algebra(positive, matrices)), []
+    derivation, findings = _Derivation(Setting(positive=positive), matrices), []
     for number, line in enumerate(lines):
         try:
-            findings.append(derivation.add(line))
+            findings.append(derivation.add(line._replace(formula=textbook(line.formula))))
         except Refusal as refusal:
             raise refusal.under(number) from None
     return tuple(findings)
@@ -40,83 +43,118 @@ def verify(
 class _Derivation:
     """A line such as `p = …` also says what p means from then on."""
 
-    def __init__(self, algebra: Algebra) -> None:
-        self.algebra = algebra
-        self.meanings: dict[Table, Formula] = {}
+    def __init__(self, setting: Setting, matrices: bool) -> None:
+        self.setting, self.matrices = setting, matrices
         self.before: tuple[Formula, ...] = ()
+        self.ties: list[Formula] = []  # premises that bind names together, but define none
+        self.earlier: tuple[Formula, ...] = ()  # those from before the latest premise
+        self.derived: dict[Formula, bool] = {}  # whether a name's meaning was solved for
+        self.start = Question(())  # the last line that was not verified, with nothing asked yet
+        self.head: Formula = E  # what the present run of expressions began with
 
     def add(self, line: Statement) -> Finding:
         sides = line.sides
-        read = [self.algebra.read(side, self.meanings) for side in sides]
+        self.setting = self.setting.noting(sides)
+        for side in sides:
+            self._reader().read(side)  # so that a premise which cannot be read is refused too
         if line.standing != "follows":
             finding = Finding(line.standing)
-        elif not self.before:
-            checkable = len(sides) == 2 and self._stands_alone(line.formula, read)
-            finding = compare(self.algebra, *read) if checkable else Finding("given")
+        elif self.before:
+            finding = self._follows(sides)
         else:
-            finding = self._follows(sides if len(sides) == 2 else (self.before[-1], *sides))
+            finding = self._decide(sides) if self._stands_alone(sides) else Finding("given")
+        taken = finding.status in ("given", "assumed")
         if len(sides) == 2 and finding.status != "false":
-            self._define(*sides, anew=line.standing != "follows")
+            defined = self._define(*sides, anew=line.standing != "follows")
+            if defined:
+                self.derived[sides[0]] = not taken
+            if taken:
+                self.earlier = tuple(self.ties)
+            if taken and not defined:
+                self.ties.append(sides[0] - sides[1])
         self.before = sides if len(sides) == 2 else (*self.before[:-1], *sides)
+        if len(sides) == 2 or finding.status != "verified":
+            self.head = self.before[0]
+        if finding.status != "verified" or not self.start.formulas:
+            self.start = self._question(())
         return finding
 
-    def _stands_alone(self, formula: Formula, read: list[Expr]) -> bool:
-        """A first line is a premise, unless it is plain arithmetic or works out a slope."""
-        symbols = sympy.Tuple(*read).free_symbols
-        if any(isinstance(self.algebra.letters[symbol], Op) for symbol in symbols):
-            return False
-        named = isinstance(sides_of(formula)[0], Table) and bool(read[0].free_symbols)
-        return not symbols or (_has_slope(formula) and not named)
+    def _reader(self) -> Reader:
+        return Reader(Algebra(self.setting.positive, self.matrices), self.setting)
 
-    def _define(self, name: Formula, meant: Formula, anew: bool) -> None:
-        if not isinstance(name, Table) or name == Table("e") or name in tables_in(meant):
-            return
-        others = {k: v for k, v in self.meanings.items() if k != name}
-        circular = self.algebra.read(meant, others).has(self.algebra.symbol(name))
-        if not circular and (anew or name not in self.meanings):
-            self.meanings[name] = meant
+    def _stands_alone(self, sides: tuple[Formula, ...]) -> bool:
+        """A first line is a premise, unless it is plain arithmetic or works out a slope."""
+        letters = self.setting.letters(sides)
+        if len(sides) == 1 or any(map(is_slope, letters)):
+            return False
+        return not letters or (any(map(has_slope, sides)) and sides[0] not in letters)
+
+    def _define(self, name: Formula, meant: Formula, anew: bool) -> bool:
+        meanings = self.setting.meanings
+        if not isinstance(name, Table) or name == E or (name in meanings and not anew):
+            return False
+        if name in self.setting.reached([meant]):
+            return False
+        self.setting = replace(self.setting, meanings={**meanings, name: meant})
+        return True
+
+    def _question(self, sides: tuple[Formula, ...]) -> Question:
+        """The line before is a premise only if it says more than the meanings already do."""
+        named, before = tuple(self.setting.meanings), self.before
+        if len(before) < 2 or self.matrices:
+            return Question(sides, self.setting, valued=named)
+        reader = self._reader()
+        gap = reader.read(before[0] - before[1])
+        if not search(Question(before, self.setting), 0).counterexample and vanishes(
+            gap, reader.domain
+        ):
+            return Question(sides, self.setting, valued=(*named, *before))
+        return Question(sides, self.setting, (before[0] - before[1],), named)
+
+    def _decide(self, sides: tuple[Formula, ...]) -> Finding:
+        question = self._question(sides)
+        return decide_for_matrices(question) if self.matrices else decide(question)
 
     def _follows(self, sides: tuple[Formula, ...]) -> Finding:
-        algebra = self.algebra
-        left, right = (algebra.read(side, self.meanings) for side in sides)
-        alone = compare(algebra, left, right)
-        if alone.status == "verified" or len(self.before) < 2 or algebra.matrices:
-            return alone
-        was = algebra.read(self.before[0] - self.before[1], self.meanings)
-        if vanishes(was):
-            return alone
-        if sympy.expand(left - right - was) == 0:
-            return Finding("verified")
-        findings = [
-            compare(algebra, left, right, tied) if tied else Finding("undecided")
-            for tied in _ways_to_hold(was)
-        ]
-        if not findings:  # the line before can never hold; only a restatement of it follows
-            ratio = sympy.simplify((left - right) / was)
-            return Finding("verified") if ratio.is_number and was.free_symbols else alone
-        return min(findings, key=lambda x: ("false", "undecided", "verified").index(x.status))
+        step = sides if len(sides) == 2 else (self.before[-1], *sides)
+        if name := self._implicit(step):
+            how = f"nothing says how {name.kind} moves; give it a formula, as {name.kind} = …"
+            return Finding("undecided", doubt=how)
+        finding = self._decide(step)
+        if finding.status != "verified" and self.earlier:
+            finding = decide(self._with_earlier(self._question(step)))
+            self.start = self._with_earlier(self.start)
+        if finding.status != "verified" or self.matrices:
+            return finding
+        # A step may pass over numbers at which it has no value, as x²/x = x/x does over 0.
+        # They count again as soon as a later line has a value there.
+        whole = replace(self.start, sides=sides if len(sides) == 2 else (self.head, *sides))
+        if whole == self._question(step) or any(map(has_slope, whole.sides)):
+            return finding
+        return search(whole).counterexample or finding
 
+    def _with_earlier(self, question: Question) -> Question:
+        return replace(question, premises=(*(question.premises or [ZERO]), *self.earlier))
 
-def _has_slope(formula: Formula) -> bool:
-    return any(isinstance(node, Op) and node.op == "slope" for node in nodes(formula))
+    def _implicit(self, sides: tuple[Formula, ...]) -> Table | None:
+        """A name under a slope that an earlier line ties to the moving one, without saying how."""
+        for of, by in map(parts, filter(is_slope, self.setting.reached(sides))):
+            setting = self.setting.without(by)
+            tied = (set(setting.reached([tie])) for tie in self.ties if not has_slope(tie))
+            ties = [names for names in tied if by in names]
+            if isinstance(of, Table) and of not in setting.meanings:
+                ties.append(set(self.setting.reached([by])))
+            bound = set().union(*ties) - {by, E}
+            for name in dict.fromkeys(setting.reached([of])):
+                if isinstance(name, Table) and name in bound and not self._moves_as_meant(name, by):
+                    return name
+        return None
 
-
-def _ways_to_hold(expression: Expr) -> Iterator[dict[Expr, Expr]]:
-    """Each way for it to be 0, as one symbol in terms of the rest; empty where none is found."""
-    for factor in sympy.Mul.make_args(sympy.factor(sympy.together(expression).as_numer_denom()[0])):
-        factor = factor.base if factor.is_Pow and factor.exp.is_positive else factor
-        if factor.free_symbols and not factor.is_nonzero:
-            yield from _roots(factor)
-
-
-def _roots(factor: Expr) -> list[dict[Expr, Expr]]:
-    def awkwardness(symbol: Expr) -> tuple[bool, int, str]:
-        return factor.diff(symbol).has(symbol), factor.count(symbol), str(symbol)
-
-    # At a corner, a whole stretch of values can be roots, and `solve` would list only some.
-    if not factor.has(sympy.Piecewise, sympy.sign, sympy.ceiling):
-        for symbol in sorted(factor.free_symbols, key=awkwardness):
-            with suppress(NotImplementedError):
-                if roots := sympy.solve(factor, symbol):
-                    return [{symbol: root} for root in roots]
-    return [{}]
+    def _moves_as_meant(self, name: Table, by: Formula) -> bool:
+        """A meaning that was solved for at one value of `by` says nothing of the values nearby."""
+        meanings = self.setting.meanings
+        if not self.derived.get(name):
+            return name in meanings
+        loose = self.setting.without(name, by)
+        question = Question((name, meanings[name]), loose, tuple(reversed(self.ties)))
+        return by in loose.reached([meanings[name]]) and decide(question).status == "verified"
