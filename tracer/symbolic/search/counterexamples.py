@@ -16,7 +16,7 @@ from tracer.symbolic.search.intervals import Value, decimal, is_exact, sign, sub
 from tracer.symbolic.search.probe import Point, Probe
 from tracer.symbolic.setting import Question
 
-QUICK, THOROUGH = 12_000, 100_000  # operations
+QUICK, THOROUGH = 5_000, 100_000  # operations
 _FEWEST_POINTS = 3
 _OPERATIONS_A_POINT = 100  # a short formula needs no more points than a middling one
 _LONGEST_EXACT = 14

@@ -9,6 +9,7 @@ import operator
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, isqrt
 from typing import Any, TypeAlias
 
@@ -32,7 +33,12 @@ def is_exact(x: Value) -> bool:
 
 
 def _interval(x: Value) -> Value:
-    return _INTERVALS.mpf(x.numerator) / x.denominator if is_exact(x) else x
+    return _ratio(x.numerator, x.denominator) if is_exact(x) else x
+
+
+@lru_cache(maxsize=1024)
+def _ratio(top: int, bottom: int) -> Value:
+    return _INTERVALS.mpf(top) / bottom
 
 
 def hull(*values: Value) -> Value:
