@@ -1,6 +1,6 @@
 """A student with a calculator: backpropagation in plain floats, sharing no code with the product.
 
-They can make any of the fifteen mistakes, everywhere or only in some places.
+They can make any of a network's mistakes, everywhere or only in some places.
 """
 
 import json
@@ -26,6 +26,9 @@ MISTAKES = [
     "sum_not_mean",
     "update_sign",
     "no_learning_rate",
+    "weight_for_input",
+    "factor_of_two",
+    "softmax_twice",
 ]
 
 
@@ -79,6 +82,10 @@ def sigmoid(z):
     return 1 / (1 + math.exp(-z))
 
 
+def softmax(z):
+    return [math.exp(score) / sum(map(math.exp, z)) for score in z]
+
+
 class Student:
     """`only` limits the mistake to a layer or to one quantity. `digits` rounds each quantity."""
 
@@ -93,6 +100,10 @@ class Student:
         if self.count > 1:
             self.write("loss", self.mean(sum(own), "loss", len(self.layers)))
         self.backward(passes)
+
+    def sheet(self, names, digits=3):
+        """The answers as they are written down. A new weight keeps the digits of its step."""
+        return {x: typed(self.answers[x], digits + 6 if "@" in x else digits) for x in names}
 
     def slips(self, mistake, name, layer):
         made = mistake == self.mistake and self.only in (None, name, layer)
@@ -141,7 +152,7 @@ class Student:
         if kind == "sigmoid":
             return sigmoid(-z[j] if self.slips("exp_sign", name, n) else z[j])
         if kind == "softmax":
-            return math.exp(z[j]) / sum(map(math.exp, z))
+            return softmax(softmax(z) if self.slips("softmax_twice", name, n) else z)[j]
         return max(0.0, z[j]) if kind == "relu" else math.tanh(z[j])
 
     def loss(self, outputs, target, e):
@@ -190,9 +201,12 @@ class Student:
                 if kind == "sigmoid" and self.slips("slope_twice", name, n):
                     miss *= a * (1 - a)
                 return self.write(name, miss / (width if kind == "sigmoid" else 1))
-            blame = self.write(first, miss * (1 if loss == "half_squared_error" else 2 / width))
-        if kind == "sigmoid" and self.slips("slope_from_wrong_number", name, n):
-            a = sigmoid(a) if self.way else z
+            factor = 1 if loss == "half_squared_error" else 2 / width
+            if self.slips("factor_of_two", first, n):
+                factor *= 2 if loss == "half_squared_error" else 0.5
+            blame = self.write(first, miss * factor)
+        if kind in ("sigmoid", "tanh") and self.slips("slope_from_wrong_number", name, n):
+            a = (sigmoid if kind == "sigmoid" else math.tanh)(a) if self.way else z
         is_open = z > 0 or (kind == "relu" and self.slips("gate_ignored", name, n))
         slopes = {"linear": 1, "relu": is_open, "sigmoid": a * (1 - a), "tanh": 1 - a * a}
         return self.write(name, blame * slopes[kind])
@@ -204,7 +218,9 @@ class Student:
             self.step(
                 f"w{n}_{j + 1}_{i + 1}",
                 old,
-                sum(d * x[i] for d, x in zip(dz, received, strict=True)),
+                sum(dz) * old
+                if self.slips("weight_for_input", f"dw{n}_{j + 1}_{i + 1}", n)
+                else sum(d * x[i] for d, x in zip(dz, received, strict=True)),
                 n,
             )
             for i, old in enumerate(layer["weights"][j])
@@ -214,7 +230,9 @@ class Student:
         slope = self.write(f"d{name}", self.mean(total, f"d{name}", n))
         rate = 1 if self.slips("no_learning_rate", f"{name}@1", n) else self.rate
         sign = 1 if self.slips("update_sign", f"{name}@1", n) else -1
-        return self.write(f"{name}@1", old + sign * rate * slope)
+        step = self.write(f"{name}@1", sign * rate * slope)  # the sum itself is kept exact
+        self.answers[f"{name}@1"] = old + step
+        return old + step
 
     def paths(self, n, i, e, dz, updated):
         name = self.name("da", n - 1, i, e)

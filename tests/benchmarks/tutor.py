@@ -1,7 +1,6 @@
 """How well the tutor judges, against a student simulated without any of its code.
 
-Each answer is judged alone, with no earlier answers to help, and may lie any distance downstream
-of the slip.
+In the first trial each answer is judged alone, and may lie any distance downstream of the slip.
 """
 
 import time
@@ -14,11 +13,68 @@ from tests.tutor_student import MISTAKES, Student, document_of, random_lesson, t
 from tracer.course.catalogue import find
 from tracer.course.load import load
 from tracer.formula.names import Quantity
+from tracer.lesson.run import run_of
 from tracer.tutor.asked import Asked
-from tracer.tutor.judge import judge_asked
+from tracer.tutor.judge import judge_all
 from tracer.tutor.variants import variant_of
 
 SEEDS = range(70_000, 70_300)  # the tutor's limits were not chosen on these
+
+
+def verdicts(lesson, answers):
+    asked = {name: Asked.of_quantity(lesson, Quantity.parse(name)) for name in answers}
+    judged = judge_all({asked[name]: text for name, text in answers.items()})
+    return {name: judged[asked[name]] for name in answers}
+
+
+def sheets_trial(seeds):
+    """Whole sheets, of a random choice of questions, with one slip carried through or no work."""
+    tally = Counter()
+    for seed in seeds:
+        rng = Random(seed)
+        keys = random_lesson(rng)
+        lesson, truth = document_of(keys).lesson, Student(keys).answers
+        for mistake in MISTAKES:
+            way, digits = rng.randrange(2), rng.choice([None, 3, 4])
+            if not (places := Student(keys, mistake, way=way).places):
+                continue
+            student = Student(keys, mistake, rng.choice([None, *rng.choice(places)]), way, digits)
+            workable = [name for name, value in student.answers.items() if value == value]
+            names = rng.sample(workable, min(len(workable), rng.choice([4, 8, 20])))
+            judged = verdicts(lesson, student.sheet(names, digits or 3)).values()
+            if lost := [x for x in judged if x.outcome not in ("right", "carried")]:
+                tally.update({"slipped": 1, "cost one": len(lost) == 1})
+                tally["sheet named"] += mistake in lost[0].mistakes
+                if len(lost) > 1:
+                    tally[f"dear {seed} {mistake} {len(lost)}"] += 1
+        names = rng.sample(list(truth), min(len(truth), rng.choice([8, 20, 60])))
+        honest = verdicts(lesson, Student(keys, digits=rng.choice([None, 3, 4])).sheet(names))
+        tally["honest sheets"] += 1
+        tally["honest sheets lose"] += any(x.outcome != "right" for x in honest.values())
+        for answers in idle_sheets(lesson, names, rng):
+            outcomes = [x.outcome for x in verdicts(lesson, answers).values()]
+            tally.update({"idle": len(names), "idle carried": outcomes.count("carried")})
+            tally["idle over a tenth"] += outcomes.count("carried") > len(names) / 10
+    return tally
+
+
+def idle_sheets(lesson, names, rng):
+    """All zeros; one constant; and the targets and old weights copied, with a constant elsewhere."""
+    constant = rng.choice(["1", "0.5", "0.1", "2", "-1", "0.25"])
+    yield dict.fromkeys(names, "0")
+    yield dict.fromkeys(names, constant)
+    for rest in ("0", constant):
+        yield {name: _copied(lesson, name) or rest for name in names}
+
+
+def _copied(lesson, name):
+    quantity = Quantity.match(name)
+    if quantity and quantity.kind in ("w", "b"):
+        return str(run_of(lesson).value(quantity.bare).written)
+    if quantity and quantity.kind == "a" and quantity.indices[0] == len(lesson.layers):
+        target = lesson.batch(quantity.update)[(quantity.example or 1) - 1].target
+        return target and str(target[quantity.indices[1] - 1])
+    return None
 
 
 def trial(seeds, each=12):
@@ -30,7 +86,7 @@ def trial(seeds, each=12):
         lesson, truth = document_of(keys).lesson, Student(keys).answers
 
         def judged(name, answer, lesson=lesson):
-            return judge_asked(Asked.of_quantity(lesson, Quantity.parse(name)), answer)
+            return verdicts(lesson, {name: answer})[name]
 
         for mistake in MISTAKES:
             if slip := _slip(rng, keys, truth, mistake):
@@ -85,6 +141,12 @@ def measure() -> Iterator[tuple[str, str, str, str]]:
     yield share("Random numbers diagnosed", "diagnosed", "random", "under 2%", lambda x: x < 0.02)
     near = "Random numbers up to twice the answer's size diagnosed"
     yield share(near, "near diagnosed", "random", "under 2%", lambda x: x < 0.02)
+    tally = sheets_trial(SEEDS)
+    yield share("Sheets where one slip, carried through, costs one question", "cost one", "slipped")
+    yield share("The same sheets, with the slip named", "sheet named", "slipped")
+    yield share("Right sheets that lose a mark", "honest sheets lose", "honest sheets")
+    idle = "Follow-through earned with no arithmetic"
+    yield share(idle, "idle carried", "idle", "at most 10%", lambda x: x <= 0.1)
     document, start = load(find("toy_patient")), time.process_time()
     for student in range(200):
         variant_of(document, f"student {student}")

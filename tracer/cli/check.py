@@ -14,7 +14,7 @@ from tracer.course.remarks import NOTHING_VARIES
 from tracer.refusal import Fault, Refusal, harmless
 from tracer.steps.words import speak
 from tracer.tutor.asked import Asked
-from tracer.tutor.diagnosis import diagnose
+from tracer.tutor.key import Key
 from tracer.tutor.likely import first_wrong_line, place_of
 from tracer.tutor.mistakes import MISTAKES
 from tracer.tutor.variants import varies
@@ -58,7 +58,8 @@ def _check_one(options: Namespace, lesson: str) -> int:
 def _explained(miss: Miss) -> Fault:
     """With the slip, if there is one, that would give the author's figure."""
     asked, guesses = Asked.of_name(miss.scope, miss.name, miss.index), []
-    for slip in diagnose(asked, miss.figure):
+    likeliest = {slip.mistake: slip for slip in reversed(Key(asked).slips_giving(miss.figure))}
+    for slip in reversed(likeliest.values()):
         found = first_wrong_line(asked, slip)
         did = speak(MISTAKES[slip.mistake].did, asked.lesson.words)
         elsewhere = f" at {place_of(asked, found[0])}" if found and found[0] != asked.spot else ""

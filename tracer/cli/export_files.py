@@ -15,7 +15,7 @@ _OPENING_BYTES = 100_000
 # our own files that are recognised, and not other people's.
 _OPENINGS = (
     r".*\n═+\n",
-    r"# .*\n\n(.* · [\d.]+ marks?\n|(.*\n\n)?## \d+\. )(?![\s\S]*\n(layers|pages):)",
+    r"# .*\n\n(.* · [\d.]+ (of [\d.]+ )?marks?\n|(.*\n\n)?## \d+\. )(?![\s\S]*\n(layers|pages):)",
     r"<!doctype html>[\s\S]*content=\"default-src 'none'",
     r'\{"(op|text)": .*"page": \d+, "step": \d+',
     r'"""A lesson from Pencil Trace',

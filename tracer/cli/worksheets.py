@@ -14,7 +14,7 @@ from tracer.cli.export_files import encoded, refuse_target, sources_of
 from tracer.cli.export_remarks import print_remarks, remarks_on_fonts
 from tracer.course.document import Document
 from tracer.course.remarks import NOTHING_VARIES
-from tracer.export.exercises import questions_of
+from tracer.export.exercises import questions_by_page
 from tracer.export.fairness import remarks_on
 from tracer.export.options import Options
 from tracer.export.printout import Printout
@@ -22,6 +22,9 @@ from tracer.export.redaction import redacted
 from tracer.export.worksheet import sheet_and_key
 from tracer.files import read_bytes, write_whole
 from tracer.refusal import Fault, Refusal, harmless
+from tracer.tutor.answer_table import blank_table
+from tracer.tutor.check_code import check_code
+from tracer.tutor.columns import Columns
 from tracer.tutor.roster import Student, read_roster
 from tracer.tutor.variants import variant_of, varies
 
@@ -37,21 +40,15 @@ def write_worksheets(
     if key.resolve() == output.resolve():
         raise Refusal("the key must not replace the worksheet; give --key another name")
     students = _students(roster) if roster else []
-    blank = _blank_table(document, chosen, students, options, key) if table else b""
     document, left_out = redacted(document, chosen)
-    pairs = [sheet_and_key(variant_of(document, s.variant), chosen, s.name) for s in students]
+    papers = [(student, variant_of(document, student.variant)) for student in students]
+    blank = _blank_table(document, chosen, papers, options, key) if table else b""
+    pairs = [sheet_and_key(paper, chosen, student.name) for student, paper in papers]
     sheets, keys = zip(*pairs or [sheet_and_key(document, chosen)], strict=True)
     people = [student.name for student in students]
 
-    def written(printouts: Iterable[Printout]) -> bytes:
-        return b"".join(map(encoded, exporter.write(printouts, chosen)))
-
-    if output.suffix.lower() == ".zip":
-        names = [_file_name(n, name) + suffix for n, name in enumerate(people or [""], 1)]
-        content = _archive(zip(names, (written([sheet]) for sheet in sheets), strict=True))
-    else:
-        content = written(sheets)
-    _write_pair(key, written(keys), output, content)
+    content = bundled_printouts(sheets, people or [""], exporter, suffix, chosen, output)
+    _write_pair(key, _written(keys, exporter, chosen), output, content)
     said = [f"wrote {output}, and the answers to {key}"]
     if table:
         write_whole(table, blank, overwrite=True)
@@ -62,6 +59,25 @@ def write_worksheets(
         print_remarks(remarks_on_fonts(document, (sheet.student for sheet in sheets)))
     if roster:
         _remark(document, keys)
+
+
+def bundled_printouts(
+    printouts: Sequence[Printout],
+    people: Sequence[str],
+    exporter: ModuleType,
+    suffix: str,
+    chosen: Options,
+    target: Path,
+) -> bytes:
+    """One file of them all or, for a `.zip`, a file for each person."""
+    if target.suffix.lower() != ".zip":
+        return _written(printouts, exporter, chosen)
+    names = (_file_name(number, name) + suffix for number, name in enumerate(people, 1))
+    return _archive(zip(names, (_written([x], exporter, chosen) for x in printouts), strict=True))
+
+
+def _written(printouts: Iterable[Printout], exporter: ModuleType, chosen: Options) -> bytes:
+    return b"".join(map(encoded, exporter.write(printouts, chosen)))
 
 
 def remark_on_quiz(document: Document, chosen: Options) -> None:
@@ -86,22 +102,21 @@ def _students(roster: Path) -> list[Student]:
 
 
 def _blank_table(
-    document: Document, chosen: Options, students: Sequence[Student], options: Namespace, key: Path
+    document: Document,
+    chosen: Options,
+    papers: Sequence[tuple[Student, Document]],
+    options: Namespace,
+    key: Path,
 ) -> bytes:
     """It may replace only its own like, since any other may have answers typed in it."""
-    from tracer.tutor.answer_table import blank_table, numbered
-
     path = options.answers
     if path.resolve() in (key.resolve(), options.output.resolve()):
         raise Refusal(
             "the table must not replace the worksheet or key; give --answers another name"
         )
-    sheet = numbered(document, questions_of(document, chosen))
-    if not any(question.quantity for question in sheet):
-        raise Refusal(
-            "only questions on the lesson's own network can be marked; leave out --answers"
-        )
-    blank = blank_table(students, sheet).encode("utf-8-sig")  # Excel needs the byte order mark
+    questions = Columns(document, lambda paper: questions_by_page(paper, chosen)).numbered
+    coded = ((student, check_code(paper)) for student, paper in papers)
+    blank = blank_table(coded, questions).encode("utf-8-sig")  # Excel needs the byte order mark
     refuse_target(path, sources_of(document, options), lambda old: old.read_bytes() == blank)
     return blank
 

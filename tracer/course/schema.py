@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import (
+    AfterValidator,
     PlainValidator,
     ValidationInfo,
     WithJsonSchema,
@@ -66,6 +67,12 @@ Share = Annotated[Number, PlainValidator(lambda typed: _share(number(typed)))]
 def _share(value: Decimal) -> Decimal:
     if not 0 <= value < 1:
         raise ValueError("needs a number from 0 up to, but not including, 1")
+    return value
+
+
+def _at_most_whole(value: Decimal) -> Decimal:
+    if not 0 <= value <= 1:
+        raise ValueError("needs a share from 0 to 1; 0 switches it off")
     return value
 
 
@@ -165,6 +172,9 @@ class LessonKeys(NetworkKeys):
     expect: dict[str, Figures] = key("Quantities, and the figures that `check` holds them to.", {})
     ask: Ask = key("What a student must work out, with optional marks.", {})
     pin: Several[Name] = key("Quantities or matrices that stay as they are in every variant.", ())
+    follow_through: Annotated[Number, AfterValidator(_at_most_whole)] = key(
+        "The share of its marks that an answer earns by following from a wrong one.", Decimal(1)
+    )
     remarks: bool = key("False if what `check` would remark on is meant.", True)
     pages: tuple[Any, ...] = key("The pages. Left out, a trace and its proof.", ())
 

@@ -65,6 +65,10 @@ def questions_of(document: Document, options: Options) -> list[Question]:
     return [question for found in exercises(document, options) for question in found.questions]
 
 
+def questions_by_page(document: Document, options: Options) -> list[tuple[int, Question]]:
+    return [(x.number, question) for x in exercises(document, options) for question in x.questions]
+
+
 def _refuse_if_unfit(found: list[Exercise], unplaced: list[str]) -> None:
     if unplaced:
         advice = "no trace page works it out, so it cannot be asked; trace that far, or remove it"

@@ -149,11 +149,23 @@ def update_formulas(lesson: Lesson) -> Iterator[Rule]:
 
 
 def rounding_words(digits: int) -> Paragraph:
+    """How to round, and the rule by which `tutor.right` then marks."""
+    fewest = min(digits, 3), min(digits, 2)
     return paragraph(
         f"Keep sums and differences exact. Round every other result to "
         f"{counted(digits, 'decimal place')} or {counted(digits, 'significant digit')}, whichever "
-        "keeps more, and go on with what you wrote."
+        "keeps more, and go on with what you wrote. An answer is right if that working, or one "
+        "with more digits, leads to it. You may shorten it to "
+        f"{counted(fewest[0], 'significant digit')} ({fewest[1]} below 1), but an updated number "
+        "must still show its change."
     )
+
+
+def follow_through_words(share: Decimal) -> Paragraph:
+    if not share:
+        return paragraph("Only right answers earn marks.")
+    earns = "its marks" if share == 1 else f"{share:.0%} of its marks"
+    return paragraph(f"Sound work that goes on from your own wrong answer still earns {earns}.")
 
 
 def work_start(

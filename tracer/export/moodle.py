@@ -25,16 +25,17 @@ from tracer.export.options import USUAL, Options
 from tracer.export.printout import Item, Reasoned
 from tracer.export.spoilers import secrets_of
 from tracer.export.worksheet import statement
-from tracer.formula.decimals import WIDE, Pencil, brief
+from tracer.formula.decimals import LONGEST_WRITTEN, WIDE, brief
 from tracer.formula.numbers import plain, pretty
 from tracer.formula.typeset import inline
-from tracer.lesson.run import Value
 from tracer.pages.content import Line, Paragraph, Rows
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.worked import Question
 from tracer.refusal import Fault, Refusal
-from tracer.tutor.diagnosis import slips
+from tracer.tutor.asked import Asked
+from tracer.tutor.bands import Band, gap, within
+from tracer.tutor.key import Key
 from tracer.tutor.variants import variant_of, varies
 
 MOST_QUESTIONS, MOST_LINES_OF_WORKING = 10_000, 20
@@ -127,29 +128,25 @@ def _working(question: Question) -> str:
 
 
 def _answers(element: Element, question: Question) -> None:
-    """Moodle takes the first answer that fits, so the right one comes first."""
-    pencil, right = Pencil(question.page.lesson.digits), question.answer
-    _answer(element, 100, plain(right.written), tolerance(right, pencil), "<p>Right.</p>")
+    """Moodle takes the first answer that fits, so the right ones come first."""
+    key = Key(Asked.of_question(question))
+    for band in sorted(
+        key.right.bands, key=lambda band: not within(key.right.value.written, [band])
+    ):
+        _answer(element, 100, band, "<p>Right.</p>")
     alike = defaultdict(list)
-    for slip in slips(question):
-        if WIDE.subtract(slip.value.written, right.written).copy_abs() > tolerance(right, pencil):
-            alike[slip.value.written].append(slip)
-    for written, found in alike.items():
-        said = "<p>More than one slip gives this number.</p>" * (len(found) > 1)
-        said += "".join(f"<p>{escape(slip.feedback)}</p>" for slip in found)
-        _answer(element, 0, plain(written), max(tolerance(s.value, pencil) for s in found), said)
-    _answer(element, 0, "*", Decimal(0), "<p>That is not it. Check each line of your working.</p>")
+    for slip, bands in key.slips():
+        for band in bands:
+            alike[band].append(slip)
+    for band, found in alike.items():
+        said = "<p>More than one slip gives this number.</p>" if len(found) > 1 else ""
+        _answer(element, 0, band, said + "".join(f"<p>{escape(x.feedback)}</p>" for x in found))
+    _answer(element, 0, None, "<p>That is not it. Check each line of your working.</p>")
 
 
-def _answer(element: Element, percent: int, value: str, within: Decimal, feedback: str) -> None:
-    answer = _text(element, "answer", value, fraction=str(percent))
+def _answer(element: Element, percent: int, band: Band | None, feedback: str) -> None:
+    """With no band, it takes any number."""
+    middle = brief(WIDE.divide(WIDE.add(*band), 2), LONGEST_WRITTEN) if band else Decimal(0)
+    answer = _text(element, "answer", plain(middle) if band else "*", fraction=str(percent))
     _html(answer, "feedback", feedback)
-    SubElement(answer, "tolerance").text = plain(within)
-
-
-def tolerance(value: Value, pencil: Pencil) -> Decimal:
-    """How far from the written value the exact one lies, rounded or not."""
-    written, exact = value
-    near = (exact, *(Pencil(pencil.digits + k).apply("round", [exact]) for k in range(4)))
-    gap = max(WIDE.subtract(other, written).copy_abs() for other in near)
-    return brief(WIDE.multiply(gap, Decimal("1.01")), 3) if written != exact else Decimal(0)
+    SubElement(answer, "tolerance").text = plain(brief(gap(band.high, middle)) if band else middle)

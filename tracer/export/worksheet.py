@@ -31,6 +31,8 @@ from tracer.pages.prose import paragraphs
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Question
 from tracer.refusal import Refusal
+from tracer.tutor.check_code import check_code
+from tracer.tutor.marking import shown
 
 
 def worksheet(document: Document, options: Options, student: str = "") -> tuple[Printout, Printout]:
@@ -60,11 +62,14 @@ def sheet_and_key(
         ]
         if not part or exercise.page.lesson.digits != found[part - 1].page.lesson.digits:
             items.append(givens.rounding_words(exercise.page.lesson.digits))
+        if not part:
+            items.append(givens.follow_through_words(document.keys.follow_through))
         blanks = (replace(task, answer="", exact="") for task in tasks)
         sheet.append(Section(title, [*items, *blanks]))
         key.append(Section(title, tasks))
-    total = _marks(sum((q.marks for q in questions), Decimal(0)))
-    whose = _dotted(student, variant_words(document) * (document.variant != student))
+    total = marks_words(sum((q.marks for q in questions), Decimal(0)))
+    variant = variant_words(document) if document.variant != student else ""
+    whose = _dotted(student, variant, f"Check {check_code(document)}")
     named = whose if student else _dotted("Name: " + "_" * 28, whose)
     return (
         Printout(document.title, _dotted(named, total), sheet, student=whose),
@@ -81,7 +86,7 @@ def answer_notes(document: Document, options: Options) -> Notes:
     except Refusal:  # what makes no worksheet still has a solution
         return {}
     asked = ((x.number, question) for x in found if x.is_authored for question in x.questions)
-    return {(page, q.name): f"Q{n}, {_marks(q.marks)}" for n, (page, q) in enumerate(asked, 1)}
+    return {(page, q.name): f"Q{n}, {marks_words(q.marks)}" for n, (page, q) in enumerate(asked, 1)}
 
 
 def _dotted(*parts: str) -> str:
@@ -128,8 +133,8 @@ def _givens(exercise: Exercise, found: Sequence[Exercise]) -> Iterator[Item]:
         yield paragraph(page.wording.say("Go on with the {building} of part {n}.", n=part))
 
 
-def _marks(marks: Decimal) -> str:
-    return f"{pretty(marks)} mark{'s' * (marks != 1)}"
+def marks_words(marks: Decimal) -> str:
+    return "1 mark" if marks == 1 else f"{shown(marks)} marks"
 
 
 def _task(number: int, question: Question, steps: int) -> Task:
@@ -140,7 +145,7 @@ def _task(number: int, question: Question, steps: int) -> Task:
         wording_of(question),
         question.name,
         symbol_of(question),
-        _marks(question.marks),
+        marks_words(question.marks),
         pretty(written),
         pretty(closer) if closer != written else "",
         bool(quantity and quantity.kind.startswith("d")),

@@ -98,12 +98,12 @@ def cell_symbol(worked: Pass[Decimal], cell: Cell) -> Table:
 
 
 class Working(Walk[Operand], Lazy[Step]):
-    def __init__(self, worked: Pass[Decimal], target: Cell) -> None:
+    def __init__(self, worked: Pass[Decimal], target: Cell, rule: Formula | None = None) -> None:
         self.worked, self.target, self.shapes = worked, target, worked.shapes
         self._parts: list[Lazy[Step] | list[Step]] = []
         self._count = self._folded = 0
         table = target.table
-        result = self.evaluate(worked.sheet[table], target.row, target.column)
+        result = self.evaluate(rule or worked.sheet[table], target.row, target.column)
         if not self._count and (table.layer is None or table.kind in LAYOUTS):
             self._write([Step(self, 0, "copy", (result,), result.value)])
         self._steps = Chain(self._parts)

@@ -2,49 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tracer.formula.evaluate import Pass
 from tracer.formula.names import Quantity, match_matrix
-from tracer.formula.tree import Cell
+from tracer.formula.tree import Cell, Op
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import MOST_PENCIL_UPDATES, Run, Value, run_of
+from tracer.lesson.run import Run, Value, run_of
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Question, Spot
 from tracer.steps.wording import Wording
-from tracer.tutor.rerun import Change, Rerun
+from tracer.tutor.problem import Problem, of_run, of_scope
+from tracer.tutor.rerun import UNCHANGED, Change, Rerun
+from tracer.tutor.roles import rule_of
 
-Passes = Callable[[int, bool], Pass[Decimal]]  # by update, and whether exact
-_MOST_PRODUCTS, _MOST_PASSES = 1000, 4
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Asked:
     """`line` is the one operation of the cell that is asked for, if it is not the whole cell."""
 
+    name: str
     lesson: Lesson
-    passes: Passes
+    problem: Problem
     spot: Spot
     answer: Value
     describe: Callable[[Cell], str]
     line: int | None = None
-    is_secret: bool = False  # whether the student is still to find the answer
+    on_screen: bool = False  # whether all that comes before it is printed, and it is not
+    foreseen: tuple[tuple[Value, str], ...] = ()  # the author's own slips, with what to say
 
     @staticmethod
-    def of_question(question: Question) -> Asked:
+    def of_question(question: Question, on_screen: bool = False) -> Asked:
         page, step = question.page, question.step
         own = step.cell.table.layer is None
-        passes = _of_scope(page.scope) if own else _of_run(run_of(page.lesson))
-        spot, line = (question.update, step.cell), None if question.is_whole else step.line
-        return Asked(page.lesson, passes, spot, question.answer, page.describe, line, True)
+        return Asked(
+            question.name,
+            page.lesson,
+            of_scope(page.scope) if own else of_run(run_of(page.lesson)),
+            (question.update, step.cell),
+            question.answer,
+            page.describe,
+            None if question.is_whole else step.line,
+            on_screen,
+            tuple(page.foreseen(step.cell)) if question.is_whole else (),
+        )
 
     @staticmethod
     def of_quantity(lesson: Lesson, quantity: Quantity) -> Asked:
         run = run_of(lesson)
         spot, answer = spot_of(run, quantity), run.value(quantity)
-        return Asked(lesson, _of_run(run), spot, answer, Wording(lesson).describe)
+        return Asked(str(quantity), lesson, of_run(run), spot, answer, Wording(lesson).describe)
 
     @staticmethod
     def of_name(scope: Scope, name: str, index: int = 0) -> Asked:
@@ -52,7 +60,7 @@ class Asked:
         at = divmod(index, len(scope.matrix(name)[0]))
         if cell := (Cell(scope.own[name], *at) if name in scope.own else scope.own_cell(name)):
             answer, describe = scope.values(name)[index], Wording(scope.lesson).describe
-            return Asked(scope.lesson, _of_scope(scope), (0, cell), answer, describe)
+            return Asked(name, scope.lesson, of_scope(scope), (0, cell), answer, describe)
         return Asked.of_quantity(scope.lesson, quantities(scope.lesson, name)[index])
 
     @property
@@ -61,38 +69,48 @@ class Asked:
 
     @property
     def is_large(self) -> bool:
-        """Whether so much lies behind it that only the likeliest workings can be tried."""
-        if not self.in_network:
-            return False
-        products = self.lesson.network.weight_count * self.lesson.batch_size
-        passes = len(self._earlier_updates) + 1
-        return passes > _MOST_PASSES or products * passes > _MOST_PRODUCTS
+        return self.problem.is_large(self.spot[0])
 
-    @property
-    def _earlier_updates(self) -> range:
-        """None, where the weights were trained in floats and so handed to the student."""
-        update = self.spot[0]
-        return range(update if update <= MOST_PENCIL_UPDATES and not self.lesson.data else 0)
+    def rerun(self, change: Change = UNCHANGED, exact: bool = False) -> Rerun:
+        """The pass that holds it."""
+        rerun = self.problem.rerun(change, self.spot[0], exact)
+        rerun.prepare(self.spot[1].table)
+        return rerun
 
-    def rerun(self, change: Change, exact: bool = False) -> Rerun:
-        """The pass that holds it, after any earlier ones that a pencil could have done."""
-        update, cell = self.spot
-        before = None
-        for k in self._earlier_updates:
-            before = Rerun(self.passes(k, exact), k, change, before)
-            before.prepare(None)
-        last = Rerun(self.passes(update, exact), update, change, before)
-        last.prepare(cell.table)
-        return last
+    def worked_out(self, change: Change, exact: bool = False) -> Decimal:
+        return self.rerun(change, exact).afresh(self.spot[1])
 
     def value(self, change: Change) -> Value:
-        return Value(*(self.rerun(change, exact)[self.spot[1]] for exact in (False, True)))
+        if change == UNCHANGED:
+            return self.answer
+        return Value(self.worked_out(change), self.worked_out(change, exact=True))
+
+    def before_update(self, change: Change = UNCHANGED) -> Decimal | None:
+        """The old weight, if it is a new one that is asked for."""
+        update, cell = self.spot
+        paper = self.problem.passes(update, False)
+        rule = rule_of(paper, cell.table) if cell.table in paper.sheet else None
+        if not (isinstance(rule, Op) and rule.role == "descend"):
+            return None
+        rerun = self.rerun(change)
+        if self.line not in (None, len(rerun.working(cell, rule)) - 1):
+            return None
+        return rerun.evaluate(rule.operands[0], cell.row, cell.column)
+
+
+def borrowed(problem: Problem) -> Iterator[tuple[Cell, Asked]]:
+    """The cells of a page of work that are the network's, each as a question on the network."""
+    page = problem.passes(0, False)
+    for table in problem.borrowed:
+        for index, quantity in enumerate(quantities(problem.lesson, table.kind)):
+            cell = Cell(table, *divmod(index, page.shapes[table][1]))
+            yield cell, Asked.of_quantity(problem.lesson, quantity)
 
 
 def spot_of(run: Run, quantity: Quantity) -> Spot:
     """Where a quantity is worked out. A weight after an update belongs to the pass before."""
     cell, update = run.locate(quantity), quantity.update
-    if update and cell.table.next in run.written(update).sheet:
+    if update and cell.table.next in run.written(update - 1).sheet:
         return update - 1, cell._replace(table=cell.table.next)
     return update, cell
 
@@ -105,11 +123,3 @@ def quantities(lesson: Lesson, name: str) -> list[Quantity]:
     cells = (Cell(table, r, c) for r in range(len(rows)) for c in range(len(rows[0])))
     examples = run_of(lesson).examples(update)
     return [quantity for cell in cells if (quantity := Quantity.of(cell, examples, update))]
-
-
-def _of_run(run: Run) -> Passes:
-    return lambda update, exact: run.exact(update) if exact else run.written(update)
-
-
-def _of_scope(scope: Scope) -> Passes:
-    return lambda _, exact: scope.exact if exact else scope.written

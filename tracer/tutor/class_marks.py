@@ -1,108 +1,142 @@
-"""Marking a whole class from one table: a student a row, a quantity a column."""
+"""Marking a whole class from one table: a student a row, a question a column."""
 
 from __future__ import annotations
 
 import csv
 import io
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 
 from tracer.course.document import Document
-from tracer.formula.names import Quantity
-from tracer.formula.numbers import plain
 from tracer.refusal import Fault, Refusal
-from tracer.tutor.answer_table import Numbered, columns_of, left_out
-from tracer.tutor.marking import Marked, mark, marks_for
-from tracer.tutor.roster import Student, as_text, read_class
+from tracer.tutor.answer_table import CHECK, columns_of
+from tracer.tutor.check_code import check_code
+from tracer.tutor.columns import Column, Columns
+from tracer.tutor.judgement import Judgement
+from tracer.tutor.marking import MarkedSheet, mark, shown
+from tracer.tutor.other_variants import Variants
+from tracer.tutor.roster import MOST_FAULTS, Student, as_text, read_class
+
+PaperOf = Callable[[str], Document]  # the lesson as the student of this variant had it
 
 _NOTES = {"carried": "carried forward", "coarse": "too few digits", "unreadable": "unreadable"}
-
-
-@dataclass(frozen=True)
-class Script:
-    """One student's work. A blank answer is not in `marked`."""
-
-    student: Student
-    marked: dict[Quantity, Marked]
+_OWN_NUMBERS = "the lesson's own numbers"
+_LONGEST_ID = 12
 
 
 @dataclass(frozen=True)
 class ClassMarks:
-    worth: dict[Quantity, Decimal]
-    scripts: list[Script]
-    unmarked: list[Numbered]  # the worksheet's questions that have no column
+    columns: list[Column]
+    sheets: list[tuple[Student, MarkedSheet]]
+    unmarked: list[str]  # the worksheet's questions that have no column
 
     @property
     def out_of(self) -> Decimal:
-        return sum(self.worth.values(), Decimal(0))
+        return sum((column.marks for column in self.columns), Decimal(0))
 
     @property
     def all_right(self) -> bool:
-        return not any(next(self._notes(script), None) for script in self.scripts)
-
-    def strays(self) -> list[Student]:
-        """Those whose answers are neither right nor known slips, as if from other numbers."""
-
-        def is_stray(script: Script) -> bool:
-            telling = [each for each in script.marked.values() if each.answer.written]
-            return len(telling) > 1 and not any(
-                each.judgement.outcome in ("right", "coarse") or each.mistakes for each in telling
-            )
-
-        return [script.student for script in self.scripts if is_stray(script)]
-
-    def earned(self, script: Script) -> list[Decimal]:
-        earning = {quantity for quantity, marked in script.marked.items() if marked.earns_marks}
-        return [marks if q in earning else Decimal(0) for q, marks in self.worth.items()]
-
-    def total(self, script: Script) -> Decimal:
-        return sum(self.earned(script), Decimal(0))
+        return not any(next(self.notes(sheet), None) for _, sheet in self.sheets)
 
     def commonest(self) -> list[tuple[tuple[str, ...], int]]:
         """How many students made each mistake. Several ids: it was one of them. None: unknown."""
-        made = (
-            dict.fromkeys(m.mistakes for m in s.marked.values() if m.judgement.outcome == "wrong")
-            for s in self.scripts
-        )
-        counts = Counter(ids for each in made for ids in each)
+        counts = Counter[tuple[str, ...]]()
+        for _, sheet in self.sheets:
+            slips = (x.judgement for x in sheet.answers.values() if x.judgement.is_slip)
+            counts.update(() if sheet.flag else dict.fromkeys((x.mistakes for x in slips), 1))
         return sorted(counts.items(), key=lambda item: (not item[0], -item[1]))
 
     def as_csv(self) -> str:
         table = io.StringIO()
         writer = csv.writer(table, lineterminator="\n")
-        writer.writerow(["name", "variant", "total", "out_of", *self.worth, "notes"])
-        for script in self.scripts:
-            who = map(as_text, (script.student.name, script.student.variant))
-            marks = map(plain, (self.total(script), self.out_of, *self.earned(script)))
-            writer.writerow([*who, *marks, " | ".join(self._notes(script))])
+        writer.writerow(["name", "variant", "total", "out_of", *self.columns, "notes"])
+        for student, sheet in self.sheets:
+            each = (
+                sheet.answers[x].marks if x in sheet.answers else Decimal(0) for x in self.columns
+            )
+            marks = map(shown, (sheet.total, self.out_of, *each))
+            notes = as_text(" | ".join(self.notes(sheet)))
+            writer.writerow([as_text(student.name), as_text(student.variant), *marks, notes])
         return table.getvalue()
 
-    def _notes(self, script: Script) -> Iterator[str]:
-        for quantity in self.worth:
-            if not (marked := script.marked.get(quantity)):
-                yield f"{quantity}: blank"
-            elif (outcome := marked.judgement.outcome) != "right":
-                slip = " or ".join(marked.mistakes) or "wrong"
-                yield f"{quantity}: {_NOTES.get(outcome, slip)}"
+    def notes(self, sheet: MarkedSheet) -> Iterator[str]:
+        if sheet.flag:
+            yield f"FLAGGED: {sheet.flag}"
+        for column in self.columns:
+            if not (marked := sheet.answers.get(column)):
+                yield f"{column}: blank"
+            elif marked.judgement.outcome != "right":
+                yield f"{column}: {_note(marked.judgement)}"
+
+
+def _note(judgement: Judgement) -> str:
+    if judgement.outcome != "wrong":
+        return _NOTES[judgement.outcome]
+    return "no work" if judgement.sources else " or ".join(judgement.mistakes) or "wrong"
 
 
 def mark_class(
     document: Document,
+    known: Columns,
     path: Path,
-    paper_of: Callable[[Student], Document],
-    sheet: Sequence[Numbered] = (),
+    paper_of: PaperOf,
+    follow_through: Decimal = Decimal(1),
+    watched: Callable[[Sequence[Student]], Iterable[Student]] = iter,
 ) -> ClassMarks:
-    """`paper_of` gives the lesson as each student had it, and `sheet` its worksheet's questions."""
+    """`watched` may show progress as it hands the students over."""
     headings, students = read_class(path)
     try:
-        columns = columns_of(document, headings, sheet)
+        positions = columns_of(known, headings)
     except Refusal as refusal:
         raise Refusal(*(Fault(fault.message, str(path)) for fault in refusal.faults)) from None
-    scripts = []
-    for student in students:
-        answers = {q: student.cells[k] for q, k in columns.items() if student.cells[k]}
-        scripts.append(Script(student, mark(paper_of(student).lesson, answers)))
-    return ClassMarks(marks_for(document, columns), scripts, left_out(document, columns, sheet))
+    columns, paper_of = list(positions), cache(paper_of)
+    _refuse_other_numbers(headings, students, paper_of, path)
+    questions = cache(lambda paper: known.asked(paper, columns))
+    sheets, papers = [], {_OWN_NUMBERS: questions(document)}
+    for student in watched(students):
+        whose = f"the numbers of {student.name} (line {student.line})"
+        asked = papers[whose] = questions(paper_of(student.variant))
+        typed = {column: student.cells[k] for column, k in positions.items() if student.cells[k]}
+        sheets.append(mark(asked, typed, follow_through))
+    variants = Variants(papers)
+    for k, sheet in enumerate(sheets):
+        if other := variants.fitted_by(sheet):
+            sheets[k] = sheet.from_other_numbers(f"the answers fit {other}")
+        elif _fits_nothing(sheet):
+            sheets[k] = MarkedSheet(sheet.answers, "no answer fits this variant's numbers")
+    return ClassMarks(columns, list(zip(students, sheets, strict=True)), known.left_out(columns))
+
+
+def _fits_nothing(sheet: MarkedSheet) -> bool:
+    """Whether its answers are neither right nor known slips, as if from unknown numbers."""
+    telling = [marked.judgement for marked in sheet.answers.values() if marked.asked.answer.written]
+    fits = (x.outcome in ("right", "coarse") or x.mistakes for x in telling)
+    return not sheet.flag and sum(x.is_slip for x in telling) > 1 and not any(fits)
+
+
+def _refuse_other_numbers(
+    headings: Sequence[str], students: Sequence[Student], paper_of: PaperOf, path: Path
+) -> None:
+    position = next((k for k, heading in enumerate(headings) if heading.lower() == CHECK), None)
+    faults = []
+    for student in students if position is not None else ():
+        printed = student.cells[position or 0].upper()
+        if printed and printed != (now := check_code(paper_of(student.variant))):
+            said = f"{student.name}'s sheet has the check code {printed[:12]}, but these numbers "
+            said += f"have {now}; {_likely_cause(student.variant, printed, paper_of)}"
+            faults.append(Fault(said, str(path), student.line))
+        if len(faults) == MOST_FAULTS:
+            break
+    if faults:
+        raise Refusal(*faults)
+
+
+def _likely_cause(variant: str, printed: str, paper_of: PaperOf) -> str:
+    for width in range(len(variant) + 1, _LONGEST_ID + 1) if variant.isdecimal() else ():
+        if check_code(paper_of(whole := variant.zfill(width))) == printed:
+            return f"a spreadsheet has turned the variant {whole} into {variant}; put it back"
+    return "mark with the lesson file, the variant and the options that it was printed with"

@@ -3,138 +3,131 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from tracer.formula.decimals import WIDE, Exact, round_at
+from tracer.formula.decimals import WIDE, Exact
 from tracer.formula.names import LAYOUTS, Layout
 from tracer.formula.tree import op
 from tracer.lesson.run import Value
-from tracer.pages.worked import Question, Spot
+from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
 from tracer.steps.words import speak
 from tracer.steps.working import Step
-from tracer.tutor.answers import are_close, figures, is_telling, last_place, lies_among, rounds_from
 from tracer.tutor.asked import Asked
-from tracer.tutor.mistakes import MISTAKES, Mistake
-from tracer.tutor.rerun import Change, Rerun
+from tracer.tutor.bands import Band, Precision, are_close, gap
+from tracer.tutor.mistakes import DROPPED_MINUS, MISTAKES, Mistake
+from tracer.tutor.rerun import UNCHANGED, Change, Habit, Rerun, Rule, tables_revised
 from tracer.tutor.roles import rule_of
 
-_CROWD = 25  # slips among the hundred numbers nearest to the one typed
 _MOST_PLACES = 12  # of one kind, at which a slip made only there is tried
 
 
 @dataclass(frozen=True)
 class Slip:
-    """A mistake and the answer that it leads to. `is_remote`: made only in part, further back."""
+    """A mistake made at some `spots`, and the answer that it leads to.
+
+    It `is_remote` if it is made only in part, further back. An author's own slip has no id.
+    """
 
     mistake: str
     value: Value
     feedback: str
-    change: Change = field(repr=False, compare=False)
+    change: Change = field(default=UNCHANGED, repr=False)
+    rule: Rule | None = field(default=None, repr=False)
+    spots: frozenset[Spot] = field(default=frozenset(), repr=False)
     is_remote: bool = False
 
-
-def slips(question: Question) -> list[Slip]:
-    """The wrong answers to expect: each mistake, made throughout or in this very cell."""
-    asked = Asked.of_question(question)
-    found = every_slip(asked, remote=False)
-    distinct = {(slip.mistake, slip.value.written): slip for slip in found}
-    return [*foreseen(question), *distinct.values()]
-
-
-def foreseen(question: Question) -> list[Slip]:
-    """The slips that the author wrote down. They have no id."""
-    listed = question.page.foreseen(question.step.cell) if question.is_whole else []
-    right = question.answer.written
-    return [Slip("", value, said, Change()) for value, said in listed if value.written != right]
+    def bands(self, asked: Asked) -> list[Band]:
+        """The numbers that show it. There are many remote slips, so theirs need every digit."""
+        old = asked.before_update(self.change)
+        size = gap(self.value.written, old or Decimal(0))
+        precision = Precision(size, asked.lesson.digits, is_step=old is not None)
+        if not self.is_remote:
+            return list(precision.bands(self.value))
+        least = min(precision.least, Precision(self.value.written, 3).asked)
+        return [band for value in self.value for band in precision.bands([value], least)]
 
 
-def diagnose(
-    asked: Asked, typed: Decimal, pins: Mapping[Spot, Decimal] | None = None
-) -> list[Slip]:
-    """One slip for each mistake that gives the typed number."""
-    found: dict[str, Slip] = {}
-    nearby = sorted(every_slip(asked, pins, near=typed), key=lambda slip: slip.is_remote)
-    crowded = _is_crowded(typed, nearby)
-    for slip in nearby:
-        if _gives(asked, slip, typed) and not (crowded and slip.is_remote):
-            found.setdefault(slip.mistake, slip)
-    return list(found.values())
-
-
-def _is_crowded(typed: Decimal, nearby: Sequence[Slip]) -> bool:
-    """Whether slips lie so thick around this number that one might fit it by chance."""
-    place = last_place(typed)
-    around = {round_at(slip.value.written, place) for slip in nearby}
-    reach = Decimal((0, (5, 0), place))
-    return sum(WIDE.subtract(value, typed).copy_abs() <= reach for value in around) > _CROWD
-
-
-def _gives(asked: Asked, slip: Slip, typed: Decimal) -> bool:
-    """There are many remote slips, so one of them has to fit more closely to count."""
-    if typed in slip.value:
-        return True
-    if slip.is_remote:
-        return figures(typed) >= 3 and rounds_from(typed, slip.value)
-    return is_telling(typed) and lies_among(typed, slip.value, asked.lesson.digits)
+def foreseen(asked: Asked) -> list[Slip]:
+    """The slips that the author wrote down."""
+    right = asked.answer.written
+    return [Slip("", value, said) for value, said in asked.foreseen if value.written != right]
 
 
 def every_slip(
-    asked: Asked,
-    pins: Mapping[Spot, Decimal] | None = None,
-    remote: bool = True,
-    near: Decimal | None = None,
+    asked: Asked, own: Change = UNCHANGED, remote: bool = True, near: Decimal | None = None
 ) -> Iterator[Slip]:
     """Each slip that changes the answer, or only those that bring it `near` a number.
 
-    `pins` are the student's own earlier numbers.
+    `own` is the student's working so far. No slip is looked for behind a number that it pins.
     """
-    pins = pins or {}
     try:
-        unchanged = asked.value(Change(pins=pins)) if pins else asked.answer
+        unchanged = asked.value(own)
     except Refusal:  # their own numbers lead nowhere
         return
+    work = _students_work(asked, own)
     for mistake in MISTAKES.values():
-        feedback = speak(f"It looks as if you {mistake.did}. {mistake.remedy}", asked.lesson.words)
-        for change, is_remote in _changes(asked, mistake, pins, remote):
-            with suppress(Refusal):  # such as ln of a negative number: nobody got an answer
-                value = _value(asked, change, near)
-                if value and value.written != unchanged.written and value.exact != unchanged.exact:
-                    yield Slip(mistake.id, value, feedback, change, is_remote)
+        for rule in mistake.rules:
+            for change, spots, is_remote in _places(asked, own, rule, work, remote):
+                with suppress(Refusal):  # such as ln of a negative number: nobody got an answer
+                    value = _value(asked, change, near)
+                    if value and _differs(value, unchanged):
+                        said = _feedback(asked, mistake)
+                        yield Slip(mistake.id, value, said, change, rule, spots, is_remote)
 
 
-def _changes(
-    asked: Asked, mistake: Mistake, pins: Mapping[Spot, Decimal], remote: bool
-) -> Iterator[tuple[Change, bool]]:
-    """The places where the mistake could have been made, likeliest first."""
-    update, cell = asked.spot
-    base = asked.passes(update, False)
-    for rule in mistake.rules:
-        everywhere = Change(rule, pins=pins)
-        if here := cell.table in base.sheet and rule(base, cell):
-            yield replace(everywhere, spots={asked.spot}), False
-        if asked.line is not None:  # its operands are on the paper, so nothing earlier matters
-            continue
-        met = [spot for spot in _met(asked, everywhere) if spot not in pins]
-        if len(met) > bool(here):
-            yield everywhere, False
-        if remote and len(met) > 1 and not asked.is_large:
-            yield from ((replace(everywhere, spots=part), True) for part in _parts(met, asked.spot))
-        elif remote and 1 < len(lately := {s for s in met if s[0] == update}) < len(met):
-            yield replace(everywhere, spots=lately), True
-
-
-def _met(asked: Asked, change: Change) -> list[Spot]:
-    """Where on the way to the answer the rule comes into play."""
-    met: list[Spot] = []
+def dropped_minuses(asked: Asked, own: Change = UNCHANGED) -> Iterator[Slip]:
+    """A sign lost from the result or from one operand. Any other slip is the likelier."""
+    said, spots = _feedback(asked, DROPPED_MINUS), frozenset([asked.spot])
     with suppress(Refusal):
-        rerun = asked.rerun(change)
-        met = rerun.met
-        rerun[asked.spot[1]]
-    return met
+        unchanged = asked.value(own)
+        if unchanged.written and asked.before_update(own) is None:
+            turned = Value(*(value.copy_negate() for value in unchanged))
+            yield Slip(DROPPED_MINUS.id, turned, said, own, spots=spots)
+        numbers = {
+            spot: asked.problem.rerun(own, spot[0])[spot[1]]
+            for spot in asked.problem.operands(asked.spot)[: 2 * _MOST_PLACES]
+        }
+        for spot in (spot for spot, number in numbers.items() if number < 0):
+            change = own.pinning({spot: numbers[spot].copy_abs()})
+            with suppress(Refusal):
+                if (value := _value(asked, change, None)) and _differs(value, unchanged):
+                    yield Slip(DROPPED_MINUS.id, value, said, change, spots=spots)
+
+
+def _feedback(asked: Asked, mistake: Mistake) -> str:
+    return speak(f"It looks as if you {mistake.did}. {mistake.remedy}", asked.lesson.words)
+
+
+def _differs(value: Value, unchanged: Value) -> bool:
+    return value.written != unchanged.written and value.exact != unchanged.exact
+
+
+def _students_work(asked: Asked, own: Change) -> list[Spot]:
+    """The cells that the student had to work out on the way, in order."""
+    if asked.on_screen or asked.line is not None:
+        return [asked.spot]
+    pinned = {spot for spot, _ in own.pins} - {asked.spot}
+    return sorted(asked.problem.behind(asked.spot, pinned) - pinned, key=asked.problem.order)
+
+
+def _places(
+    asked: Asked, own: Change, rule: Rule, work: Sequence[Spot], remote: bool
+) -> Iterator[tuple[Change, frozenset[Spot], bool]]:
+    """Where a wrong rule could have been used, likeliest first, and whether that is remote."""
+    passes = {update: asked.problem.passes(update, False) for update, _ in work}
+    revised = {update: tables_revised(worked, rule) for update, worked in passes.items()}
+    met = [spot for spot in work if spot[1].table in revised[spot[0]]]
+    here = frozenset([asked.spot])
+    if asked.spot in met:
+        yield own.slipping(rule, here), here, False
+    if set(met) - here:
+        yield replace(own, everywhere=rule), frozenset(met), False
+    for part in _parts(met, asked) if remote else ():
+        yield own.slipping(rule, part), part, True
 
 
 def _unit(spot: Spot) -> Hashable:
@@ -151,14 +144,15 @@ _GROUPINGS: tuple[Callable[[Spot], Hashable], ...] = (
 )
 
 
-def _parts(met: Sequence[Spot], own: Spot) -> Iterator[frozenset[Spot]]:
-    """One update, one layer, one table, one unit, one cell."""
-    seen = {frozenset(met), frozenset([own])}
-    for grouping in _GROUPINGS:
+def _parts(met: Sequence[Spot], asked: Asked) -> Iterator[frozenset[Spot]]:
+    """One update, one layer, one table, one unit, one cell; in a large problem, the last update."""
+    seen = {frozenset(met), frozenset([asked.spot])}
+    groupings, most = (_GROUPINGS[:1], 1) if asked.is_large else (_GROUPINGS, _MOST_PLACES)
+    for grouping in groupings:
         groups = defaultdict(list)
         for spot in met:
             groups[grouping(spot)].append(spot)
-        for group in map(frozenset, list(groups.values())[-_MOST_PLACES:]):
+        for group in map(frozenset, list(groups.values())[-most:]):
             if group not in seen:
                 seen.add(group)
                 yield group
@@ -166,23 +160,29 @@ def _parts(met: Sequence[Spot], own: Spot) -> Iterator[frozenset[Spot]]:
 
 def _value(asked: Asked, change: Change, near: Decimal | None) -> Value | None:
     if asked.line is None:
-        written = asked.rerun(change)[asked.spot[1]]
-        if near is not None and not are_close([written, near], asked.lesson.digits):
+        written = asked.worked_out(change)
+        if near is not None and not _may_round_to(written, near, asked.lesson.digits):
             return None
-        return Value(written, asked.rerun(change, exact=True)[asked.spot[1]])
+        return Value(written, asked.worked_out(change, exact=True))
     _, step = lines_at(asked.rerun(change), asked.spot, asked.line)
     if step is None:
         return None
-    calculator = Rerun(asked.passes(asked.spot[0], False), 0, Change(arithmetic=Exact()))
+    paper = asked.problem.passes(asked.spot[0], False)
+    calculator = Rerun(paper, 0, Change(habit=Habit(Exact())))
     return Value(step.result, calculator.apply(op(step.op), step.values))
+
+
+def _may_round_to(value: Decimal, number: Decimal, digits: int) -> bool:
+    shortened = gap(value, number) <= WIDE.scaleb(value.copy_abs(), -1)
+    return shortened or are_close(value, number, digits)
 
 
 def lines_at(rerun: Rerun, spot: Spot, line: int | None = None) -> tuple[Step, Step | None]:
     """A cell's right line (its last, by default) and the one that the slip puts in its place."""
     cell = spot[1]
-    right_rule = rule_of(rerun.base, cell.table)
+    right_rule, rule = rule_of(rerun.base, cell.table), rerun.rule_at(cell)
     right = rerun.working(cell, right_rule)
-    wrong = rerun.working(cell, rerun.other_rule(cell) or right_rule)
+    wrong = right if rule is rerun.sheet[cell.table] else rerun.working(cell, rule)
     if line is None or line == len(right) - 1:
         return right[-1], wrong[-1]
     step = right[line]

@@ -1,167 +1,206 @@
-"""Judging one answer, and saying why a wrong one is wrong."""
+"""Judging one student's answers, each in the light of the others."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from types import MappingProxyType
-from typing import Literal
 
-from tracer.formula.names import Quantity
-from tracer.formula.numbers import pretty
-from tracer.lesson.run import run_of
-from tracer.pages.content import Block
 from tracer.pages.worked import Question, Spot
 from tracer.refusal import Refusal
-from tracer.steps.words import speak
-from tracer.tutor.answers import is_full, is_telling, lies_among, readings, rounds_from
-from tracer.tutor.asked import Asked, spot_of
-from tracer.tutor.diagnosis import Slip, diagnose, every_slip, foreseen
-from tracer.tutor.likely import side_by_side
-from tracer.tutor.mistakes import MISTAKES
-from tracer.tutor.rerun import Change
-from tracer.tutor.rounding import follows
+from tracer.tutor import judgement as verdicts
+from tracer.tutor.answers import readings, why_unreadable
+from tracer.tutor.asked import Asked, borrowed
+from tracer.tutor.diagnosis import Slip
+from tracer.tutor.evidence import Evidence
+from tracer.tutor.follow_through import is_impossible, takes_no_arithmetic
+from tracer.tutor.judgement import Judgement
+from tracer.tutor.problem import Problem
+from tracer.tutor.rerun import UNCHANGED, Change
+from tracer.tutor.right import Right
 
-Outcome = Literal["right", "wrong", "carried", "coarse", "unreadable"]
-Earlier = Mapping[Quantity, Decimal]
+_NO_WORK = "that left nothing to work out"
 
-LONGEST_MESSAGE = 150
-_MOST_SHOWN = 3
-_SMALL = Decimal("0.05")  # below this, a bare 0 may be a rounding and not a claim
-_NOTHING: Earlier = MappingProxyType({})
+
+def judge(question: Question, typed: str, earlier: Mapping[Question, str] = {}) -> Judgement:
+    """A question on the screen. `earlier` holds the wrong answers that the student let stand."""
+    asked = Asked.of_question(question, on_screen=True)
+    operands = asked.problem.operands(asked.spot) if question.is_whole else []
+    answers = {
+        other: text
+        for before, text in earlier.items()
+        if before.is_whole and (before.update, before.step.cell) in operands
+        if (other := Asked.of_question(before, on_screen=True)).problem is asked.problem
+    }
+    return judge_all(answers | {asked: typed})[asked]
+
+
+def judge_all(answers: Mapping[Asked, str]) -> dict[Asked, Judgement]:
+    """Any questions, of any pages, in the order that they are worked out."""
+    problems: dict[Problem, dict[Asked, str]] = {}
+    for asked in sorted(answers, key=lambda asked: not asked.in_network):
+        problems.setdefault(asked.problem, {})[asked] = answers[asked]
+    scripts: list[_Script] = []
+    for problem, typed in problems.items():
+        lender = next((s for s in scripts if s.lends_to(problem)), None)
+        scripts.append(_Script(problem, typed, lender))
+    return {asked: verdict for script in scripts for asked, verdict in script.verdicts.items()}
 
 
 @dataclass(frozen=True)
-class Judgement:
-    """`coarse` and `unreadable` cost no attempt. `sources`: the slips that `carried` follows."""
+class _Charge:
+    """An answer that cost its marks. It `is_proved` if a named slip accounts for real work."""
 
-    outcome: Outcome
-    value: Decimal | None = None
+    asked: Asked
     mistakes: tuple[str, ...] = ()
-    message: str = ""
-    blocks: tuple[Block, ...] = ()
-    sources: tuple[Quantity, ...] = ()
+    is_proved: bool = False
+    is_impossible: bool = False
 
 
-def judge(question: Question, typed: str, earlier: Earlier = _NOTHING) -> Judgement:
-    """`earlier` holds the student's own answers so far, right or wrong."""
-    judgement = judge_asked(Asked.of_question(question), typed, earlier)
-    if judgement.outcome == "wrong" and (number := judgement.value) is not None:
-        for slip in foreseen(question):
-            if number in slip.value or (is_telling(number) and rounds_from(number, slip.value)):
-                return replace(judgement, message=slip.feedback)
-    return judgement
+class _Script:
+    """The answers to one problem. A page of work may borrow numbers from a `lender`'s network."""
+
+    def __init__(
+        self, problem: Problem, typed: Mapping[Asked, str], lender: _Script | None
+    ) -> None:
+        self._problem, self._in_network = problem, next(iter(typed)).in_network
+        self._charges: dict[Spot, list[_Charge]] = {}  # those that each cell suffers from
+        self._names: dict[Spot, str] = {}
+        self._start = self._working = self._borrow(lender) if lender else UNCHANGED
+        in_order = sorted(typed, key=lambda asked: problem.order(asked.spot))
+        numbers = {x: n for x in in_order if (n := _number_meant(x, typed[x])) is not None}
+        self._evidence, self._copies = Evidence(numbers, self._start), list[Asked]()
+        self.verdicts = {
+            asked: self._judge(asked, numbers[asked])
+            if asked in numbers
+            else Judgement("unreadable", message=why_unreadable(typed[asked]))
+            for asked in in_order
+        }
+        self._hold_copies_to_account()
+
+    def lends_to(self, problem: Problem) -> bool:
+        return self._in_network and self._problem.lesson == problem.lesson.unworded
+
+    def _borrow(self, lender: _Script) -> Change:
+        """The network's numbers on this page, as the student's own working has them."""
+        pins = {}
+        for cell, asked in borrowed(self._problem):
+            charges = lender._charges_behind(asked)
+            if charges and (number := lender._own_number(asked)) is not None:
+                pins[0, cell] = number
+                self._charges[0, cell], self._names[0, cell] = charges, asked.name
+        return UNCHANGED.pinning(pins)
+
+    def _own_number(self, asked: Asked) -> Decimal | None:
+        try:
+            return asked.rerun(self._evidence.typed(self._working))[asked.spot[1]]
+        except Refusal:
+            return None
+
+    def _judge(self, asked: Asked, number: Decimal) -> Judgement:
+        evidence = self._evidence
+        if asked in evidence.right:
+            return verdicts.right(asked, number)
+        if working := evidence.follows(asked, self._working):
+            return self._follow_through(asked, number, working)
+        key = evidence.key(asked, UNCHANGED)
+        assert key
+        found = evidence.slips_behind(asked, self._workings(), self._proved())
+        slips = [slip for slip, _ in found]
+        if key.right.is_too_short(number) and not any(number in slip.value for slip in slips):
+            self._charge(asked, number, _Charge(asked))
+            return verdicts.coarse(asked, number)
+        if repeats := [slip for slip in slips if slip.rule and slip.mistake in self._proved()]:
+            return self._repeat(asked, number, repeats[0])
+        verdict = verdicts.wrong(asked, number, slips)
+        proofs = [s for s, seen in found if any(evidence.shows_work(x, seen) for x in seen)]
+        charge = _Charge(asked, verdict.mistakes, bool(proofs), is_impossible(asked, number))
+        self._charge(asked, number, charge, next(iter(proofs), None))
+        if foreseen := key.foreseen_giving(number):
+            return replace(verdict, message=foreseen[0].feedback)
+        return verdict
+
+    def _workings(self) -> list[Change]:
+        """The last of these reads the slips so far afresh, in case they were misplaced."""
+        working = self._working
+        return [self._evidence.typed(working), working, replace(working, slips=frozenset())]
+
+    def _proved(self) -> dict[str, _Charge]:
+        """The mistakes already paid for. On the screen, each is pointed out afresh."""
+        charges = (charge for each in self._charges.values() for charge in each)
+        paid = (charge for charge in charges if charge.is_proved and not charge.asked.on_screen)
+        return {mistake: charge for charge in paid for mistake in charge.mistakes}
+
+    def _charge(
+        self, asked: Asked, number: Decimal, charge: _Charge, slip: Slip | None = None
+    ) -> None:
+        self._names[asked.spot] = asked.name
+        self._charges[asked.spot] = [charge]
+        if slip and slip.rule:
+            self._adopt(slip, charge)
+        elif asked.line is None:
+            self._working = self._working.pinning({asked.spot: number})
+
+    def _adopt(self, slip: Slip, charge: _Charge) -> None:
+        """From here on the student's working has this slip, in cells that were asked or not."""
+        assert slip.rule
+        working = replace(self._working, slips=slip.change.slips)
+        self._working = working.slipping(slip.rule, slip.spots)
+        for spot in slip.spots:
+            self._charges.setdefault(spot, [charge])
+
+    def _repeat(self, asked: Asked, number: Decimal, slip: Slip) -> Judgement:
+        charge = self._proved()[slip.mistake]
+        self._adopt(slip, charge)
+        verdict = self._follow_through(asked, number, slip.change)
+        if verdict.outcome != "carried":
+            return verdict
+        return verdicts.carried(number, [charge.asked.name], [slip.mistake], is_repeat=True)
+
+    def _suspects(self, asked: Asked) -> list[Spot]:
+        """The wrong numbers that an answer rests on directly, and the slips on its way."""
+        behind = self._problem.behind(asked.spot, self._names)
+        return sorted((x for x in behind if x in self._charges), key=self._problem.order)
+
+    def _charges_behind(self, asked: Asked) -> list[_Charge]:
+        found = (charge for spot in self._suspects(asked) for charge in self._charges[spot])
+        return list(dict.fromkeys(found))
+
+    def _follow_through(self, asked: Asked, number: Decimal, working: Change) -> Judgement:
+        if not (charges := self._charges_behind(asked)):  # from right answers, as they were rounded
+            return verdicts.right(asked, number)
+        nearest = [spot for spot in self._suspects(asked) if spot in self._names]
+        sources = [self._names[spot] for spot in nearest] or [x.asked.name for x in charges]
+        self._charges[asked.spot], self._names[asked.spot] = charges, asked.name
+        if unproved := [charge for charge in charges if not charge.is_proved]:
+            if impossible := [charge.asked.name for charge in unproved if charge.is_impossible]:
+                return verdicts.unearned(number, impossible, "no network could give that")
+            typed = dict(self._evidence.as_typed.pins)
+            if nearest and not any(typed[spot] for spot in nearest):
+                return verdicts.unearned(number, sources, _NO_WORK)
+            if takes_no_arithmetic(asked, working):
+                if not (number and takes_no_arithmetic(asked)):
+                    return verdicts.unearned(number, sources, _NO_WORK)
+                self._copies.append(asked)
+        mistakes = dict.fromkeys(mistake for charge in charges for mistake in charge.mistakes)
+        return verdicts.carried(number, sources, list(mistakes), is_repeat=False)
+
+    def _hold_copies_to_account(self) -> None:
+        """Where the paper itself only copies, so may a student who has done some arithmetic."""
+        sound = {
+            x for x, verdict in self.verdicts.items() if verdict.outcome in ("right", "carried")
+        }
+        if not any(self._evidence.shows_work(asked, sound) for asked in sound):
+            for asked in self._copies:
+                sources = self.verdicts[asked].sources
+                self.verdicts[asked] = verdicts.unearned(
+                    self._evidence.numbers[asked], sources, _NO_WORK
+                )
 
 
-def judge_asked(asked: Asked, typed: str, earlier: Earlier = _NOTHING) -> Judgement:
-    if not (numbers := readings(typed)):
-        advice = "That is not a number I can read. Try one like 0.5, −1.2, 1/3, 62.2% or 1e-3."
-        return Judgement("unreadable", message=advice)
-    number = next((n for n in numbers if rounds_from(n, asked.answer)), numbers[0])
-    if number in asked.answer or (not number and _only_rounding_is_left(asked)):
-        return _right(asked, number)
-    own = _own_numbers(asked, earlier)
-    pins = {spot: earlier[quantity] for spot, quantity in own.items()}
-    if _is_meant(asked, number) and follows(asked, number):
-        return _rounded(asked, number)
-    if pins and (judgement := _from_own_numbers(asked, number, own, pins)):
-        return judgement
-    found = diagnose(asked, number, pins)
-    return _wrong(asked, number, found or (diagnose(asked, number) if pins else []))
-
-
-def _only_rounding_is_left(asked: Asked) -> bool:
-    """Whether it is truly 0, as the total of a softmax's blames is, though the paper has 0.001."""
-    written, exact = asked.answer
-    return exact.adjusted() < written.adjusted() - 30
-
-
-def _is_meant(asked: Asked, number: Decimal) -> bool:
-    return bool(number) or asked.answer.written.copy_abs() < _SMALL
-
-
-def _right(asked: Asked, number: Decimal) -> Judgement:
-    written = asked.answer.written
-    aside = "" if number == written else f" The paper carries on with {pretty(written)}."
-    return Judgement("right", number, message="Right." + aside)
-
-
-def _rounded(asked: Asked, number: Decimal) -> Judgement:
-    """A rounding of the right answer counts, unless a slip would round to it as well."""
-    digits = asked.lesson.digits
-    if is_full(number, digits):
-        return _right(asked, number)
-    rivals = [s for s in every_slip(asked, remote=False) if lies_among(number, s.value, digits)]
-    if is_telling(number) and not rivals:
-        return _right(asked, number)
-    if not is_telling(number) and any(number in slip.value for slip in rivals):
-        return _wrong(asked, number, diagnose(asked, number))
-    advice = "That has too few digits to judge. Give it again with more."
-    if not number:
-        advice = "A small number still counts. Give the first digits that are not zero."
-    return Judgement("coarse", number, message=advice)
-
-
-def _own_numbers(asked: Asked, earlier: Earlier) -> dict[Spot, Quantity]:
-    """The earlier answers that this one could be worked out from, by their places."""
-    own = {}
-    if asked.in_network and asked.line is None:
-        for quantity in earlier:
-            with suppress(Refusal):  # an answer from a page with another network
-                own[spot_of(run_of(asked.lesson), quantity)] = quantity
-    own.pop(asked.spot, None)
-    return own
-
-
-def _from_own_numbers(
-    asked: Asked, number: Decimal, own: Mapping[Spot, Quantity], pins: Mapping[Spot, Decimal]
-) -> Judgement | None:
-    try:
-        rerun = asked.rerun(Change(pins=pins))
-        result = rerun[asked.spot[1]]
-    except Refusal:
-        return None
-    if not ((number == result or is_telling(number)) and follows(asked, number, pins)):
-        return None
-    slipped = tuple(
-        own[spot]
-        for spot in rerun.met
-        if not _is_sound(Asked.of_quantity(asked.lesson, own[spot]), pins)
-    )
-    if not slipped:
-        return _right(asked, number)
-    names = " and ".join(map(str, slipped[:2])) + " and more" * (len(slipped) > 2)
-    message = f"This step is sound: it follows from your own {names}. The slip was earlier."
-    return Judgement("carried", number, message=message, sources=slipped)
-
-
-def _is_sound(asked: Asked, pins: Mapping[Spot, Decimal]) -> bool:
-    """Whether an earlier answer was right, if only by honest rounding."""
-    number = pins[asked.spot]
-    return number in asked.answer or (is_telling(number) and follows(asked, number))
-
-
-def _wrong(asked: Asked, number: Decimal, found: Sequence[Slip]) -> Judgement:
-    several = len(found) > 1
-    blocks = [b for slip in found[:_MOST_SHOWN] for b in side_by_side(asked, slip, several)]
-    mistakes = tuple(slip.mistake for slip in found)
-    message = _explain(asked, found)
-    if number and number.copy_negate() in asked.answer:
-        if not found:
-            message = "Check the signs. Go through it again, and watch each minus."
-        elif all(slip.change.spots != {asked.spot} for slip in found):
-            message += " Or a minus went astray."
-    return Judgement("wrong", number, mistakes, message, tuple(blocks))
-
-
-def _explain(asked: Asked, found: Sequence[Slip]) -> str:
-    if not found:
-        return "Not that, and no slip that I know gives this number. Redo it a line at a time."
-    if len(found) == 1:
-        return found[0].feedback
-    deeds = ", or ".join(MISTAKES[slip.mistake].did for slip in found)
-    said = speak(f"More than one slip gives this number: you {deeds}.", asked.lesson.words)
-    brief = f"{len(found)} different slips give this number, so I cannot tell which it was."
-    return said if len(said) <= LONGEST_MESSAGE else brief
+def _number_meant(asked: Asked, typed: str) -> Decimal | None:
+    """`1,250` is 1.25, unless 1250 is right."""
+    numbers = readings(typed)
+    if len(numbers) > 1 and numbers[1] in Right(asked):
+        return numbers[1]
+    return numbers[0] if numbers else None

@@ -14,17 +14,13 @@ from tracer.steps.words import capital
 from tracer.steps.working import Step
 from tracer.tutor.asked import Asked
 from tracer.tutor.diagnosis import Slip, lines_at
-from tracer.tutor.mistakes import MISTAKES
+from tracer.tutor.mistakes import NAMED
 
 
 def first_wrong_line(asked: Asked, slip: Slip) -> tuple[Spot, Step, Step] | None:
     """Where the slip first changes a number, with the right line and the likely one."""
-    last = asked.rerun(slip.change)
-    last[asked.spot[1]]
-    for spot in [spot for spot in last.met if spot not in slip.change.pins]:
-        rerun = last
-        while rerun.before and rerun.update != spot[0]:
-            rerun = rerun.before
+    for spot in sorted(slip.spots, key=asked.problem.order):
+        rerun = asked.problem.rerun(slip.change, spot[0])
         right, wrong = lines_at(rerun, spot, asked.line)
         if wrong and wrong.result != right.result:
             return spot, right, wrong
@@ -45,7 +41,7 @@ def side_by_side(asked: Asked, slip: Slip, named: bool = False) -> tuple[Block, 
     if not (found := first_wrong_line(asked, slip)):
         return ()
     spot, right, wrong = found
-    did = Wording(asked.lesson).say(MISTAKES[slip.mistake].did)
+    did = Wording(asked.lesson).say(NAMED[slip.mistake].did)
     where = capital(f"if you {did}, " * named + f"in working out {place_of(asked, spot)}:")
     # A sign is no disguise.
     gives_away = spot == asked.spot or right.result.copy_abs() == asked.answer.written.copy_abs()
@@ -58,7 +54,7 @@ def side_by_side(asked: Asked, slip: Slip, named: bool = False) -> tuple[Block, 
             "good",
             right,
             whole,
-            None if gives_away and asked.is_secret else right.result,
+            None if gives_away and asked.on_screen else right.result,
         ),
     )
 

@@ -1,73 +1,90 @@
-"""Marking work done on paper: one student's answers, in the order that they are worked out."""
+"""Marking one student's work on paper."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from tracer.course.document import Document
-from tracer.formula.names import Quantity
-from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import Value, run_of
-from tracer.pages.worked import Spot
-from tracer.tutor.asked import Asked, quantities, spot_of
-from tracer.tutor.judge import Judgement, judge_asked
+from tracer.formula.decimals import WIDE, round_at
+from tracer.formula.numbers import plain
+from tracer.tutor.asked import Asked
+from tracer.tutor.columns import Column
+from tracer.tutor.judge import judge_all
+from tracer.tutor.judgement import Judgement
+
+_FEWEST_IDLE = 3  # answers that took no work, before a sheet is flagged for them
 
 
 @dataclass(frozen=True)
 class Marked:
-    """`mistakes` are this answer's own or, if it is carried forward, those that it inherits."""
-
     typed: str
-    answer: Value
+    asked: Asked
     judgement: Judgement
-    mistakes: tuple[str, ...]
+    marks: Decimal
+
+
+@dataclass(frozen=True)
+class MarkedSheet:
+    """The answers in the order that they are worked out; a blank one is not among them.
+
+    A `flag` is why the instructor should look at it. Its slips then say nothing about the class.
+    """
+
+    answers: dict[Column, Marked]
+    flag: str = ""
 
     @property
-    def earns_marks(self) -> bool:
-        """A slip costs its marks once."""
-        return self.judgement.outcome in ("right", "carried")
+    def total(self) -> Decimal:
+        return sum((answer.marks for answer in self.answers.values()), Decimal(0))
+
+    def from_other_numbers(self, flag: str) -> MarkedSheet:
+        """Only what is right earns marks, and no slip is made up for the rest."""
+        said = "This does not come from the numbers on your sheet."
+
+        def doubted(answer: Marked) -> Marked:
+            if answer.judgement.outcome in ("right", "unreadable"):
+                return answer
+            judgement = Judgement("wrong", answer.judgement.value, message=said)
+            return replace(answer, judgement=judgement, marks=Decimal(0))
+
+        return MarkedSheet({column: doubted(x) for column, x in self.answers.items()}, flag)
 
 
-def mark(lesson: Lesson, answers: Mapping[Quantity, str]) -> dict[Quantity, Marked]:
-    """Earliest first, each in the light of the student's own answers before it."""
-    marked: dict[Quantity, Marked] = {}
-    earlier: dict[Quantity, Decimal] = {}
-    for quantity in sorted(answers, key=lambda quantity: _order(lesson, quantity)):
-        asked = Asked.of_quantity(lesson, quantity)
-        judgement = judge_asked(asked, answers[quantity], earlier)
-        if judgement.outcome == "wrong":
-            # They may have kept more digits than they wrote, so start again from the slips alone.
-            slips = {q: n for q, n in earlier.items() if marked[q].judgement.outcome == "wrong"}
-            again = judge_asked(asked, answers[quantity], slips) if slips else judgement
-            judgement = again if again.outcome == "carried" else judgement
-        inherited = (name for source in judgement.sources for name in marked[source].mistakes)
-        mistakes = judgement.mistakes or tuple(dict.fromkeys(inherited))
-        marked[quantity] = Marked(answers[quantity], asked.answer, judgement, mistakes)
-        if judgement.value is not None:
-            earlier[quantity] = judgement.value
-    return marked
+def shown(marks: Decimal) -> str:
+    """To at most four places, with no trailing zero."""
+    return plain(WIDE.normalize(round_at(marks, -4)))
 
 
-def _order(lesson: Lesson, quantity: Quantity) -> tuple[int, ...]:
-    run = run_of(lesson)
-    update, (table, row, column) = spot_of(run, quantity)
-    tables = list(run.written(update).sheet)
-    return update, tables.index(table) if table in tables else -1, row, column
+def mark(
+    asked: Mapping[Column, Asked], typed: Mapping[Column, str], follow_through: Decimal = Decimal(1)
+) -> MarkedSheet:
+    """A carried answer earns the share `follow_through` of its marks."""
+    columns = {asked[column]: column for column in typed}
+    verdicts = judge_all({question: typed[column] for question, column in columns.items()})
+    is_idle = _shows_no_work(verdicts)
+    answers = {}
+    for question, judgement in verdicts.items():
+        if is_idle and judgement.is_slip and _is_idle(question, judgement, verdicts):
+            said = "This is not the answer, and it shows no working."
+            judgement = Judgement("wrong", judgement.value, message=said)
+        column = columns[question]
+        share = {"right": Decimal(1), "carried": follow_through}.get(judgement.outcome, Decimal(0))
+        marks = WIDE.multiply(column.marks, share)
+        answers[column] = Marked(typed[column], question, judgement, marks)
+    return MarkedSheet(answers, "many answers took no work" if is_idle else "")
 
 
-def marks_for(document: Document, wanted: Iterable[Quantity]) -> dict[Quantity, Decimal]:
-    """What each quantity is worth: its marks under `ask`, or else 1. A page's come first."""
-    lesson = document.lesson
-    run = run_of(lesson)
-    pages = (
-        x for x in document.leaves if x.kind == "trace" and x.lesson.unworded == lesson.unworded
-    )
-    stated: dict[Spot, Decimal] = {
-        spot_of(run, quantity): marks
-        for ask in (document.keys.ask, *(leaf.spec.ask for leaf in pages))
-        for name, marks in ask.items()
-        for quantity in quantities(lesson, name)
-    }
-    return {quantity: stated.get(spot_of(run, quantity), Decimal(1)) for quantity in wanted}
+def _shows_no_work(verdicts: Mapping[Asked, Judgement]) -> bool:
+    idle = sum(_is_idle(asked, judgement, verdicts) for asked, judgement in verdicts.items())
+    return idle >= max(_FEWEST_IDLE, len(verdicts) / 4)
+
+
+def _is_idle(asked: Asked, judgement: Judgement, verdicts: Mapping[Asked, Judgement]) -> bool:
+    """Whether it is a wrong 0, an old weight, a number given many times, or follows from one."""
+    if judgement.outcome not in ("wrong", "coarse"):
+        return False
+    if judgement.sources or judgement.value in (0, asked.before_update()):
+        return True
+    same = (x for x in verdicts.values() if x.outcome == "wrong" and x.value == judgement.value)
+    return sum(1 for _ in same) >= _FEWEST_IDLE

@@ -16,6 +16,7 @@ from tracer.formula.evaluate import Pass, shape_of
 from tracer.formula.tree import (
     ONE,
     ZERO,
+    Axis,
     Cell,
     Dot,
     Forms,
@@ -26,9 +27,10 @@ from tracer.formula.tree import (
     exp,
     op,
     rewrite,
+    total,
 )
 from tracer.tutor.rerun import Rule
-from tracer.tutor.roles import gathers_blame, is_bias, is_rate, rule_of
+from tracer.tutor.roles import Reading, reading_of, rule_of
 
 _MOST_PATHS = 10
 
@@ -40,9 +42,20 @@ class Site(NamedTuple):
     cell: Cell
     way: int
 
+    @property
+    def reading(self) -> Reading:
+        return reading_of(self.worked)
+
+    @property
+    def gathers_blame(self) -> bool:
+        return self.reading.gathers_blame(self.cell.table)
+
+    def rule_for(self, formula: Formula) -> Formula | None:
+        return self.worked.sheet.get(formula) if isinstance(formula, Table) else None
+
     def score_behind(self, chance: Formula) -> Formula | None:
         """z, if this is the table of sigmoid(z)."""
-        return _sigmoid_of(self.worked.sheet.get(chance)) if isinstance(chance, Table) else None
+        return _sigmoid_of(self.rule_for(chance))
 
 
 @dataclass(frozen=True)
@@ -86,7 +99,7 @@ def _sigmoid_of(node: Formula | None) -> Formula | None:
 def _forgot_bias(node: Formula, site: Site) -> Formula | None:
     match node:
         case Op("add", (first, second), "bias"):
-            return second if is_bias(first) else first
+            return second if site.reading.is_given(first) else first
     return None
 
 
@@ -100,7 +113,7 @@ def _transposed(node: Formula, site: Site) -> Formula | None:
         if right[0] == right[1] > 1 and site.way == 0:
             return Dot(node.left, node.right.T)
         return Dot(node.left.T, node.right) if left[0] == left[1] > 1 and site.way == 1 else None
-    applies = table.kind == "z", gathers_blame(table), table.kind == "z" or gathers_blame(table)
+    applies = table.kind == "z", site.gathers_blame, table.kind == "z" or site.gathers_blame
     return Dot(node.left, node.right.T) if applies[site.way] and right[0] == right[1] > 1 else None
 
 
@@ -152,6 +165,9 @@ def _slope_from_wrong_number(node: Formula, site: Site) -> Formula | None:
         case Op("multiply", (a, _), "sigmoid_slope") if z := site.score_behind(a):
             used = (z, sigmoid(a))[site.way]
             return used * (1 - used).named("sigmoid_gap")
+        case Op("multiply", (a, _), "tanh_square") if isinstance(tanh := site.rule_for(a), Op):
+            used = (tanh.operands[0], op("tanh", a))[site.way]
+            return used * used
     return None
 
 
@@ -162,7 +178,7 @@ def _gate_ignored(node: Formula, site: Site) -> Formula | None:
 def _one_path(node: Formula, site: Site) -> Formula | None:
     (table, row, column), k = site.cell, site.way
     match node:
-        case Dot(left, right) if gathers_blame(table):
+        case Dot(left, right) if site.gathers_blame:
             paths = shape_of(left, site.worked.shapes)[1]
             if k < paths > 1:
                 return _pick(left, row, k) * _pick(right, k, column)
@@ -194,9 +210,42 @@ def _update_sign(node: Formula, site: Site) -> Formula | None:
 
 def _no_learning_rate(node: Formula, site: Site) -> Formula | None:
     match node:
-        case Op("multiply", (first, second), "stride"):
-            return second if is_rate(first) else first
+        case Op("multiply", (_, slope), "stride") if site.cell.table.layer is not None:
+            return None if site.way else slope
+        case Op("multiply", pair, "stride") if site.reading.is_small_factor(pair[site.way]):
+            return pair[1 - site.way]
     return None
+
+
+def _weight_for_input(node: Formula, site: Site) -> Formula | None:
+    table = site.cell.table
+    if isinstance(node, Dot) and table.kind == "dw" and table.layer is not None:
+        return total(node.left.T, Axis.DOWN).T * Table("w", table.layer)
+    return None
+
+
+def _factor_of_two(node: Formula, site: Site) -> Formula | None:
+    match node:
+        case Op("multiply", (_, miss), "double"):
+            return miss
+        case Op(role="miss") if site.cell.table.kind == "da" and node == site.rule_for(
+            site.cell.table
+        ):
+            return 2 * node
+    return None
+
+
+def _softmax_twice(node: Formula, site: Site) -> Formula | None:
+    """On the shares themselves, or only where the loss and its slope read them."""
+    shares = node if site.way else site.rule_for(node)
+    is_shares = isinstance(shares, Op) and shares.role == "softmax_share"
+    if is_shares and (site.way or site.cell.table.kind in ("loss", "own_loss", "dz")):
+        return exp(node) / total(exp(node))
+    return None
+
+
+def _wiggle_not_divided(node: Formula, site: Site) -> Formula | None:
+    return node.operands[0] if isinstance(node, Op) and node.role == "wiggle" else None
 
 
 # fmt: off
@@ -217,8 +266,8 @@ MISTAKES = {mistake.id: mistake for mistake in (
             "The output comes first, then the target.", "chain_rule", _error_sign),
     Mistake("slope_twice", "multiplied p − y by p(1 − p)",
             "The {S-curve}'s slope is already inside p − y.", "chain_rule", _slope_twice),
-    Mistake("slope_from_wrong_number", "took the {S-curve}'s slope from the wrong number",
-            "It is a(1 − a), with a the output as it stands.", "s_curve",
+    Mistake("slope_from_wrong_number", "took the curve's slope from the wrong number",
+            "It comes from the output a as it stands, not from the score.", "s_curve",
             _slope_from_wrong_number, ways=2),
     Mistake("gate_ignored", "sent {blame} through a shut gate",
             "Look at the sign of the score going forward.", "chain_rule", _gate_ignored),
@@ -232,6 +281,20 @@ MISTAKES = {mistake.id: mistake for mistake in (
     Mistake("update_sign", "added the step",
             "Downhill is against the {slope}, so subtract it.", "downhill", _update_sign),
     Mistake("no_learning_rate", "stepped by the whole {slope}",
-            "Multiply it by the {step size} first.", "downhill", _no_learning_rate),
+            "Multiply it by the {step size} first.", "downhill", _no_learning_rate, ways=2),
+    Mistake("weight_for_input", "multiplied by the {dial}, not its input",
+            "Take the {blame} times what the {dial} multiplied.", "chain_rule", _weight_for_input),
+    Mistake("factor_of_two", "are out by the square's 2",
+            "A square's slope has a 2, which only a half in front cancels.", "chain_rule",
+            _factor_of_two),
+    Mistake("softmax_twice", "applied softmax twice",
+            "The shares are chances already: use them as they are.", "softmax",
+            _softmax_twice, ways=2),
+    Mistake("wiggle_not_divided", "did not divide by the wiggle",
+            "{A slope} is the change for each 1 of wiggle.", "downhill", _wiggle_not_divided),
 )}
+# It can be made anywhere and has no rule, so it is named only where no other mistake fits.
+DROPPED_MINUS = Mistake("dropped_minus", "lost a minus sign",
+                        "Go through it again, and watch each sign.", "handshake", lambda *_: None)
+NAMED = MISTAKES | {DROPPED_MINUS.id: DROPPED_MINUS}
 # fmt: on

@@ -5,10 +5,11 @@ Only the cells that lie between the change and the question are worked out again
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 from tracer.formula.decimals import WIDE
 from tracer.formula.evaluate import Arithmetic, Pass
@@ -29,44 +30,56 @@ from tracer.pages.worked import Spot
 from tracer.steps.working import Working
 
 Rule = Callable[[Pass[Decimal], Cell], Formula | None]  # a cell's other formula, if it has one
+
 _DEEPEST = 24  # tables in a chain, beyond which they are worked in order and not by recursion
+
+
+class Habit(NamedTuple):
+    """A way to round: an arithmetic, and what is noted down of each result."""
+
+    arithmetic: Arithmetic[Decimal]
+    note: Callable[[Spot, Decimal], Decimal] | None = None
 
 
 @dataclass(frozen=True)
 class Change:
-    """`rule` applies at `spots`, or everywhere. With an `arithmetic`, every cell is redone."""
+    """How a student's working differs from the paper's. A pinned cell is taken as it is given."""
 
-    rule: Rule | None = None
-    spots: Collection[Spot] | None = None
-    pins: Mapping[Spot, Decimal] = field(default_factory=dict)
-    arithmetic: Arithmetic[Decimal] | None = None
-    keep: Callable[[Cell, Decimal], Decimal] | None = None  # what is noted of each result
+    everywhere: Rule | None = None
+    slips: frozenset[tuple[Spot, Rule]] = frozenset()
+    pins: frozenset[tuple[Spot, Decimal]] = frozenset()
+    habit: Habit | None = None
+
+    def slipping(self, rule: Rule, spots: Iterable[Spot]) -> Change:
+        return replace(
+            self, slips=frozenset((dict(self.slips) | dict.fromkeys(spots, rule)).items())
+        )
+
+    def pinning(self, numbers: Mapping[Spot, Decimal]) -> Change:
+        return replace(self, pins=frozenset({**dict(self.pins), **numbers}.items()))
+
+
+UNCHANGED = Change()
 
 
 class Rerun(Pass[Decimal]):
-    """One pass, changed. `met` lists where the rule or a pin was used, earliest first."""
+    """One pass, changed. `before` is the changed pass of the update before it."""
 
     stale: set[Table]  # the tables that the change may reach
 
     def __init__(
         self, base: Pass[Decimal], update: int, change: Change, before: Rerun | None = None
     ) -> None:
-        super().__init__({}, {}, change.arithmetic or base.arithmetic)
+        super().__init__({}, {}, change.habit.arithmetic if change.habit else base.arithmetic)
         self.base, self.update, self.change, self.before = base, update, change, before
         self.sheet, self.shapes = base.sheet, base.shapes
-        self.met: list[Spot] = before.met if before else []
-        self._values: dict[Cell, Decimal] = {}
-        self._revised = self._tables_revised()
-        changed = self._revised | {cell.table for k, cell in change.pins if k == update}
+        self._values = {cell: number for (k, cell), number in change.pins if k == update}
+        self._slips = {cell: rule for (k, cell), rule in change.slips if k == update}
+        self._revised = tables_revised(base, change.everywhere) if change.everywhere else ()
+        changed = {*self._revised, *(cell.table for cell in (*self._values, *self._slips))}
         if before:
             changed |= {t for t in base.given if is_parameter(t) and t.next in before.stale}
-        self.stale = changed | set(base.sheet) if change.arithmetic else _downstream(base, changed)
-
-    def _tables_revised(self) -> set[Table]:
-        rule, spots = self.change.rule, self.change.spots
-        if spots is not None:
-            return {cell.table for update, cell in spots if update == self.update}
-        return set(tables_revised(self.base, rule)) if rule else set()
+        self.stale = changed | set(base.sheet) if change.habit else _downstream(base, changed)
 
     def prepare(self, goal: Table | None) -> None:
         """Ready to be asked for a cell of this table or, with none, for the next pass's weights."""
@@ -80,36 +93,27 @@ class Rerun(Pass[Decimal]):
         if table not in self.stale:
             return self.base.cell(table, row, column)
         if (cell := Cell(table, row, column)) not in self._values:
-            self._values[cell] = self._work_out(cell)
+            value, habit = self.afresh(cell), self.change.habit
+            if habit and habit.note and table in self.sheet:
+                value = habit.note((self.update, cell), value)
+            self._values[cell] = value
         return self._values[cell]
 
-    def _work_out(self, cell: Cell) -> Decimal:
-        change, spot = self.change, (self.update, cell)
-        if spot in change.pins:
-            self.met.append(spot)
-            return change.pins[spot]
-        if cell.table not in self.sheet:
-            if self.before and cell.table.next in self.before.stale:
-                return self.before.cell(cell.table.next, cell.row, cell.column)
-            return self.base[cell]
-        other = self.other_rule(cell)
-        value = self.evaluate(other or self.sheet[cell.table], cell.row, cell.column)
-        if other:
-            self.met.append(spot)
-        return change.keep(cell, value) if change.keep else value
+    def afresh(self, cell: Cell) -> Decimal:
+        """The cell from its operands, whatever is pinned or noted for the cell itself."""
+        if cell.table in self.sheet:
+            return self.evaluate(self.rule_at(cell), cell.row, cell.column)
+        if self.before and cell.table.next in self.before.stale:
+            return self.before.cell(cell.table.next, cell.row, cell.column)
+        return self.base[cell]
 
-    def other_rule(self, cell: Cell) -> Formula | None:
-        rule, spots = self.change.rule, self.change.spots
-        here = cell.table in self._revised and (spots is None or (self.update, cell) in spots)
-        return rule(self.base, cell) if rule and here else None
+    def rule_at(self, cell: Cell) -> Formula:
+        rule = self.change.everywhere if cell.table in self._revised else self._slips.get(cell)
+        return (rule and rule(self.base, cell)) or self.sheet[cell.table]
 
-    def working(self, cell: Cell, formula: Formula) -> Working:
-        """The lines of one cell by this formula, from the numbers of this pass."""
-        self.sheet = self.base.sheet | {cell.table: formula}
-        try:
-            return Working(self, cell)
-        finally:
-            self.sheet = self.base.sheet
+    def working(self, cell: Cell, formula: Formula | None = None) -> Working:
+        """The lines of one cell, by this formula or its own, from the numbers of this pass."""
+        return Working(self, cell, formula or self.rule_at(cell))
 
     def line(self, formula: Formula, axis: Axis, index: int) -> Sequence[Decimal]:
         if not isinstance(formula, Table):
@@ -130,9 +134,9 @@ class Rerun(Pass[Decimal]):
         return self.arithmetic.apply("round", [WIDE.log10(operands[0])])
 
 
-@lru_cache(maxsize=512)
-def tables_revised(base: Pass[Decimal], rule: Rule) -> tuple[Table, ...]:
-    return tuple(table for table in base.sheet if rule(base, Cell(table)))
+@lru_cache(maxsize=2048)
+def tables_revised(base: Pass[Decimal], rule: Rule) -> frozenset[Table]:
+    return frozenset(table for table in base.sheet if rule(base, Cell(table)))
 
 
 @lru_cache(maxsize=64)
@@ -152,7 +156,7 @@ def _downstream(base: Pass[Decimal], changed: set[Table]) -> set[Table]:
     return stale
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def _upstream(base: Pass[Decimal], goal: Table | None) -> list[Table]:
     """The goal and the tables that it is worked out from, in the sheet's order."""
     needed = {goal} if goal else {table for table in base.sheet if table.updated}

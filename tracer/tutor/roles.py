@@ -1,12 +1,13 @@
-"""Recognising a network's operations in an author's own formulas, by their shapes and names."""
+"""Recognising a network's operations in an author's own formulas, by their structure."""
 
 from __future__ import annotations
 
-import re
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
-from tracer.formula.evaluate import Pass
+from tracer.formula.evaluate import Pass, shape_of
+from tracer.formula.names import Quantity, match_matrix
 from tracer.formula.tree import (
     ONE,
     ZERO,
@@ -15,84 +16,133 @@ from tracer.formula.tree import (
     Formula,
     Number,
     Op,
-    Sheet,
     Table,
+    Transpose,
     nodes,
-    parts,
-    rewrite,
+    tables_in,
 )
-
-_BIAS = re.compile(r"b[\d_]*|.*(bias|nudge).*", re.IGNORECASE)
-_TARGET = re.compile(r"[yt][\d_#]*|.*(target|answer|truth|label).*", re.IGNORECASE)
-_RATE = re.compile(r"l?r|eta|alpha|step(_size)?|(.*_)?rate", re.IGNORECASE)
-_COUNT = re.compile(r"m|n|count|examples|patients|batch(_size)?", re.IGNORECASE)
-_BLAME = re.compile(r"d[axh][\d_]*|.*blame.*", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
 def rule_of(worked: Pass[Decimal], table: Table) -> Formula:
     """The table's formula, with the role that the engine would give each operation."""
     rule = worked.sheet[table]
-    if table.layer is not None:
-        return rule
-
-    def name(node: Formula) -> Formula:
-        if isinstance(node, Op) and not node.role:
-            return node.named(_role(node, worked.sheet))
-        return node
-
-    return rewrite(rule, name)
+    return rule if table.layer is not None else reading_of(worked).named(rule)
 
 
-def gathers_blame(table: Table) -> bool:
-    """Whether its products are paths back through a layer."""
-    return bool(_BLAME.fullmatch(table.kind))
+@lru_cache(maxsize=64)
+def reading_of(worked: Pass[Decimal]) -> Reading:
+    return Reading(worked)
 
 
-def is_bias(formula: Formula) -> bool:
-    return _is_called(formula, _BIAS)
+class Reading:
+    """What a sheet's parts are for, going by what they are made of and what is done with them."""
 
+    def __init__(self, worked: Pass[Decimal]) -> None:
+        self._worked = worked
+        every = [node for rule in worked.sheet.values() for node in nodes(rule)]
+        operations = [node for node in every if isinstance(node, Op)]
+        self._subtracted = {self._meant(x.operands[1]) for x in operations if x.op == "subtract"}
+        self._squared = {self._meant(x.operands[0]) for x in operations if x.op in ("power", "abs")}
 
-def is_rate(formula: Formula) -> bool:
-    return _is_called(formula, _RATE)
+    def named(self, node: Formula) -> Formula:
+        if isinstance(node, Fold):
+            return replace(node, of=self.named(node.of))
+        if not isinstance(node, Op):
+            return node
+        operands = tuple(map(self.named, node.operands))
+        return replace(node, operands=operands, role=node.role or self._role(node))
 
+    def is_given(self, formula: Formula) -> bool:
+        meant = self._meant(formula)
+        return isinstance(meant.of if isinstance(meant, Transpose) else meant, Table | Number)
 
-def _role(node: Op, sheet: Sheet) -> str:
-    first, last = node.operands[0], node.operands[-1]
-    source = sheet.get(first, first) if isinstance(first, Table) else first
-    match node.op:
-        case "add" if is_bias(first) or is_bias(last):
-            return "bias"
-        case "add" if isinstance(source, Dot) and isinstance(last, Table | Number):
-            return "bias" if last not in sheet else ""
-        case "max" if ZERO in node.operands:
-            return "relu"
-        case "exp" if _is_op(first, "negate"):
-            return "sigmoid_exp"
-        case "negate" if any(_is_op(part, "ln") for part in nodes(source)):
-            return "log_flip"
-        case "subtract" if _is_called(last, _TARGET):
-            return "" if first == ONE or _is_called(first, _TARGET) else "shortcut"
-        case "subtract" if _is_stride(sheet.get(last, last) if isinstance(last, Table) else last):
-            return "descend"
-        case "multiply" if _is_stride(node):
-            return "stride"
-        case "multiply" if _is_op(last, "subtract", ONE, first):
-            return "sigmoid_slope"
-        case "divide" if isinstance(source, Dot | Fold) or _is_op(source, "add"):
-            terms = sum(_is_op(part, "add") for part in nodes(source)) + 1
-            by_count = isinstance(last, Number) and terms in (1, last.value)
-            return "batch_mean" if by_count or _is_called(last, _COUNT) else ""
-    return ""
+    def is_small_factor(self, formula: Formula) -> bool:
+        """Whether it is one given number between 0 and 1, as a learning rate or a wiggle is."""
+        number = self._single(formula)
+        return number is not None and 0 < number < 1
 
+    def gathers_blame(self, table: Table) -> bool:
+        """Whether its products are paths back through a layer."""
+        if table.layer is not None:
+            return table.kind in ("da", "dh", "dx")
+        return any(self._network_kind(x) == "dz" for x in tables_in(self._worked.sheet[table]))
 
-def _is_called(formula: Formula, names: re.Pattern[str]) -> bool:
-    return isinstance(formula, Table) and bool(names.fullmatch(formula.kind))
+    def _role(self, node: Op) -> str:
+        first, last = self._meant(node.operands[0]), self._meant(node.operands[-1])
+        match node.op:
+            case "add" if self._is_bias(*node.operands) or self._is_bias(*node.operands[::-1]):
+                return "bias"
+            case "max" if ZERO in node.operands:
+                return "relu"
+            case "exp" if _is_op(first, "negate"):
+                return "sigmoid_exp"
+            case "negate" if any(_is_op(part, "ln") for part in nodes(first)):
+                return "log_flip"
+            case "subtract" if self._is_stride(last) and not isinstance(first, Number):
+                return "descend"
+            case "subtract" if self._is_target(node.operands[1], node) and first != ONE:
+                return "shortcut"
+            case "multiply" if node in self._subtracted and self._is_stride(node):
+                return "stride"
+            case "multiply" if _is_op(last, "subtract", ONE, node.operands[0]):
+                return "sigmoid_slope"
+            case "divide" if _is_op(first, "subtract") and self.is_small_factor(last):
+                return "wiggle"
+            case "divide" if self._is_count(last, first):
+                return "batch_mean"
+        return ""
+
+    def _meant(self, formula: Formula) -> Formula:
+        """The formula behind a name, through any names that only rename."""
+        while isinstance(formula, Table) and formula in self._worked.sheet:
+            formula = self._worked.sheet[formula]
+        return formula
+
+    def _single(self, formula: Formula) -> Decimal | None:
+        is_single = shape_of(formula, self._worked.shapes) == (1, 1)
+        return self._worked.evaluate(formula) if is_single and self.is_given(formula) else None
+
+    def _network_kind(self, formula: Formula) -> str:
+        """What kind of the network's numbers it is, if it is borrowed from there."""
+        meant = self._meant(formula)
+        meant = self._meant(meant.of) if isinstance(meant, Transpose) else meant
+        if not isinstance(meant, Table):
+            return ""
+        quantity, matrix = Quantity.match(meant.kind), match_matrix(meant.kind)
+        return quantity.kind if quantity else matrix[0].kind if matrix else ""
+
+    def _is_bias(self, products: Formula, added: Formula) -> bool:
+        """A given number that is added to products, and is no factor of them."""
+        meant = self._meant(products)
+        return self._is_products(meant) and self.is_given(added) and added not in nodes(meant)
+
+    def _is_products(self, formula: Formula) -> bool:
+        if isinstance(formula, Op) and formula.op == "add":
+            return all(self._is_products(self._meant(term)) for term in formula.operands)
+        return isinstance(formula, Dot) or _is_op(formula, "multiply")
+
+    def _is_stride(self, formula: Formula) -> bool:
+        is_product = isinstance(formula, Op) and formula.op == "multiply"
+        return is_product and any(map(self.is_small_factor, formula.operands))  # type: ignore[attr-defined]
+
+    def _is_target(self, formula: Formula, difference: Op) -> bool:
+        """A named given that is all 0s and 1s, or whose miss is squared, or the network's own."""
+        meant = self._meant(formula)
+        if self._network_kind(meant) == "y":
+            return True
+        if not isinstance(meant, Table):
+            return False
+        numbers = {number for row in self._worked.whole(meant) for number in row}
+        return numbers <= {0, 1} or difference in self._squared
+
+    def _is_count(self, divisor: Formula, summed: Formula) -> bool:
+        count = self._single(divisor)
+        if count is None or count < 2 or count != count.to_integral_value():
+            return False
+        terms = sum(_is_op(part, "add") for part in nodes(summed)) + 1
+        return isinstance(summed, Dot | Fold) or (_is_op(summed, "add") and terms == count)
 
 
 def _is_op(formula: Formula, name: str, *operands: Formula) -> bool:
     return isinstance(formula, Op) and formula.op == name and operands in ((), formula.operands)
-
-
-def _is_stride(formula: Formula) -> bool:
-    return _is_op(formula, "multiply") and any(map(is_rate, parts(formula)))

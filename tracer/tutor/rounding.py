@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from functools import reduce
-from random import Random
+from functools import cache, partial, reduce
+from zlib import crc32
 
 from tracer.formula.decimals import EXACT_DIGITS, WIDE, Exact, Pencil, brief, round_at
 from tracer.formula.names import LAYOUTS
-from tracer.formula.tree import Cell
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
-from tracer.tutor.answers import are_close, lies_among, rounds_from
 from tracer.tutor.asked import Asked
-from tracer.tutor.rerun import Change, Rerun
+from tracer.tutor.bands import Precision
+from tracer.tutor.rerun import UNCHANGED, Change, Habit, Rerun
 
 _MIXTURES = 48
 
@@ -35,79 +34,90 @@ class _Places(Exact):
         return reduce(lambda *pair: self.apply("add", pair), products)
 
 
-def follows(asked: Asked, typed: Decimal, pins: Mapping[Spot, Decimal] | None = None) -> bool:
-    """Whether sound working, from the lesson's numbers and any pinned ones, rounds to this."""
-    digits, pins = asked.lesson.digits, pins or {}
-    try:
-        values = [*(asked.value(Change(pins=pins)) if pins else asked.answer)]
-    except Refusal:
-        return False
-    if lies_among(typed, values, digits):
-        return True
-    if asked.line is not None or not typed:
-        return False
-
-    def results(habits: Iterable[Change]) -> Iterator[Decimal]:
-        for habit in habits:
-            with suppress(Refusal):
-                yield asked.rerun(replace(habit, pins=pins))[asked.spot[1]]
-
-    is_near = are_close([typed, values[0]], digits)
-    if asked.is_large and not is_near:
-        return False
+def steady_results(asked: Asked, change: Change) -> Iterator[Decimal]:
+    """With a digit more than the paper keeps, or with a calculator for part of the work."""
     with suppress(Refusal):
-        values += _finished_by_calculator(asked, pins)
-    values += results(_steady_habits(digits))
-    if is_near and not asked.is_large and not lies_among(typed, values, digits):
-        values += _widened([*values, *results(_mixed_habits(digits))])
-    return lies_among(typed, values, digits) or rounds_from(
-        typed, [*results(_rough_habits(digits))]
-    )
+        yield from _finished_by_calculator(asked, change)
+    changes = [replace(change, habit=habit) for habit in _steady_habits(asked.lesson.digits)]
+    if change.pins:
+        changes += (_unrounded(change, asked.lesson.digits, side) for side in (-1, 1))
+    yield from _results(asked, changes)
 
 
-def _widened(sample: Sequence[Decimal]) -> tuple[Decimal, Decimal]:
-    """A sample of the mixtures falls a little short of their extremes."""
-    low, high = min(sample), max(sample)
-    margin = WIDE.divide(WIDE.subtract(high, low), 4)
-    return WIDE.subtract(low, margin), WIDE.add(high, margin)
+def mixed_results(asked: Asked, change: Change) -> Iterator[Decimal]:
+    """With each result to the paper's digits, or one more, or not rounded, as the mood takes."""
+    return _results(asked, (replace(change, habit=x) for x in _mixed_habits(asked.lesson.digits)))
 
 
-def _noting(rounded: Callable[[Decimal], Decimal]) -> Change:
+def rough_results(asked: Asked, change: Change) -> Iterator[Decimal]:
+    """With fixed decimal places, which lose more of a small number."""
+    return _results(asked, (replace(change, habit=x) for x in _rough_habits(asked.lesson.digits)))
+
+
+def _results(asked: Asked, changes: Iterable[Change]) -> Iterator[Decimal]:
+    for change in changes:
+        with suppress(Refusal):
+            yield asked.worked_out(change)
+
+
+def _unrounded(change: Change, digits: int, side: int) -> Change:
+    """A student may go on with more digits than they wrote down."""
+
+    def moved(number: Decimal) -> Decimal:
+        if not number or number != brief(number, digits):
+            return number
+        return WIDE.add(number, WIDE.scaleb(Decimal(side) / 2, Precision(number, digits).asked))
+
+    return change.pinning({spot: moved(number) for spot, number in change.pins})
+
+
+def _noting(rounded: Callable[[Spot, Decimal], Decimal]) -> Habit:
     """A calculator does the work, and only the named results are rounded as they are noted down."""
 
-    def keep(cell: Cell, value: Decimal) -> Decimal:
-        is_named = cell.table.layer is None or cell.table.kind in LAYOUTS.keys() - {"e"}
-        return rounded(value) if is_named else value
+    def note(spot: Spot, value: Decimal) -> Decimal:
+        table = spot[1].table
+        is_named = table.layer is None or (table.kind in LAYOUTS and table.kind != "e")
+        return rounded(spot, value) if is_named else value
 
-    return Change(arithmetic=Exact(), keep=keep)
-
-
-def _steady_habits(digits: int) -> Iterator[Change]:
-    yield Change(arithmetic=Pencil(digits + 1))
-    yield _noting(lambda value: brief(value, digits))
-    yield _noting(lambda value: brief(value, digits + 1))
+    return Habit(Exact(), note)
 
 
-def _mixed_habits(digits: int) -> Iterator[Change]:
-    """Each result to the paper's digits, or one more, or not rounded, as the mood takes."""
-    uniform, choices = Random(0).random, (digits, digits + 1, EXACT_DIGITS)
-    for _ in range(_MIXTURES):
-        yield _noting(lambda value: brief(value, choices[int(uniform() * len(choices))]))
+@cache
+def _steady_habits(digits: int) -> list[Habit]:
+    return [
+        Habit(Pencil(digits + 1)),
+        _noting(lambda _, value: brief(value, digits)),
+        _noting(lambda _, value: brief(value, digits + 1)),
+    ]
 
 
-def _rough_habits(digits: int) -> Iterator[Change]:
-    """Fixed decimal places lose more of a small number, so only their very results count."""
-    yield from (Change(arithmetic=_Places(places)) for places in (digits, digits + 1))
-    yield _noting(lambda value: round_at(value, -digits))
-    yield _noting(lambda value: round_at(value, -digits - 1))
+@cache
+def _mixed_habits(digits: int) -> list[Habit]:
+    choices = digits, digits + 1, EXACT_DIGITS
+
+    def rounded(mood: int, spot: Spot, value: Decimal) -> Decimal:
+        return brief(value, choices[crc32(f"{mood} {spot}".encode()) % len(choices)])
+
+    return [_noting(partial(rounded, mood)) for mood in range(_MIXTURES)]
 
 
-def _finished_by_calculator(asked: Asked, pins: Mapping[Spot, Decimal]) -> Iterator[Decimal]:
+@cache
+def _rough_habits(digits: int) -> list[Habit]:
+    return [
+        Habit(_Places(digits)),
+        Habit(_Places(digits + 1)),
+        _noting(lambda _, value: round_at(value, -digits)),
+        _noting(lambda _, value: round_at(value, -digits - 1)),
+    ]
+
+
+def _finished_by_calculator(asked: Asked, change: Change) -> Iterator[Decimal]:
     """The cell from the written numbers, with its last line or all its lines left unrounded."""
-    cell, paper = asked.spot[1], asked.rerun(Change(pins=pins))
-    if rule := paper.sheet.get(cell.table):
-        if working := paper.working(cell, rule):
-            yield working[-1].unrounded
-        calculator = Rerun(paper, paper.update, Change())
+    cell, paper = asked.spot[1], asked.rerun(change)
+    if cell.table in paper.sheet:
+        if working := paper.working(cell):
+            last = working[-1]
+            yield last.result if last.op == "log10" else last.unrounded
+        calculator = Rerun(paper, paper.update, UNCHANGED)
         calculator.arithmetic = Exact()
-        yield calculator.evaluate(rule, cell.row, cell.column)
+        yield calculator.evaluate(paper.rule_at(cell), cell.row, cell.column)

@@ -13,8 +13,8 @@ from tracer.pages.content import Block, Paragraph, Span, paragraph
 from tracer.pages.worked import Question
 from tracer.refusal import counted
 from tracer.steps.words import capital, speak
-from tracer.tutor.judge import Judgement
-from tracer.tutor.mistakes import MISTAKES
+from tracer.tutor.judgement import Judgement
+from tracer.tutor.mistakes import NAMED
 
 _MOST_NAMES = 4
 
@@ -71,7 +71,7 @@ def _slips(attempts: Sequence[Attempt], lesson: Lesson) -> Iterator[Block]:
     """Commonest first. An answer that fitted several mistakes is not pinned on any one of them."""
     places: dict[tuple[str, ...], list[str]] = {}
     for attempt in attempts:
-        for ids in dict.fromkeys(j.mistakes for j in attempt.judgements if j.outcome == "wrong"):
+        for ids in dict.fromkeys(j.mistakes for j in attempt.judgements if j.is_slip):
             places.setdefault(ids, []).append(attempt.question.name)
     for ids, names in sorted(places.items(), key=lambda item: (not item[0], -len(item[1]))):
         names = list(dict.fromkeys(names))
@@ -79,7 +79,7 @@ def _slips(attempts: Sequence[Attempt], lesson: Lesson) -> Iterator[Block]:
         if not ids:
             yield Paragraph((Span(f"No known slip explains {where}: check the sums."),), "item")
             continue
-        mistakes = [MISTAKES[name] for name in ids]
+        mistakes = [NAMED[name] for name in ids]
         did = speak("you " + ", or ".join(mistake.did for mistake in mistakes), lesson.words)
         remedy = speak(f" {mistakes[0].remedy}", lesson.words) if len(ids) == 1 else ""
         lessons = " and ".join(dict.fromkeys(mistake.lesson for mistake in mistakes))

@@ -14,7 +14,7 @@ from tracer.ui.quiz import Quiz
 from tracer.ui.reader import Reader, note_page
 
 if TYPE_CHECKING:
-    from tracer.tutor.judge import Judgement
+    from tracer.tutor.judgement import Judgement
 
 MOST_HINTS = 3
 _STARTS_AN_ANSWER = "0123456789.,-−+("
@@ -43,8 +43,7 @@ def answer_key(reader: Reader, question: Question, key: str) -> bool:
 
 
 def _submit(reader: Reader, question: Question) -> None:
-    typed = reader.answer
-    slips = {q: value for q, value in reader.quiz.slips.items() if q != question.quantity}
+    typed, slips = reader.answer, reader.quiz.slips
 
     def judged() -> Judgement:
         from tracer.tutor.judge import judge

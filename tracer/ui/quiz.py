@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from tracer.formula.names import Quantity
 from tracer.pages.page import Page
 from tracer.pages.worked import Asking, Question, Spot, WorkedPage
 from tracer.refusal import Refusal
 
 if TYPE_CHECKING:
-    from tracer.tutor.judge import Judgement
+    from tracer.tutor.judgement import Judgement
 
 _LONGEST_LOOK_AHEAD = 40
 
@@ -37,14 +36,13 @@ class Quiz:
         self._listed: dict[WorkedPage, dict[Spot, Decimal]] = {}
 
     @property
-    def slips(self) -> dict[Quantity, Decimal]:
+    def slips(self) -> dict[Question, str]:
         """The last wrong answer to each question that was never got right."""
         return {
-            quantity: last.value
+            work.question: str(last.value)
             for work in self.tries.values()
             for last in work.judgements[-1:]
-            if last.outcome != "right" and last.value is not None
-            if (quantity := work.question.quantity)
+            if last.outcome != "right"
         }
 
     def listed(self, page: WorkedPage) -> dict[Spot, Decimal]:

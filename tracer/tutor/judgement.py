@@ -1,0 +1,100 @@
+"""The verdict on one answer, and the sentences that go with it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from tracer.formula.numbers import pretty
+from tracer.pages.content import Block
+from tracer.steps.words import speak
+from tracer.tutor.asked import Asked
+from tracer.tutor.diagnosis import Slip
+from tracer.tutor.likely import side_by_side
+from tracer.tutor.mistakes import NAMED
+
+Outcome = Literal["right", "wrong", "carried", "coarse", "unreadable"]
+
+LONGEST_MESSAGE = 150
+_MOST_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`coarse` and `unreadable` cost no attempt.
+
+    `sources` are the student's own wrong answers that this one follows from. If it is `wrong`
+    all the same, following from them took no work. `mistakes` of a carried answer are inherited.
+    """
+
+    outcome: Outcome
+    value: Decimal | None = None
+    mistakes: tuple[str, ...] = ()
+    message: str = ""
+    blocks: tuple[Block, ...] = ()
+    sources: tuple[str, ...] = ()
+
+    @property
+    def is_slip(self) -> bool:
+        """Whether this is where something went wrong."""
+        return self.outcome == "wrong" and not self.sources
+
+
+def right(asked: Asked, number: Decimal) -> Judgement:
+    written = asked.answer.written
+    aside = "" if number == written else f" The paper carries on with {pretty(written)}."
+    return Judgement("right", number, message="Right." + aside)
+
+
+def coarse(asked: Asked, number: Decimal) -> Judgement:
+    advice = "That has too few digits to judge. Give it again with more."
+    if number == asked.before_update():
+        advice = speak(
+            "That is the old {dial}. Give enough digits to show its step.", asked.lesson.words
+        )
+    elif not number:
+        advice = "A small number still counts. Give the first digits that are not zero."
+    return Judgement("coarse", number, message=advice)
+
+
+def wrong(asked: Asked, number: Decimal, slips: Sequence[Slip] = ()) -> Judgement:
+    """With one of the slips for each mistake that would give the number."""
+    found = list({slip.mistake: slip for slip in reversed(slips)}.values())[::-1]
+    several = len(found) > 1
+    blocks = [b for slip in found[:_MOST_SHOWN] for b in side_by_side(asked, slip, several)]
+    mistakes, message = tuple(slip.mistake for slip in found), _explain(asked, found)
+    is_turned = number and number.copy_negate() in asked.answer
+    if is_turned and found and all(slip.spots != {asked.spot} for slip in found):
+        message += " Or a minus went astray."
+    return Judgement("wrong", number, mistakes, message, tuple(blocks))
+
+
+def carried(
+    number: Decimal, sources: Sequence[str], mistakes: Sequence[str], is_repeat: bool
+) -> Judgement:
+    said = f"This step is sound: it follows from your own {_some(sources)}. The slip was earlier."
+    if is_repeat:
+        said = f"This is the slip that you made in {sources[0]}, which costs marks only once."
+    return Judgement("carried", number, tuple(mistakes), said, sources=tuple(sources))
+
+
+def unearned(number: Decimal, sources: Sequence[str], why: str) -> Judgement:
+    said = f"This follows from your own {_some(sources)}, but {why}."
+    return Judgement("wrong", number, message=said, sources=tuple(sources))
+
+
+def _some(names: Sequence[str]) -> str:
+    return " and ".join(names[:2]) + (" and more" if len(names) > 2 else "")
+
+
+def _explain(asked: Asked, found: Sequence[Slip]) -> str:
+    if not found:
+        return "Not that, and no slip that I know gives this number. Redo it a line at a time."
+    if len(found) == 1:
+        return found[0].feedback
+    deeds = ", or ".join(NAMED[slip.mistake].did for slip in found)
+    said = speak(f"More than one slip gives this number: you {deeds}.", asked.lesson.words)
+    brief = f"{len(found)} different slips give this number, so I cannot tell which it was."
+    return said if len(said) <= LONGEST_MESSAGE else brief

@@ -1,0 +1,127 @@
+"""The passes that a set of questions is about, and what depends on what in them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Sequence
+from decimal import Decimal
+from functools import cache, lru_cache
+
+from tracer.formula.evaluate import Pass, Walk, shape_of
+from tracer.formula.tree import Cell, Dot, Fold, Formula, Op, Table
+from tracer.lesson.lesson import Lesson
+from tracer.lesson.run import MOST_PENCIL_UPDATES, Run
+from tracer.pages.scope import Scope
+from tracer.pages.worked import Spot
+from tracer.tutor.rerun import Change, Rerun
+
+Passes = Callable[[int, bool], Pass[Decimal]]  # by update, and whether exact
+
+_MOST_PRODUCTS, _MOST_PASSES = 1000, 4
+
+
+class Problem:
+    """A network through its updates, or a page of work. Its questions share their reruns."""
+
+    def __init__(
+        self, lesson: Lesson, passes: Passes, products: int = 0, borrowed: Sequence[Table] = ()
+    ) -> None:
+        self.lesson, self.passes, self._products = lesson, passes, products
+        self.borrowed = borrowed  # the tables of a page of work that are the network's
+        self._chain = lru_cache(8 if products > _MOST_PRODUCTS else 256)(self._new_chain)
+        self.operands = cache(self._operands)
+
+    def is_large(self, update: int) -> bool:
+        """Whether so much lies behind this pass that only the likeliest workings can be tried."""
+        passes = update + 1 if self._follows_on(update) else 1
+        return passes > _MOST_PASSES or self._products * passes > _MOST_PRODUCTS
+
+    def _follows_on(self, update: int) -> bool:
+        """Whether its weights come by pencil. Those trained in floats are handed to the student."""
+        return 0 < update <= MOST_PENCIL_UPDATES and not self.lesson.data
+
+    def rerun(self, change: Change, update: int, exact: bool = False) -> Rerun:
+        chain = self._chain(change, exact)
+        if update not in chain:
+            before = None
+            if self._follows_on(update):
+                before = self.rerun(change, update - 1, exact)
+                before.prepare(None)
+            chain[update] = Rerun(self.passes(update, exact), update, change, before)
+        return chain[update]
+
+    def _new_chain(self, change: Change, exact: bool) -> dict[int, Rerun]:
+        return {}
+
+    def _operands(self, spot: Spot) -> list[Spot]:
+        """What the paper reads to work this cell out."""
+        update, cell = spot
+        worked = self.passes(update, False)
+        if cell.table not in worked.sheet:
+            return []
+        reader = _Reader(worked)
+        reader.evaluate(worked.sheet[cell.table], cell.row, cell.column)
+        return [self._home(update, read) for read in reader.cells]
+
+    def _home(self, update: int, cell: Cell) -> Spot:
+        """A weight is worked out in the pass before the one that uses it."""
+        if self._follows_on(update) and cell.table.next in self.passes(update - 1, False).sheet:
+            return update - 1, cell._replace(table=cell.table.next)
+        return update, cell
+
+    def behind(self, spot: Spot, stops: Container[Spot] = ()) -> set[Spot]:
+        """The cell and all that it rests on, going no further back than any of the `stops`."""
+        found, waiting = {spot}, [spot]
+        while waiting:
+            for operand in self.operands(waiting.pop()):
+                if operand not in found:
+                    found.add(operand)
+                    if operand not in stops:
+                        waiting.append(operand)
+        return found
+
+    def order(self, spot: Spot) -> tuple[int, ...]:
+        """Sorts cells as they are worked out."""
+        update, (table, row, column) = spot
+        return update, _positions(self.passes(update, False)).get(table, -1), row, column
+
+
+@lru_cache(maxsize=4)
+def of_run(run: Run) -> Problem:
+    products = run.network.weight_count * run.lesson.batch_size
+    return Problem(run.lesson, lambda k, exact: (run.exact if exact else run.written)(k), products)
+
+
+@lru_cache(maxsize=16)
+def of_scope(scope: Scope) -> Problem:
+    borrowed = [table for table in scope.written.given if table.kind not in scope.own]
+    return Problem(scope.lesson, lambda _, x: scope.exact if x else scope.written, 0, borrowed)
+
+
+@lru_cache(maxsize=64)
+def _positions(worked: Pass[Decimal]) -> dict[Table, int]:
+    return {table: position for position, table in enumerate(worked.sheet)}
+
+
+class _Reader(Walk[None]):
+    """The walk that only notes which cells it meets."""
+
+    def __init__(self, worked: Pass[Decimal]) -> None:
+        self.shapes, self._worked = worked.shapes, worked
+        self.cells: dict[Cell, None] = {}
+
+    def number(self, value: Decimal) -> None:
+        pass
+
+    def cell(self, table: Table, row: int = 0, column: int = 0) -> None:
+        self.cells[Cell(table, row, column)] = None
+
+    def apply(self, node: Op | Fold, operands: Sequence[None]) -> None:
+        pass
+
+    def dot(self, node: Dot, row: int, column: int) -> None:
+        for k in range(shape_of(node.left, self.shapes)[1]):
+            self.evaluate(node.left, row, k)
+            self.evaluate(node.right, k, column)
+
+    def form(self, formula: Formula, row: int, column: int) -> Formula:
+        return self._worked.form(formula, row, column)
