@@ -138,7 +138,7 @@ def graded(question, response):
 def test_moodle_takes_the_written_and_the_exact_value_and_names_a_slip():
     (question,) = questions(TRACED + "ask: {loss: 2}", 1)
     assert question.findtext("defaultgrade") == "2"
-    assert [graded(question, x)[0] for x in (0.475, 0.474077, 0.474, 0.48)] == [100, 100, 100, 0]
+    assert [graded(question, x)[0] for x in (0.475, 0.474077, 0.474, 0.476)] == [100, 100, 100, 0]
     mark, feedback = graded(question, round(-math.log10(0.622), 3))
     assert mark == 0 and "10" in feedback
 

@@ -84,8 +84,7 @@ def test_columns_may_be_question_numbers_and_missing_ones_are_named(tracer):
     [
         ("Q1,z1_1", "two columns for z1_1"),
         ("Q9", "the worksheet has 8 questions"),
-        ("Q8", "mark it from the key"),
-        ("z1_2#2", "mark it from the key"),
+        ("z1_1 (page 2)", "page 2 does not ask for z1_1"),
     ],
 )
 def test_a_column_that_would_be_mismarked_is_refused(tracer, headings, fault):
@@ -97,13 +96,43 @@ def test_a_column_that_would_be_mismarked_is_refused(tracer, headings, fault):
     assert status == 2 and fault in said
 
 
-def test_answers_from_another_variant_are_pointed_out(tracer):
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        ("answers.csv", "'007", "7", "a spreadsheet has turned the variant 007 into 7"),
+        ("rent.yaml", "[55, 2]", "[56, 2]", "that it was printed with"),
+        ("rent.yaml", "0.0001", "0.001", "that it was printed with"),
+    ],
+)
+def test_marking_stops_if_its_numbers_are_not_those_printed(tracer, file, old, new, cause):
     tracer(f"export rent.yaml {CLASS_SET}")
     copy_the_keys()
-    edit("answers.csv", "'007", "7")  # as a spreadsheet does to an ID
-    assert (
-        "No answer fits the numbers of: Ada.\n" in tracer("mark rent.yaml --class answers.csv")[1]
+    code = next(csv.DictReader(text_of("answers.csv").splitlines()))["check"]
+    assert f"Check {code}" in text_of("set.txt") and f"Check {code}" in text_of("set-key.txt")
+    edit("rent.yaml", "title:", "summary: Other words change nothing.\ntitle:")
+    assert tracer("mark rent.yaml --class answers.csv")[0] == 0
+    edit(file, old, new)
+    status, said = tracer("mark rent.yaml --class answers.csv -o marks.csv")
+    assert status == 2 and cause in said and not Path("marks.csv").exists()
+
+
+def test_every_page_of_a_worksheet_is_marked(tracer):
+    write(
+        "pages.yaml",
+        """
+layers: [{weights: [[2, 3]], biases: [0.5]}]
+examples: [{inputs: [4, 1.5]}]
+pages:
+  - {trace: forward, ask: z1_1}
+  - {work: {twice: 2 * z1_1, more: twice + 7}, ask: {twice: 2, more: 1}}
+  - {trace: forward, layers: [{weights: [[-1, 5]]}], ask: z1_1}
+""",
     )
+    assert tracer(f"export pages.yaml {CLASS_SET}")[0] == 0
+    copy_the_keys()
+    assert "mean of 5.0 of 5" in tracer("mark pages.yaml --class answers.csv")[1]
+    said = tracer("mark pages.yaml Q1=12.5 twice=25 more=32 Q4=3.5")[1]  # the bias is forgotten
+    assert "Marks: 4 of 5" in said and said.count("carried") == 2
 
 
 @pytest.mark.parametrize("export", ["--class class.csv -o set.txt", "-o quiz.xml"])

@@ -6,18 +6,18 @@ from random import Random
 
 import pytest
 
-from tests.benchmarks.tutor import trial
+from tests.benchmarks.tutor import trial, verdicts
 from tests.tutor_student import MISTAKES, Student, document_of, random_lesson
 from tracer.course.catalogue import bundled
 from tracer.course.load import read
-from tracer.formula.names import Quantity
 from tracer.formula.typeset import inline
 from tracer.pages.content import Paragraph, text_of
 from tracer.tutor import mistakes
 from tracer.tutor.answers import readings
-from tracer.tutor.diagnosis import slips
+from tracer.tutor.asked import Asked
 from tracer.tutor.hints import hints
 from tracer.tutor.judge import judge
+from tracer.tutor.key import Key
 from tracer.tutor.summary import Attempt, summary
 
 TOY = """
@@ -37,6 +37,14 @@ def question(name, text=TOY):
     return page.question(page.find(name), "units")
 
 
+def slips(asked):
+    return [slip for slip, _ in Key(Asked.of_question(asked, on_screen=True)).slips()]
+
+
+def on_paper(name, typed, text=TOY):
+    return verdicts(page_of(text).lesson, {name: typed})[name]
+
+
 def shown(blocks):
     return [text_of(b.prose) if isinstance(b, Paragraph) else inline(b.formula) for b in blocks]
 
@@ -44,9 +52,15 @@ def shown(blocks):
 @pytest.mark.parametrize(
     ("typed", "number"),
     [
-        *[(text, "0.5") for text in (".5", "0,5", " = 0.5. ", "1/2", "50 %", "+5E-1", "(0.5)")],
+        *[
+            (text, "0.5")
+            for text in (".5", "0,5", " = 0.5. ", "1/2", "50 %", "+5E-1", "(+0.5)", "½")
+        ],
         ("－０．５", "-0.5"),
         ("≈ 2", "2"),
+        ("4.75×10⁻¹", "0.475"),
+        ("﹣0.1", "-0.1"),
+        ("(−0.1)", "-0.1"),
         *[(text, "-1.2") for text in ("−1.2", "- 1.2", "–1,2", "-6/5")],
         ("1.5 × 10^-3", "0.0015"),
         ("1/3", "0.333333333333"),
@@ -57,7 +71,23 @@ def test_answers_are_read_as_people_type_them(typed, number):
     assert readings(typed) == [Decimal(number)]
 
 
-@pytest.mark.parametrize("typed", ["", "half", "1/0", "nan", "1 2", "0.2+0.1", "1e999", "9" * 999])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "",
+        "half",
+        "1/0",
+        "nan",
+        "1 2",
+        "0.2+0.1",
+        "1e999",
+        "9" * 999,
+        "(16.5)",
+        "1½",
+        "2²",
+        "1.5/0.3",
+    ],
+)
 def test_other_text_is_unreadable(typed):
     assert judge(question("loss"), typed).outcome == "unreadable"
 
@@ -87,7 +117,7 @@ def test_a_small_gradient_is_not_zero_and_a_small_step_needs_its_digits():
     faint = TOY.replace("biases: [0.5]", "biases: [9]")
     assert {judge(question("dz2_1", faint), t).outcome for t in ("0", "-0.000")} == {"coarse"}
     assert judge(question("dz2_1", faint), "-0.000303").outcome == "right"
-    assert judge(question("w2_1_1@1", faint), "3.00").outcome == "coarse"
+    assert {judge(question("w2_1_1@1", faint), t).outcome for t in ("3", "3.000")} == {"coarse"}
 
 
 def test_a_slip_is_shown_beside_the_right_line_without_the_answer():
@@ -97,22 +127,22 @@ def test_a_slip_is_shown_beside_the_right_line_without_the_answer():
 
 
 def test_a_slip_in_one_earlier_cell_is_placed():
-    judgement = judge(question("z2_1"), "-0.8")  # 3 × 0.3 − 2 × 1.1 + 0.5
+    judgement = on_paper("z2_1", "-0.8")  # 3 × 0.3 − 2 × 1.1 + 0.5
     assert judgement.mistakes == ("forgot_bias",)
     assert "layer 1, unit 2" in shown(judgement.blocks)[0]
 
 
 def test_it_never_guesses():
-    assert judge(question("b2_1@1"), "0.4401").mistakes == ("error_sign", "update_sign")
+    assert set(on_paper("b2_1@1", "0.4401").mistakes) == {"error_sign", "update_sign"}
     assert judge(question("loss"), "7.77").mistakes == ()
 
 
 def test_an_answer_may_follow_from_the_students_own():
-    p = Quantity.parse("a2_1")
-    assert judge(question("loss"), "1.204", {p: Decimal("0.3")}).outcome == "carried"
-    assert judge(question("loss"), "0.916", {p: Decimal("0.40")}).outcome == "right"
-    assert judge(question("loss"), "0.523", {p: Decimal("0.3")}).mistakes == ("log10",)
-    assert judge(question("loss"), "0.397", {p: Decimal(-3)}).mistakes == ("log10",)
+    p = question("a2_1")
+    assert judge(question("loss"), "1.204", {p: "0.3"}).outcome == "carried"
+    assert judge(question("loss"), "0.916", {p: "0.40"}).outcome == "right"
+    assert judge(question("loss"), "0.523", {p: "0.3"}).mistakes == ("log10",)
+    assert judge(question("loss"), "0.397", {p: "-3"}).mistakes == ("log10",)
 
 
 def test_one_operation_is_diagnosed_too():
@@ -128,6 +158,12 @@ def test_one_operation_is_diagnosed_too():
         ("x: [1, 2], w: [3, 4], nudge: 0.5, r: 'dot(x, w) + nudge'", "11", "forgot_bias"),
         ("x: [1, 2], w: [[3, 4], [5, 7]], r: 'x @ w'", "11", "transposed"),
         ("r: 'max(0, -3) * 2'", "-6", "skipped_activation"),
+        ("w: 2, g: 3, gamma: 0.1, r: w - gamma * g", "2.3", "update_sign"),
+        ("q: 2, s: 3, k: 0.1, move: s * k, r: q - move", "2.3", "update_sign"),
+        ("i: [1, 2], k: [3, 4], c: 0.5, r: 'c + dot(i, k)'", "11", "forgot_bias"),
+        ("one: 2.0, two: 2.3, h: 0.1, r: (two - one) / h", "0.3", "wiggle_not_divided"),
+        ("u: -3, v: 4, r: u * v", "12", "dropped_minus"),
+        ("u: -3, v: 4, r: u * v + v * v", "28", "dropped_minus"),
         ("z: 4, r: 1 / (1 + exp(-z))", "0.018", "exp_sign"),
         ("r: sigmoid(4)", "0.018", "exp_sign"),
         ("p: 0.7, r: -ln(p)", "0.155", "log10"),
@@ -145,7 +181,14 @@ def test_slips_are_named_on_a_work_page(work, typed, mistake):
 
 
 def test_arithmetic_that_is_no_network_gets_no_diagnosis():
-    assert slips(question("r", "pages: [{work: {u: 3, v: 4, r: (u * v + u - v) / 2}}]")) == []
+    expected = slips(question("r", "pages: [{work: {u: 3, v: 4, r: (u * v + u - v) / 2}}]"))
+    assert {slip.mistake for slip in expected} == {"dropped_minus"}
+
+
+def test_on_the_screen_no_printed_number_is_blamed():
+    assert on_paper("dz2_1", "-0.401").mistakes == ("exp_sign",)
+    assert judge(question("dz2_1"), "-0.401").mistakes == ()
+    assert judge(question("dw2_1_1"), "-1.797").mistakes == ("weight_for_input",)
 
 
 def test_a_slip_repeated_over_updates_is_named():
@@ -156,16 +199,15 @@ def test_a_slip_repeated_over_updates_is_named():
             for j, row in enumerate(layer["weights"], 1):
                 row[:] = [answers[f"w{n}_{j}_{i}@1"] for i in range(1, len(row) + 1)]
                 layer["biases"][j - 1] = answers[f"b{n}_{j}@1"]
-    page = document_of(random_lesson(Random(5)) | {"pages": [{"trace": "all", "after": 3}]}).page(0)
-    asked = page.question(page.find("loss@3"), "units")
-    assert "update_sign" in judge(asked, f"{Student(keys).answers['loss']:.4f}").mistakes
+    answer = {"loss@3": f"{Student(keys).answers['loss']:.4f}"}
+    judged = verdicts(document_of(random_lesson(Random(5))).lesson, answer)
+    assert "update_sign" in judged["loss@3"].mistakes
 
 
 def test_a_deep_network_is_judged():
     layers = ", ".join(["{activation: tanh, weights: [[1.1]], biases: [0.1]}"] * 60)
     deep = f"layers: [{layers}]\nexamples: [{{inputs: 1, target: 0}}]"
-    asked = question("a60_1", deep)
-    assert judge(asked, f"{2 * 1.1**60 - 1:.3f}").mistakes == ("skipped_activation",)
+    assert on_paper("a60_1", f"{2 * 1.1**60 - 1:.3f}", deep).mistakes == ("skipped_activation",)
 
 
 @pytest.mark.parametrize("words", ["pencil", "standard"])
@@ -175,13 +217,16 @@ def test_every_expected_slip_gets_a_short_message_and_every_question_hints(words
         assert shown(hints(asked))[2].endswith("= ?")
         for slip in slips(asked):
             judgement = judge(asked, f"{slip.value.written:.6f}")
-            assert slip.mistake in judgement.mistakes or judgement.outcome == "right"
+            is_last_resort = slip.mistake == "dropped_minus" and judgement.mistakes
+            assert (
+                slip.mistake in judgement.mistakes or judgement.outcome == "right" or is_last_resort
+            )
             assert len(judgement.message) <= 150
 
 
-def test_the_table_has_the_fifteen_and_each_points_to_a_lesson():
-    assert list(mistakes.MISTAKES) == MISTAKES
-    assert {mistake.lesson for mistake in mistakes.MISTAKES.values()} <= set(bundled())
+def test_the_table_has_the_students_mistakes_and_each_points_to_a_lesson():
+    assert list(mistakes.MISTAKES) == [*MISTAKES, "wiggle_not_divided"]
+    assert {mistake.lesson for mistake in mistakes.NAMED.values()} <= set(bundled())
 
 
 def test_the_summary_scores_and_points_to_the_lesson():

@@ -114,6 +114,8 @@ class Student:
         return f"{kind}{layer}_{unit + 1}" + f"#{example}" * (self.count > 1)
 
     def write(self, name, value):
+        if value != value:
+            return value
         value = value if abs(value) > 1e-13 else 0.0
         digits = self.digits() if callable(self.digits) else self.digits
         self.answers[name] = float(typed(value, digits)) if digits else value

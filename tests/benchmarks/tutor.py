@@ -59,7 +59,7 @@ def sheets_trial(seeds):
 
 
 def idle_sheets(lesson, names, rng):
-    """All zeros; one constant; and the targets and old weights copied, with a constant elsewhere."""
+    """All zeros; one constant; the targets and old weights copied, with either elsewhere."""
     constant = rng.choice(["1", "0.5", "0.1", "2", "-1", "0.25"])
     yield dict.fromkeys(names, "0")
     yield dict.fromkeys(names, constant)

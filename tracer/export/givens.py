@@ -154,8 +154,8 @@ def rounding_words(digits: int) -> Paragraph:
     return paragraph(
         f"Keep sums and differences exact. Round every other result to "
         f"{counted(digits, 'decimal place')} or {counted(digits, 'significant digit')}, whichever "
-        "keeps more, and go on with what you wrote. An answer is right if that working, or one "
-        "with more digits, leads to it. You may shorten it to "
+        "keeps more, but never up to a chance of 1, and go on with what you wrote. An answer is "
+        "right if that working, or one with more digits, leads to it. You may shorten it to "
         f"{counted(fewest[0], 'significant digit')} ({fewest[1]} below 1), but an updated number "
         "must still show its change."
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -25,7 +25,7 @@ from tracer.tutor.roles import rule_of
 _MOST_PLACES = 12  # of one kind, at which a slip made only there is tried
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Slip:
     """A mistake made at some `spots`, and the answer that it leads to.
 
@@ -39,6 +39,10 @@ class Slip:
     rule: Rule | None = field(default=None, repr=False)
     spots: frozenset[Spot] = field(default=frozenset(), repr=False)
     is_remote: bool = False
+
+    def made_at(self, spots: Iterable[Spot]) -> Change:
+        assert self.rule
+        return replace(self.change, everywhere=None).slipping(self.rule, spots)
 
     def bands(self, asked: Asked) -> list[Band]:
         """The numbers that show it. There are many remote slips, so theirs need every digit."""

@@ -6,15 +6,31 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
+from tracer.formula.decimals import WIDE
 from tracer.formula.names import Y
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
 from tracer.tutor.asked import Asked
-from tracer.tutor.bands import within
+from tracer.tutor.bands import Precision, gap, within
 from tracer.tutor.diagnosis import Slip
 from tracer.tutor.key import Key
-from tracer.tutor.rerun import UNCHANGED, Change
+from tracer.tutor.rerun import UNCHANGED, Change, tables_revised
+
+_ROUNDING_REACH = 3
+
+
+class Explanation(NamedTuple):
+    """A slip, all the `spots` where it seems to have been made, and the answers that show it."""
+
+    slip: Slip
+    spots: frozenset[Spot]
+    answers: set[Asked]
+
+    @property
+    def is_slight(self) -> bool:
+        return self.slip.is_remote and len(self.answers) == 1
 
 
 class Evidence:
@@ -23,6 +39,7 @@ class Evidence:
     def __init__(self, numbers: Mapping[Asked, Decimal], start: Change = UNCHANGED) -> None:
         self.numbers, self.key = numbers, cache(self._key)
         self._typed = {asked.spot: n for asked, n in numbers.items() if asked.line is None}
+        self._work_for = cache(self._own_work)
         self.right = {asked for asked in numbers if self.fits(asked, UNCHANGED)}
         self.as_typed = start.pinning(self._typed)
 
@@ -45,44 +62,69 @@ class Evidence:
         """The working that gives the answer: with the digits that were written, or with all."""
         return next((x for x in (self.typed(working), working) if self.fits(asked, x)), None)
 
-    def slips_behind(
+    def explanations(
         self, asked: Asked, workings: Iterable[Change], made: Collection[str]
-    ) -> list[tuple[Slip, set[Asked]]]:
-        """The slips that best explain an answer, each with all the wrong answers that it explains.
+    ) -> list[Explanation]:
+        """The slips that give this answer and account for most of the others, at odds with none.
 
-        None is at odds with any answer given. Those already `made` need no further proof.
+        A mistake that is already `made` needs no further proof.
         """
-        number, keys = self.numbers[asked], [self.key(asked, x) for x in dict.fromkeys(workings)]
-        for key in filter(None, keys):
+        number = self.numbers[asked]
+        keys = [key for x in dict.fromkeys(workings) if (key := self.key(asked, x))]
+        for key in keys:
             near = key.slips_near(number)
             giving = key.slips_giving(number, near)
-            found = []
-            for slip in near:
-                if slip not in giving and not self._may_give(asked, slip):
-                    continue
-                explained = self._explained(asked, slip)
-                is_borne_out = slip.mistake in made or not slip.is_remote or len(explained) > 1
-                if (slip in giving or is_borne_out) and not self._is_at_odds(asked, slip):
-                    found.append((slip, explained))
-            if most := max((len(explained) for _, explained in found), default=0):
-                return [(slip, explained) for slip, explained in found if len(explained) == most]
-        return [(slip, {asked}) for key in keys if key for slip in key.minuses_giving(number)]
+            found = self._weighed(asked, giving)
+            if all(x.is_slight for x in found):
+                almost = (x for x in near if x not in giving and self._may_give(asked, x))
+                weighed = self._weighed(asked, almost)
+                found += (x for x in weighed if x.slip.mistake in made or not x.is_slight)
+            if most := max((len(x.answers) for x in found), default=0):
+                return [x for x in found if len(x.answers) == most]
+        minuses = (slip for key in keys for slip in key.minuses_giving(number))
+        return [Explanation(slip, slip.spots, {asked}) for slip in minuses]
+
+    def _weighed(self, asked: Asked, slips: Iterable[Slip]) -> list[Explanation]:
+        found = []
+        for slip in slips:
+            extents = (x for x in self._extents(asked, slip) if not self._is_at_odds(slip, x))
+            each = (Explanation(slip, x, self._explained(asked, slip, x)) for x in extents)
+            if widest := max(each, key=lambda x: len(x.answers), default=None):
+                found.append(widest)
+        return found
+
+    def _extents(self, asked: Asked, slip: Slip) -> list[frozenset[Spot]]:
+        """A slip seen here may also have been made in cells that this answer does not use."""
+        assert slip.rule
+        rule, passes, own = slip.rule, asked.problem.passes, self._work_for(asked)
+        tables = {cell.table for _, cell in slip.spots}
+        layers = {table.layer for table in tables}
+        others = {spot for other in self.numbers for spot in self._work_for(other)} - own
+        open_to_it = {
+            (k, x) for k, x in others if x.table in tables_revised(passes(k, False), rule)
+        }
+        wider = (
+            (),
+            (spot for spot in open_to_it if spot[1].table in tables),
+            (spot for spot in open_to_it if spot[1].table.layer in layers),
+            open_to_it,
+        )
+        return list(dict.fromkeys(slip.spots.union(more) for more in wider))
 
     def _may_give(self, asked: Asked, slip: Slip) -> bool:
-        """With other rounding along the way."""
-        return asked.line is None and self.fits(asked, slip.change)
+        """With other rounding along the way, which moves only the last place."""
+        number, (written, exact) = self.numbers[asked], slip.value
+        last_place = WIDE.scaleb(1, Precision(number, asked.lesson.digits).asked)
+        reach = WIDE.multiply(_ROUNDING_REACH, WIDE.add(last_place, gap(written, exact)))
+        if len(self.numbers) > 1:  # small terms that cancel move it more; the others will tell
+            reach = WIDE.add(reach, WIDE.scaleb(1, -asked.lesson.digits))
+        is_near = bool(number) and gap(number, written) <= reach
+        return asked.line is None and is_near and self.fits(asked, slip.change)
 
-    def _explained(self, asked: Asked, slip: Slip) -> set[Asked]:
-        """A slip that is seen here may have been made in cells that this answer does not use."""
-        wider = [slip.change]
-        if slip.spots == {asked.spot} or not slip.is_remote:
-            wider.append(replace(slip.change, everywhere=slip.rule))
-        others = [other for other in self.numbers if other not in self.right and other is not asked]
-        explained = (
-            {other for other in others if self._is_changed_to_fit(other, change)}
-            for change in wider
-        )
-        return {asked, *max(explained, key=len)}
+    def _explained(self, asked: Asked, slip: Slip, spots: frozenset[Spot]) -> set[Asked]:
+        change = slip.made_at(spots)
+        others = (x for x in self.numbers if x not in self.right and x is not asked)
+        return {asked, *(other for other in others if self._is_changed_to_fit(other, change))}
 
     def _is_changed_to_fit(self, asked: Asked, change: Change) -> bool:
         """Going on from the wrong numbers alone would fit any slip, and so speaks for none."""
@@ -91,21 +133,30 @@ class Evidence:
             return False
         return self.follows(asked, change) is not None
 
-    def _is_at_odds(self, asked: Asked, slip: Slip) -> bool:
-        """Whether some other answer is sound as it stands, and would not be after this slip."""
-        assert slip.rule
-        change = replace(slip.change, everywhere=None).slipping(slip.rule, slip.spots)
-        for other in self.numbers:
-            if other is asked or slip.spots.isdisjoint(self._work_for(other)):
-                continue
+    def _is_at_odds(self, slip: Slip, spots: frozenset[Spot]) -> bool:
+        """Whether some answer is sound as it stands, and would not be after this slip."""
+        change = slip.made_at(spots)
+        for other in (x for x in self.numbers if not spots.isdisjoint(self._work_for(x))):
             is_sound = other in self.right or self.fits(other, self.as_typed)
             if is_sound and not self.follows(other, change):
                 return True
         return False
 
-    def _work_for(self, asked: Asked) -> set[Spot]:
+    def _own_work(self, asked: Asked) -> set[Spot]:
+        """The cells between an answer and the answers before it."""
+        if asked.on_screen:
+            return {asked.spot}
         behind = asked.problem.behind(asked.spot, self._typed)
         return {spot for spot in behind if spot == asked.spot or spot not in self._typed}
+
+    def proves(self, explanation: Explanation) -> bool:
+        """Whether some wrong answer that it leads to took real work."""
+        slip, answers = explanation.slip, explanation.answers
+        if any(self.shows_work(asked, answers) for asked in answers):
+            return True
+        change = slip.made_at(explanation.spots) if slip.rule else self.as_typed
+        later = {x for x in self.numbers if x not in self.right and self.follows(x, change)}
+        return any(self.shows_work(asked, answers | later) for asked in later)
 
     def shows_work(self, asked: Asked, explained: Collection[Asked]) -> bool:
         """Whether its number could not have been got without arithmetic.

@@ -11,8 +11,7 @@ from tracer.refusal import Refusal
 from tracer.tutor import judgement as verdicts
 from tracer.tutor.answers import readings, why_unreadable
 from tracer.tutor.asked import Asked, borrowed
-from tracer.tutor.diagnosis import Slip
-from tracer.tutor.evidence import Evidence
+from tracer.tutor.evidence import Evidence, Explanation
 from tracer.tutor.follow_through import is_impossible, takes_no_arithmetic
 from tracer.tutor.judgement import Judgement
 from tracer.tutor.problem import Problem
@@ -105,25 +104,28 @@ class _Script:
             return self._follow_through(asked, number, working)
         key = evidence.key(asked, UNCHANGED)
         assert key
-        found = evidence.slips_behind(asked, self._workings(), self._proved())
-        slips = [slip for slip, _ in found]
+        found = evidence.explanations(asked, self._workings(asked), self._proved())
+        slips = [explanation.slip for explanation in found]
         if key.right.is_too_short(number) and not any(number in slip.value for slip in slips):
             self._charge(asked, number, _Charge(asked))
             return verdicts.coarse(asked, number)
-        if repeats := [slip for slip in slips if slip.rule and slip.mistake in self._proved()]:
+        if repeats := [x for x in found if x.slip.rule and x.slip.mistake in self._proved()]:
             return self._repeat(asked, number, repeats[0])
-        verdict = verdicts.wrong(asked, number, slips)
-        proofs = [s for s, seen in found if any(evidence.shows_work(x, seen) for x in seen)]
-        charge = _Charge(asked, verdict.mistakes, bool(proofs), is_impossible(asked, number))
-        self._charge(asked, number, charge, next(iter(proofs), None))
+        verdict, proof = (
+            verdicts.wrong(asked, number, slips),
+            next(filter(evidence.proves, found), None),
+        )
+        charge = _Charge(asked, verdict.mistakes, bool(proof), is_impossible(asked, number))
+        self._charge(asked, number, charge, proof)
         if foreseen := key.foreseen_giving(number):
             return replace(verdict, message=foreseen[0].feedback)
         return verdict
 
-    def _workings(self) -> list[Change]:
-        """The last of these reads the slips so far afresh, in case they were misplaced."""
+    def _workings(self, asked: Asked) -> list[Change]:
+        """The last leaves out the slips so far, which may be misplaced or, on a screen, mended."""
         working = self._working
-        return [self._evidence.typed(working), working, replace(working, slips=frozenset())]
+        afresh = UNCHANGED if asked.on_screen else replace(working, slips=frozenset())
+        return [self._evidence.typed(working), working, afresh]
 
     def _proved(self) -> dict[str, _Charge]:
         """The mistakes already paid for. On the screen, each is pointed out afresh."""
@@ -132,30 +134,24 @@ class _Script:
         return {mistake: charge for charge in paid for mistake in charge.mistakes}
 
     def _charge(
-        self, asked: Asked, number: Decimal, charge: _Charge, slip: Slip | None = None
+        self, asked: Asked, number: Decimal, charge: _Charge, proof: Explanation | None = None
     ) -> None:
-        self._names[asked.spot] = asked.name
-        self._charges[asked.spot] = [charge]
-        if slip and slip.rule:
-            self._adopt(slip, charge)
+        self._names[asked.spot], self._charges[asked.spot] = asked.name, [charge]
+        if proof and proof.slip.rule:
+            self._adopt(proof, charge)
         elif asked.line is None:
             self._working = self._working.pinning({asked.spot: number})
 
-    def _adopt(self, slip: Slip, charge: _Charge) -> None:
+    def _adopt(self, explanation: Explanation, charge: _Charge) -> None:
         """From here on the student's working has this slip, in cells that were asked or not."""
-        assert slip.rule
-        working = replace(self._working, slips=slip.change.slips)
-        self._working = working.slipping(slip.rule, slip.spots)
-        for spot in slip.spots:
+        slips = explanation.slip.made_at(explanation.spots).slips
+        self._working = replace(self._working, slips=slips)
+        for spot in explanation.spots:
             self._charges.setdefault(spot, [charge])
 
-    def _repeat(self, asked: Asked, number: Decimal, slip: Slip) -> Judgement:
-        charge = self._proved()[slip.mistake]
-        self._adopt(slip, charge)
-        verdict = self._follow_through(asked, number, slip.change)
-        if verdict.outcome != "carried":
-            return verdict
-        return verdicts.carried(number, [charge.asked.name], [slip.mistake], is_repeat=True)
+    def _repeat(self, asked: Asked, number: Decimal, explanation: Explanation) -> Judgement:
+        self._adopt(explanation, self._proved()[explanation.slip.mistake])
+        return self._follow_through(asked, number, explanation.slip.change)
 
     def _suspects(self, asked: Asked) -> list[Spot]:
         """The wrong numbers that an answer rests on directly, and the slips on its way."""
@@ -171,6 +167,7 @@ class _Script:
             return verdicts.right(asked, number)
         nearest = [spot for spot in self._suspects(asked) if spot in self._names]
         sources = [self._names[spot] for spot in nearest] or [x.asked.name for x in charges]
+        is_repeat = asked.spot in self._charges
         self._charges[asked.spot], self._names[asked.spot] = charges, asked.name
         if unproved := [charge for charge in charges if not charge.is_proved]:
             if impossible := [charge.asked.name for charge in unproved if charge.is_impossible]:
@@ -183,7 +180,9 @@ class _Script:
                     return verdicts.unearned(number, sources, _NO_WORK)
                 self._copies.append(asked)
         mistakes = dict.fromkeys(mistake for charge in charges for mistake in charge.mistakes)
-        return verdicts.carried(number, sources, list(mistakes), is_repeat=False)
+        if is_repeat:
+            sources = [charge.asked.name for charge in charges]
+        return verdicts.carried(number, sources, list(mistakes), is_repeat)
 
     def _hold_copies_to_account(self) -> None:
         """Where the paper itself only copies, so may a student who has done some arithmetic."""

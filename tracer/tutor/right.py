@@ -13,7 +13,7 @@ from tracer.tutor.rerun import UNCHANGED, Change
 from tracer.tutor.rounding import mixed_results, rough_results, steady_results
 
 _SMALL = Decimal("0.05")  # below this, a bare 0 may be a rounding and not a claim
-_MIXTURE_REACH = 10  # times the spread of the steady habits
+_MIXTURE_REACH = 3  # times the spread of the steady habits
 
 
 class Right:
@@ -70,9 +70,10 @@ class Right:
         return [band for ends in around for band in (ends, *self._around(ends))]
 
     def _near(self, results: Iterable[Decimal]) -> list[Decimal]:
-        return [
-            x for x in results if any(are_close(x, value, self._digits) for value in self.value)
-        ]
+        """A 0 counts only where terms cancel, and not where a chance was rounded up to 1."""
+        may_cancel = gap(*self.value) * 2 >= self.value.exact.copy_abs()
+        near = (x for x in results if any(are_close(x, y, self._digits) for y in self.value))
+        return [result for result in near if result or may_cancel]
 
     @cached_property
     def _steady(self) -> list[Decimal]:
