@@ -56,7 +56,12 @@ def write_worksheets(
     print(*map(harmless, said), sep="\n", file=sys.stderr)
     print_remarks(left_out)
     if suffix == ".pdf":
-        print_remarks(remarks_on_fonts(document, (sheet.student for sheet in sheets)))
+        print_remarks(
+            remarks_on_fonts(
+                document,
+                (f"{s.name} {s.variant}" if s.variant != s.name else s.name for s in students),
+            )
+        )
     if roster:
         _remark(document, keys)
 
