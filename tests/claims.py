@@ -9,8 +9,8 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+from tracer.content.blocks import Maths
 from tracer.course.load import read
-from tracer.pages.content import Maths
 
 # A left side, a right side that equals it, and a near miss that does not.
 EQUALS = [

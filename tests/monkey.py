@@ -9,7 +9,7 @@ from random import Random
 from student import Student
 
 from tracer.course.catalogue import bundled
-from tracer.export.terminal.lines import width_of
+from tracer.render.terminal.lines import width_of
 from tracer.ui.keys import ACTS
 
 _KEYS = [*ACTS, *"?vdqy1234", "ctrl+c", "enter", "tab", "f1", "é", "界"]

@@ -6,10 +6,10 @@ from random import Random
 
 import yaml
 
+from tracer.core.numbers import plain
 from tracer.course.load import read
-from tracer.formula.names import Quantity
-from tracer.formula.numbers import plain
-from tracer.lesson.run import run_of
+from tracer.nn.names import Quantity
+from tracer.steps.run import run_of
 
 TOY = """\
 title: Toy

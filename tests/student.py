@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from tracer.content.blocks import text_of
 from tracer.course.catalogue import find
 from tracer.course.load import load
-from tracer.pages.content import text_of
 from tracer.refusal import Refusal
 from tracer.ui.desk import Desk
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from tracer.content.blocks import Maths, Rows
+from tracer.core.tree import exp, ln
 from tracer.course.load import read
-from tracer.engine.activations import ACTIVATIONS, Activation
-from tracer.formula.tree import exp, ln
-from tracer.formula.typeset import inline
-from tracer.pages.content import Maths, Rows
+from tracer.nn.activations import ACTIVATIONS, Activation
+from tracer.notation.typeset import inline
+from tracer.proof import ask
+from tracer.proof.topics import topics
 from tracer.refusal import Refusal
-from tracer.symbolic import ask
-from tracer.symbolic.topics import topics
 
 TOY = {
     "layers": [

@@ -11,8 +11,8 @@ from student import Student
 
 from tracer.course.catalogue import bundled
 from tracer.course.load import load
-from tracer.formula.names import Quantity
-from tracer.lesson.run import run_of
+from tracer.nn.names import Quantity
+from tracer.steps.run import run_of
 from tracer.tutor.progress import read_progress
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"

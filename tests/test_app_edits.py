@@ -8,10 +8,10 @@ import pytest
 from networks import SECOND_PATIENT
 from student import Student
 
+from tracer.classroom.variants import variant_of
 from tracer.course.catalogue import find
 from tracer.course.load import load
 from tracer.tutor.progress import home_folder
-from tracer.tutor.variants import variant_of
 from tracer.ui.menu import Menu
 
 EDIT = "g 'z1_1 enter e '7 enter escape b"

@@ -5,12 +5,12 @@ import pytest
 import sympy
 from test_algebra import TOY, failures, page
 
-from tracer.formula.grammar import parse
+from tracer.core.grammar import parse
+from tracer.proof import ask
+from tracer.proof.records import Statement
+from tracer.proof.search import counterexamples
+from tracer.proof.sympy_side import bridge, networks, verdict
 from tracer.refusal import Refusal
-from tracer.symbolic import ask
-from tracer.symbolic.records import Statement
-from tracer.symbolic.search import counterexamples
-from tracer.symbolic.sympy_side import bridge, networks, verdict
 
 SIGMOID = {
     "layers": [{"activation": "sigmoid", "weights": [[0.5]], "biases": [0.1]}],

@@ -9,17 +9,17 @@ from functools import cache
 import numpy as np
 import pytest
 
+from tracer.classroom.variants import variant_of
+from tracer.content.blocks import Paragraph, text_of
 from tracer.course.catalogue import bundled, listings
 from tracer.course.check import check
 from tracer.course.load import load
 from tracer.export import jsonl
-from tracer.export.terminal.blocks import block_lines
-from tracer.formula.names import Quantity
 from tracer.lesson.edits import with_entry
-from tracer.pages.content import Paragraph, text_of
+from tracer.nn.names import Quantity
 from tracer.pages.scope import Scope
 from tracer.pages.worked import WorkedPage
-from tracer.tutor.variants import variant_of
+from tracer.render.terminal.blocks import block_lines
 
 SHELVES = {name: shelf for name, (shelf, _) in bundled().items() if shelf != "On real data"}
 BY_HAND = [name for name, shelf in SHELVES.items() if shelf == "By hand"]

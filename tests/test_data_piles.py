@@ -13,8 +13,8 @@ from sklearn.preprocessing import StandardScaler
 
 from tracer.data import mnist
 from tracer.data.baseline import fit_baseline
-from tracer.data.piles import NotDownloaded, download_mnist, load_piles
 from tracer.data.settings import BUILT_IN, Data
+from tracer.data.splits import NotDownloaded, download_mnist, load_piles
 from tracer.refusal import Refusal
 
 NO_PRACTICE = (Decimal("0.7"), Decimal(0), Decimal("0.3"))

@@ -15,13 +15,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from tracer.cli import run
+from tracer.content.blocks import Paragraph, text_of
 from tracer.course.document import DataFile
 from tracer.course.load import load, read
-from tracer.data.piles import load_piles
 from tracer.data.settings import Data
-from tracer.lesson.fit import Fit
-from tracer.lesson.piles import piles_of
-from tracer.pages.content import Paragraph, text_of
+from tracer.data.splits import load_piles
+from tracer.lesson.lesson import piles_of
+from tracer.train.fit import Fit
 
 LINEAR = "layers: [{units: 3, activation: tanh}, {units: 1}]\ntraining: {epochs: 3}\n"
 

@@ -6,10 +6,10 @@ import pytest
 from networks import TOY, document, value, written
 
 from tracer.cli import run
+from tracer.core.decimals import Pencil
 from tracer.course.check import check
-from tracer.formula.decimals import Pencil
-from tracer.lesson.drift import drift
-from tracer.lesson.run import Value
+from tracer.steps.drift import drift
+from tracer.steps.run import Value
 
 SURE_AND_WRONG = """\
 layers:

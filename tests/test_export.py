@@ -14,16 +14,16 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tracer.cli import run
+from tracer.content.figures import Pixels, Plot, Series
 from tracer.course.catalogue import bundled
 from tracer.course.load import load, read
-from tracer.engine.activations import ACTIVATIONS
 from tracer.export import html, jsonl, markdown, pdf, python, text
 from tracer.export.options import Options
-from tracer.export.svg import draw
-from tracer.formula.names import Quantity
-from tracer.lesson.run import run_of
-from tracer.pages.figures import Pixels, Plot, Series
+from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.names import Quantity
 from tracer.refusal import Refusal
+from tracer.render.svg import draw
+from tracer.steps.run import run_of
 
 TOY = """
 layers:

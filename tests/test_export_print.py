@@ -10,13 +10,13 @@ from test_export import TRACED, lesson
 from tracer.cli import run
 from tracer.export import pdf
 from tracer.export.markdown import latex
-from tracer.export.markup import mathml
 from tracer.export.options import Options
 from tracer.export.printout import Task
 from tracer.export.worksheet import worksheet
-from tracer.formula.layout import lay_out
-from tracer.formula.typeset import inline
+from tracer.notation.layout import lay_out
+from tracer.notation.typeset import inline
 from tracer.pages.scope import read_formula
+from tracer.render.markup import mathml
 
 
 @pytest.fixture(autouse=True)

@@ -12,14 +12,14 @@ from zipfile import ZipFile
 import pytest
 from test_export import MARKED_UP, MARKUP, TOY, TRACED, WIDE, Parsed, exported, lesson
 
+from tracer.classroom.variants import variant_of
 from tracer.cli import run
 from tracer.export import moodle, pdf, text
 from tracer.export.options import Options
 from tracer.export.worksheet import worksheet
-from tracer.formula.names import Quantity
-from tracer.lesson.run import run_of
+from tracer.nn.names import Quantity
 from tracer.refusal import Refusal
-from tracer.tutor.variants import variant_of
+from tracer.steps.run import run_of
 
 OPEN_GATES = TOY.replace("[0.5, -1.2]", "[-0.5, 1.2]")
 EXAM = f"""{OPEN_GATES}

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from tracer.formula.typeset import inline, stacked
 from tracer.lesson.lesson import Lesson
+from tracer.notation.typeset import inline, stacked
 from tracer.pages.scope import Scope, read_formula
 from tracer.refusal import Refusal
 

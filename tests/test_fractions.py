@@ -9,9 +9,9 @@ import pytest
 from networks import document, value, written
 from test_pencil import redo
 
+from tracer.core.numbers import plain, read_number
 from tracer.course.check import check
 from tracer.export.jsonl import render
-from tracer.formula.numbers import plain, read_number
 from tracer.refusal import Refusal
 
 THIRDS = "layers: [{weights: [[1/3, 1/3, 1/3]], biases: [0]}]\nexamples: [{inputs: [3, 6, 9]}]\n"

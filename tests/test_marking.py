@@ -11,19 +11,19 @@ import pytest
 
 from tests.benchmarks.tutor import idle_sheets, sheets_trial, verdicts
 from tests.tutor_student import Student, document_of, random_lesson, typed
+from tracer.classroom.check_code import check_code
+from tracer.classroom.variants import variant_of
 from tracer.cli import run
 from tracer.course.catalogue import bundled
 from tracer.course.load import load, read
 from tracer.export.exercises import questions_of
 from tracer.export.options import USUAL
-from tracer.formula.names import Quantity
+from tracer.nn.names import Quantity
 from tracer.refusal import Refusal
 from tracer.tutor.asked import Asked
 from tracer.tutor.bands import within
-from tracer.tutor.check_code import check_code
 from tracer.tutor.judge import judge_all
 from tracer.tutor.right import Right
-from tracer.tutor.variants import variant_of
 
 HOMEWORK = """
 layers:

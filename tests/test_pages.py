@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tracer.content.blocks import Paragraph, Rows, text_of
 from tracer.course.load import read
-from tracer.pages.content import Paragraph, Rows, text_of
 from tracer.pages.plots import decision_regions
 from tracer.refusal import Refusal
 

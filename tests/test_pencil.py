@@ -8,9 +8,9 @@ import mpmath
 import pytest
 from networks import TOY, document, random_network, value, written
 
+from tracer.core.decimals import Pencil, is_exact
+from tracer.core.numbers import plain
 from tracer.export.jsonl import render
-from tracer.formula.decimals import Pencil, is_exact
-from tracer.formula.numbers import plain
 
 # A calculator that shares nothing with the product's: mpmath's binary floats.
 CALCULATOR = {

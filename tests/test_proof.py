@@ -9,12 +9,12 @@ import pytest
 
 from tracer.course.check import check
 from tracer.course.load import read
-from tracer.engine.activations import ACTIVATIONS
-from tracer.engine.losses import CROSS_ENTROPIES, LOSSES
-from tracer.lesson.run import run_of
+from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.losses import CROSS_ENTROPIES, LOSSES
 from tracer.pages.kinds import spec_for
-from tracer.symbolic.gradients import prove
-from tracer.symbolic.wiggle import STEP, Wiggler
+from tracer.proof.gradients import prove
+from tracer.proof.wiggle import STEP, Wiggler
+from tracer.steps.run import run_of
 
 
 def document(**keys):

@@ -9,15 +9,15 @@ import pytest
 from sklearn.neural_network import MLPClassifier
 
 from tracer import cli
+from tracer.core.tree import Tensor
 from tracer.course.load import read
-from tracer.engine import training
-from tracer.formula.names import Quantity, X, Y
-from tracer.formula.tree import Table
-from tracer.lesson.fit import Diverged, Fit
-from tracer.lesson.knobs import turned
-from tracer.lesson.run import run_of
-from tracer.lesson.stand_in import with_one_row
+from tracer.nn.names import Quantity, X, Y
 from tracer.refusal import Refusal
+from tracer.steps.run import run_of
+from tracer.train import trainer as training
+from tracer.train.fit import Diverged, Fit
+from tracer.train.knobs import turned
+from tracer.train.stand_in import with_one_row
 
 CANCER = """
 data: {source: breast_cancer}
@@ -65,8 +65,8 @@ def test_optimisers_follow_scikit_learn(knobs, solver, momentum):
     first = fit.batches.at(0)
     peer.partial_fit(first[X], first[Y][:, 0], classes=[0, 1])  # only to give it its shapes
     del peer._optimizer
-    peer.coefs_ = [fit.state[Table("w", n)].T.copy() for n in (1, 2)]
-    peer.intercepts_ = [fit.state[Table("b", n)][0].copy() for n in (1, 2)]
+    peer.coefs_ = [fit.state[Tensor("w", n)].T.copy() for n in (1, 2)]
+    peer.intercepts_ = [fit.state[Tensor("b", n)][0].copy() for n in (1, 2)]
     for update, batch in enumerate(fit.batches.between(0, 33), 1):
         peer.epsilon = 1e-8 * (1 - 0.999**update) ** 0.5  # it adds this before correcting
         if update > 1:
@@ -74,8 +74,10 @@ def test_optimisers_follow_scikit_learn(knobs, solver, momentum):
         peer.partial_fit(batch[X], batch[Y][:, 0])
     fit.train(3)
     for n in 1, 2:
-        np.testing.assert_allclose(fit.state[Table("w", n)].T, peer.coefs_[n - 1], atol=1e-10)
-        np.testing.assert_allclose(fit.state[Table("b", n)][0], peer.intercepts_[n - 1], atol=1e-10)
+        np.testing.assert_allclose(fit.state[Tensor("w", n)].T, peer.coefs_[n - 1], atol=1e-10)
+        np.testing.assert_allclose(
+            fit.state[Tensor("b", n)][0], peer.intercepts_[n - 1], atol=1e-10
+        )
 
 
 @pytest.mark.parametrize("batch", ["1", "2", "all"])
@@ -123,7 +125,7 @@ def test_each_epoch_takes_every_row_once_in_a_new_order():
     first, second = (np.concatenate([batch[X][:, 3] for batch in epoch]) for epoch in epochs)
     assert sorted(first) == sorted(second) == sorted(fit.piles.train.inputs[:, 3])
     assert list(first) != list(second)
-    kept = np.concatenate([batch[Table("keep", 1)] for batch in epochs[0]])
+    kept = np.concatenate([batch[Tensor("keep", 1)] for batch in epochs[0]])
     assert kept.mean() == pytest.approx(0.8, abs=0.03)
 
 
@@ -135,7 +137,7 @@ def test_the_paper_agrees_with_training_on_data():
         value = run.value(Quantity("loss", update=update))
         assert float(value.exact) == pytest.approx(losses[update], abs=1e-3)
     assert run.examples(10) == 341 - 320
-    assert run.value(Quantity.parse("w1_2_3@25")).exact == fit.state[Table("w", 1)][1, 2]
+    assert run.value(Quantity.parse("w1_2_3@25")).exact == fit.state[Tensor("w", 1)][1, 2]
     written, exact = run.value(Quantity.parse("x4#2"))
     assert written == exact and float(written) == pytest.approx(
         fit.batches.at(0)[X][1, 3], abs=5e-4

@@ -8,19 +8,19 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer, load_digits
 
+from tracer.content.blocks import Paragraph, Rows, text_of
+from tracer.content.figures import Pixels
+from tracer.core.tree import Cell, Tensor
 from tracer.course.catalogue import find
 from tracer.course.check import check
 from tracer.course.load import load, read
-from tracer.data.piles import NotDownloaded
-from tracer.formula.names import Quantity, X, Y
-from tracer.formula.tree import Cell, Table
+from tracer.data.splits import NotDownloaded
 from tracer.lesson.edits import with_entry
-from tracer.lesson.fit import Fit
-from tracer.lesson.run import run_of
-from tracer.pages.content import Paragraph, Rows, text_of
-from tracer.pages.figures import Pixels
+from tracer.nn.names import Quantity, X, Y
 from tracer.pages.training import row_page, train_page
 from tracer.refusal import Refusal
+from tracer.steps.run import run_of
+from tracer.train.fit import Fit
 
 CANCER = """
 data: {source: breast_cancer}
@@ -144,10 +144,10 @@ def test_one_adam_update_uses_the_real_memory():
     page = opened(CANCER.replace("0.5", "0"), "{row: 5, epoch: 2, steps: all}")
     fit = Fit(read(CANCER.replace("0.5", "0"), Path("lesson.yaml")).lesson)
     fit.train(2)
-    before, (example,) = fit.state[Table("w", 1)].copy(), page.lesson.examples
+    before, (example,) = fit.state[Tensor("w", 1)].copy(), page.lesson.examples
     fit.trainer.step({X: np.array([example.inputs], float), Y: np.array([example.target], float)})
     moved = value(page, "w1_2_3@1").exact - value(page, "w1_2_3").exact
-    assert float(moved) == pytest.approx((fit.state[Table("w", 1)] - before)[1, 2], rel=0.02)
+    assert float(moved) == pytest.approx((fit.state[Tensor("w", 1)] - before)[1, 2], rel=0.02)
     assert page.find("w1_2_3@1")
 
 

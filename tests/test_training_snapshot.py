@@ -8,8 +8,8 @@ import pytest
 
 from tracer.course.load import read
 from tracer.pages.training import train_page
-from tracer.pages.training.bench import Attempt
 from tracer.pages.training.report import Report
+from tracer.pages.training.runs import Attempt
 
 LESSON = """
 data: {source: breast_cancer}

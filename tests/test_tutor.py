@@ -8,10 +8,10 @@ import pytest
 
 from tests.benchmarks.tutor import trial, verdicts
 from tests.tutor_student import MISTAKES, Student, document_of, random_lesson
+from tracer.content.blocks import Paragraph, text_of
 from tracer.course.catalogue import bundled
 from tracer.course.load import read
-from tracer.formula.typeset import inline
-from tracer.pages.content import Paragraph, text_of
+from tracer.notation.typeset import inline
 from tracer.tutor import mistakes
 from tracer.tutor.answers import readings
 from tracer.tutor.asked import Asked

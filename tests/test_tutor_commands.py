@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from tracer.classroom.roster import read_roster
 from tracer.cli import run
 from tracer.course.load import read
 from tracer.course.remarks import remarks
 from tracer.refusal import Refusal
-from tracer.tutor.roster import read_roster
 
 TOY = """layers:
   - {activation: relu, weights: [[2.0, 1.0], [-1.0, 0.5]], biases: [0.1, -0.2]}

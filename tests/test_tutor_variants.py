@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from tests.tutor_student import MISTAKES, Student, typed
+from tracer.classroom.variants import fresh_id, variant_of, varies
 from tracer.course.load import read
-from tracer.lesson.run import run_of
 from tracer.pages.scope import Scope
-from tracer.tutor.variants import fresh_id, variant_of, varies
+from tracer.steps.run import run_of
 
 TOY = """
 layers:

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tracer.worker import Stopped, Worker
+from tracer.runtime.worker import Stopped, Worker
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_it_ends_mid_job_when_its_parent_dies():
     # The worker is made to share the parent's stderr, which closes only once both have ended.
     parent = """
 import os, subprocess, threading, time
-from tracer.worker import Worker
+from tracer.runtime.worker import Worker
 subprocess.DEVNULL = None
 worker = Worker()
 print(worker.call(abs, -1), flush=True)

@@ -22,12 +22,12 @@ from sklearn.neural_network import MLPClassifier
 from tests.benchmarks.process import peak_megabytes
 from tracer.course.catalogue import find
 from tracer.course.load import load
-from tracer.engine.optimisers import Training
-from tracer.engine.training import Trainer
-from tracer.formula.names import X, Y
-from tracer.lesson.fit import Fit
-from tracer.lesson.knobs import turned
-from tracer.lesson.piles import piles_of
+from tracer.lesson.lesson import piles_of
+from tracer.nn.names import X, Y
+from tracer.nn.optimisers import Training
+from tracer.train.fit import Fit
+from tracer.train.knobs import turned
+from tracer.train.trainer import Trainer
 
 FULL_BATCH_ROWS, FULL_BATCH_UPDATES = 29_400, 20
 

@@ -10,13 +10,13 @@ from functools import partial
 from random import Random
 
 from tests.tutor_student import MISTAKES, Student, document_of, random_lesson, typed
+from tracer.classroom.variants import variant_of
 from tracer.course.catalogue import find
 from tracer.course.load import load
-from tracer.formula.names import Quantity
-from tracer.lesson.run import run_of
+from tracer.nn.names import Quantity
+from tracer.steps.run import run_of
 from tracer.tutor.asked import Asked
 from tracer.tutor.judge import judge_all
-from tracer.tutor.variants import variant_of
 
 SEEDS = range(70_000, 70_300)  # the tutor's limits were not chosen on these
 

@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from glob import glob
 
+from tracer.classroom.variants import varies
 from tracer.cli.lesson_options import add_lesson, open_lesson
 from tracer.course.check import Miss, check
 from tracer.course.remarks import NOTHING_VARIES
@@ -17,7 +18,6 @@ from tracer.tutor.asked import Asked
 from tracer.tutor.key import Key
 from tracer.tutor.likely import first_wrong_line, place_of
 from tracer.tutor.mistakes import MISTAKES
-from tracer.tutor.variants import varies
 
 _MOST_DIAGNOSED = 30
 

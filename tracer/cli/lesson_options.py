@@ -27,6 +27,6 @@ def open_lesson(options: Namespace, lesson: str | None = None) -> Document:
     document = load(find(lesson or options.lesson), DataFile(options.data, options.label))
     if options.variant is None:
         return document
-    from tracer.tutor.variants import variant_of
+    from tracer.classroom.variants import variant_of
 
     return variant_of(document, options.variant)

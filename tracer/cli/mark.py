@@ -9,16 +9,16 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from tracer.classroom.columns import Column, Columns
+from tracer.classroom.marking import Marked, MarkedSheet, mark, shown
 from tracer.cli.lesson_options import add_lesson, open_lesson
+from tracer.content.blocks import Paragraph, text_of
+from tracer.core.numbers import pretty, read_number
 from tracer.course.document import Document
-from tracer.formula.names import Quantity
-from tracer.formula.numbers import pretty, read_number
-from tracer.pages.content import Paragraph, text_of
+from tracer.nn.names import Quantity
 from tracer.pages.worked import Question
 from tracer.refusal import Fault, Refusal, harmless
 from tracer.tutor.answers import readings, why_unreadable
-from tracer.tutor.columns import Column, Columns
-from tracer.tutor.marking import Marked, MarkedSheet, mark, shown
 
 _VERDICTS = {"right": "✓ right", "wrong": "✗ wrong", "carried": "→ carried", "coarse": "? coarse"}
 _FOR_A_CLASS = ("output", "same", "feedback")

@@ -11,18 +11,18 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from tracer.classroom.class_marks import ClassMarks, mark_class
+from tracer.classroom.columns import Columns
+from tracer.classroom.marking import shown
+from tracer.classroom.roster import Student
+from tracer.classroom.variants import variant_of
 from tracer.cli.export_files import is_marks_or_export, refuse_target, sources_of
 from tracer.cli.mark import as_json
 from tracer.course.document import Document
 from tracer.files import write_whole
 from tracer.refusal import Refusal, counted, harmless
 from tracer.steps.words import speak
-from tracer.tutor.class_marks import ClassMarks, mark_class
-from tracer.tutor.columns import Columns
-from tracer.tutor.marking import shown
 from tracer.tutor.mistakes import NAMED
-from tracer.tutor.roster import Student
-from tracer.tutor.variants import variant_of
 
 _MOST_LISTED = 8
 _FEEDBACK_FORMATS = {".txt": "text", ".md": "markdown", ".pdf": "pdf", ".zip": "pdf"}

@@ -12,9 +12,9 @@ from rich.progress import track
 
 from tracer.cli.lesson_options import add_lesson, open_lesson
 from tracer.data.baseline import Baseline, fit_baseline, fit_guess
-from tracer.data.piles import download_mnist
-from tracer.lesson.fit import Fit, Score, amount
+from tracer.data.splits import download_mnist
 from tracer.refusal import counted
+from tracer.train.fit import Fit, Score, amount
 
 _MOST_CELLS_FOR_BASELINE = 2_000_000  # past this, it can take longer than the network
 

@@ -8,12 +8,12 @@ from argparse import ArgumentParser, Namespace
 from decimal import Decimal
 
 from tracer.cli.lesson_options import add_lesson, open_lesson
-from tracer.formula.decimals import LONGEST_WRITTEN, WIDE, brief
-from tracer.formula.names import Quantity
-from tracer.formula.numbers import plain
-from tracer.lesson.drift import drift
-from tracer.lesson.run import Value, run_of
+from tracer.core.decimals import LONGEST_WRITTEN, WIDE, brief
+from tracer.core.numbers import plain
+from tracer.nn.names import Quantity
 from tracer.refusal import Fault, Refusal
+from tracer.steps.drift import drift
+from tracer.steps.run import Value, run_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,6 +10,11 @@ from io import BytesIO
 from pathlib import Path
 from types import ModuleType
 
+from tracer.classroom.answer_table import blank_table
+from tracer.classroom.check_code import check_code
+from tracer.classroom.columns import Columns
+from tracer.classroom.roster import Student, read_roster
+from tracer.classroom.variants import variant_of, varies
 from tracer.cli.export_files import encoded, refuse_target, sources_of
 from tracer.cli.export_remarks import print_remarks, remarks_on_fonts
 from tracer.course.document import Document
@@ -22,11 +27,6 @@ from tracer.export.redaction import redacted
 from tracer.export.worksheet import sheet_and_key
 from tracer.files import read_bytes, write_whole
 from tracer.refusal import Fault, Refusal, harmless
-from tracer.tutor.answer_table import blank_table
-from tracer.tutor.check_code import check_code
-from tracer.tutor.columns import Columns
-from tracer.tutor.roster import Student, read_roster
-from tracer.tutor.variants import variant_of, varies
 
 MOST_STUDENTS = 1_000
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
+from tracer.core.numbers import read_number
 from tracer.course.resume import resumed
 from tracer.course.schema import (
     MOST_EXAMPLES,
@@ -15,11 +16,10 @@ from tracer.course.schema import (
 )
 from tracer.course.yaml_tree import COMMA_ADVICE, Mapping, follow
 from tracer.data.settings import BUILT_IN, Data
-from tracer.engine.losses import CROSS_ENTROPIES
-from tracer.engine.optimisers import Training
-from tracer.formula.numbers import read_number
 from tracer.lesson.edits import target_fault
 from tracer.lesson.lesson import MOST_PRODUCTS, MOST_WEIGHTS, Example, Layer, Lesson, Row
+from tracer.nn.losses import CROSS_ENTROPIES
+from tracer.nn.optimisers import Training
 from tracer.refusal import Fault, Refusal, counted, suggestion
 
 MOST_SCORES = 2_000_000  # units × examples in one batch

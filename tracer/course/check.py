@@ -8,17 +8,17 @@ from decimal import Decimal
 from itertools import chain
 from typing import TYPE_CHECKING, cast
 
+from tracer.core.decimals import LONGEST_WRITTEN, brief, round_at
+from tracer.core.numbers import Ratio, pretty
 from tracer.course.document import Document, Key, Leaf, placed
 from tracer.course.remarks import drifts, remarks
 from tracer.course.yaml_tree import follow
-from tracer.formula.decimals import LONGEST_WRITTEN, brief, round_at
-from tracer.formula.numbers import Ratio, pretty
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import Value
 from tracer.pages.kinds import spec_for
 from tracer.pages.page import Claim, Page
 from tracer.pages.scope import Scope
 from tracer.refusal import Fault, Refusal, counted
+from tracer.steps.run import Value
 
 if TYPE_CHECKING:
     from tracer.pages.kinds.trace import Spec

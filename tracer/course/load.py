@@ -15,11 +15,11 @@ from tracer.course.validation import validate
 from tracer.course.yaml_tree import Mapping, read_tree
 from tracer.files import decode, read_bytes
 from tracer.lesson.lesson import MOST_PRODUCTS, Lesson
-from tracer.lesson.run import MOST_PENCIL_UPDATES
 from tracer.pages.kinds import KINDS, spec_for
 from tracer.pages.kinds.trace import MOST_REPEATED_PRODUCTS, products
 from tracer.pages.scope import Scope
 from tracer.refusal import Fault, Refusal, harmless, suggestion
+from tracer.steps.run import MOST_PENCIL_UPDATES
 
 MOST_BYTES = 50_000_000
 T = TypeVar("T")

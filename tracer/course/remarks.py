@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from tracer.engine.network import Dense
-from tracer.formula.decimals import brief
-from tracer.formula.names import Quantity
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Cell
-from tracer.lesson.drift import drift
+from tracer.core.decimals import brief
+from tracer.core.numbers import pretty
+from tracer.core.tree import Cell
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import Run, run_of
+from tracer.nn.names import Quantity
+from tracer.nn.network import Dense
 from tracer.refusal import Fault
+from tracer.steps.drift import drift
+from tracer.steps.run import Run, run_of
 
 NOTHING_VARIES = (
     "every variant has the same numbers; only a network varies, and only where it is "

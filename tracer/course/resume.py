@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from tracer.core.evaluate import Matrix
+from tracer.core.tree import Tensor
 from tracer.course.schema import ResumeKeys
-from tracer.formula.evaluate import Matrix
-from tracer.formula.tree import Table
-from tracer.lesson.lesson import Lesson, Resume
-from tracer.lesson.run import starting_memory
+from tracer.lesson.lesson import Lesson, Resume, starting_memory
 from tracer.refusal import Fault, Refusal, counted
 
 
@@ -31,21 +30,21 @@ def resume_keys(lesson: Lesson) -> dict[str, Any]:
     return keys
 
 
-def _name(table: Table) -> str:
+def _name(table: Tensor) -> str:
     return f"{table.kind}{table.layer}"
 
 
-def _is_list(table: Table) -> bool:
+def _is_list(table: Tensor) -> bool:
     return table.kind.endswith("b")
 
 
-def _laid_out(table: Table, typed: Matrix) -> Matrix:
+def _laid_out(table: Tensor, typed: Matrix) -> Matrix:
     """A plain list is read as a column, but biases are one row."""
     return (tuple(x for row in typed for x in row),) if _is_list(table) else typed
 
 
 def _faults(
-    typed: dict[str, Matrix], blank: dict[Table, Matrix], optimizer: str
+    typed: dict[str, Matrix], blank: dict[Tensor, Matrix], optimizer: str
 ) -> Iterator[Fault]:
     kept = {_name(table): table for table in blank}
     listed = ", ".join(kept) or "none"

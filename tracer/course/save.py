@@ -12,14 +12,14 @@ from typing import Any
 
 import yaml
 
+from tracer.core.numbers import Ratio, plain
+from tracer.core.tree import Tensor
 from tracer.course.check import figure_holds
 from tracer.course.document import Document
 from tracer.course.load import read
 from tracer.course.resume import resume_keys
 from tracer.course.yaml_tree import NULLS
 from tracer.files import write_whole
-from tracer.formula.numbers import Ratio, plain
-from tracer.formula.tree import Table
 from tracer.lesson.lesson import Example, Lesson, Resume, Row
 from tracer.pages.fields import choose
 from tracer.pages.kinds.trace import Spec as TraceSpec
@@ -157,7 +157,7 @@ def _layer(lesson: Lesson, index: int, by_input: bool) -> dict[str, Any]:
     layer = lesson.layers[index]
     keys: dict[str, Any] = {"activation": layer.activation}
     if layer.weights or layer.biases is None:  # `units` would bring biases with it
-        rows = layer.weights or lesson.parameters[Table("w", index + 1)]
+        rows = layer.weights or lesson.parameters[Tensor("w", index + 1)]
         keys["weights"] = tuple(zip(*rows, strict=True)) if by_input else rows
     else:
         keys |= {"units": layer.units, "init": layer.init}

@@ -14,12 +14,12 @@ from pydantic import (
     model_validator,
 )
 
+from tracer.core.decimals import LONGEST_WRITTEN
 from tracer.course.data_keys import DataKeys
-from tracer.engine.activations import ACTIVATIONS
-from tracer.engine.losses import LOSS_NAMES
-from tracer.engine.optimisers import OPTIMISERS
-from tracer.formula.decimals import LONGEST_WRITTEN
 from tracer.lesson.lesson import MOST_WEIGHTS
+from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.losses import LOSS_NAMES
+from tracer.nn.optimisers import OPTIMISERS
 from tracer.pages.fields import (
     NUMBER_SCHEMA,
     Model,

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from tracer.data.dataset import Array
-from tracer.data.piles import Pile, Piles
+from tracer.data.splits import Pile, Piles
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from tracer.content.blocks import Maths, paragraph
+from tracer.core.numbers import LARGEST_TYPED_EXPONENT
+from tracer.core.tree import Axis, Dot, Fold, Formula, Tensor, equals, nodes
 from tracer.course.document import Document
 from tracer.export import givens
 from tracer.export.options import Options
 from tracer.export.printout import Item, Reasoned
 from tracer.export.spoilers import is_given, is_safe
-from tracer.formula.numbers import LARGEST_TYPED_EXPONENT
-from tracer.formula.tree import Axis, Dot, Fold, Formula, Table, equals, nodes
-from tracer.formula.typeset import inline
-from tracer.pages.content import Maths, paragraph
+from tracer.notation.typeset import inline
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.prose import fill_plainly
@@ -113,14 +113,14 @@ def wording_of(question: Question) -> str:
     return capital(said)
 
 
-def symbol_of(question: Question) -> Table:
+def symbol_of(question: Question) -> Tensor:
     """The words say which example. After one update it is `new w`, as in the rule of the update."""
     quantity = question.quantity if isinstance(question.page, TracePage) else None
     if not quantity:
-        return Table(question.name)
+        return Tensor(question.name)
     if quantity.update > 1:
-        return Table(str(replace(quantity, example=None)))
-    return Table(str(quantity.bare), updated=quantity.update == 1)
+        return Tensor(str(replace(quantity, example=None)))
+    return Tensor(str(quantity.bare), updated=quantity.update == 1)
 
 
 def network_givens(page: TracePage, questions: Sequence[Question]) -> Iterator[Item]:
@@ -160,14 +160,14 @@ def work_givens(page: WorkPage, network_is_given: bool) -> Iterator[Item]:
     if any("#" in name for name in borrowed):
         yield paragraph(say("#1 means for {patient} 1, and so on."))
     for name, entry in page.spec.work.items():
-        if isinstance(entry.value, str) and entry.fits and Table(name) not in shown:
+        if isinstance(entry.value, str) and entry.fits and Tensor(name) not in shown:
             formula = read_formula(entry.value)
             title = fill_plainly(entry.title, page.scope) if is_safe(entry.title, page) else ""
             if not entry.hide_formula:
                 said = dict.fromkeys((title, *map(_direction, nodes(formula))))
-                yield Reasoned(Maths(equals(Table(name), formula)), "; ".join(filter(None, said)))
+                yield Reasoned(Maths(equals(Tensor(name), formula)), "; ".join(filter(None, said)))
             elif title:
-                yield paragraph(f"{inline(Table(name))}: {title}")
+                yield paragraph(f"{inline(Tensor(name))}: {title}")
 
 
 def _direction(node: Formula) -> str:

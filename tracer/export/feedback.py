@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from tracer.classroom.columns import Column
+from tracer.classroom.marking import Marked, MarkedSheet, shown
+from tracer.content.blocks import Paragraph, Span, paragraph
+from tracer.core.numbers import pretty
 from tracer.export.printout import Heading, Item, Printout, Section
 from tracer.export.worksheet import marks_words
-from tracer.formula.numbers import pretty
-from tracer.pages.content import Paragraph, Span, paragraph
 from tracer.refusal import harmless
 from tracer.steps.words import heading_of
-from tracer.tutor.columns import Column
 from tracer.tutor.likely import place_of
-from tracer.tutor.marking import Marked, MarkedSheet, shown
 from tracer.tutor.mistakes import NAMED
 
 

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from tracer.engine.activations import ACTIVATIONS
-from tracer.engine.optimisers import update_rules
+from tracer.content.blocks import Maths, Paragraph, Rows, Span, paragraph
+from tracer.content.figures import Picture
+from tracer.core.evaluate import Matrix
+from tracer.core.numbers import pretty
+from tracer.core.tree import Tensor, equals, exp, tensors_in, total
 from tracer.export.spoilers import is_safe
-from tracer.formula.evaluate import Matrix
-from tracer.formula.names import is_parameter
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Table, equals, exp, tables_in, total
-from tracer.formula.typeset import inline
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import batch_tables, run_of
-from tracer.pages.content import Maths, Paragraph, Rows, Span, paragraph
-from tracer.pages.figures import Picture
+from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.names import is_parameter
+from tracer.nn.optimisers import update_rules
+from tracer.notation.typeset import inline
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.network_figures import Moment
 from tracer.pages.prose import fill_plainly
 from tracer.refusal import counted
+from tracer.steps.run import batch_of, batch_tables, run_of
 from tracer.steps.wording import Wording
 
 MOST_COLUMNS = 7  # of numbers; a wider table goes on in another beneath it
@@ -58,7 +58,7 @@ def network_picture(lesson: Lesson, update: int) -> Picture:
 
 
 def batch_table(lesson: Lesson, update: int, title: str = "") -> Iterator[Rows]:
-    wording, batch = Wording(lesson), lesson.batch(update)
+    wording, batch = Wording(lesson), batch_of(lesson, update)
     inputs = _named("x", lesson.input_count, lesson.input_names)
     outputs = len(batch[0].target or ())
     named = lesson.output_names or lesson.classes[-outputs:]
@@ -74,7 +74,7 @@ def batch_table(lesson: Lesson, update: int, title: str = "") -> Iterator[Rows]:
 
 
 def _named(letter: str, count: int, names: Sequence[str]) -> list[str]:
-    symbols = [inline(Table(f"{letter}{k + 1}")) for k in range(count)]
+    symbols = [inline(Tensor(f"{letter}{k + 1}")) for k in range(count)]
     return [f"{s} ({name})" for s, name in zip(symbols, names, strict=False)] or symbols
 
 
@@ -91,7 +91,7 @@ def weight_tables(lesson: Lesson, update: int) -> Iterator[Rows]:
                 rows = [[*row, bias] for row, bias in zip(rows, biases, strict=True)]
             columns = list(map(grid.column_name, range(len(rows[0]))))
             if layer.number > 1:
-                sources = (Table(f"a{layer.number - 1}_{k + 1}") for k in range(layer.inputs))
+                sources = (Tensor(f"a{layer.number - 1}_{k + 1}") for k in range(layer.inputs))
                 columns[: layer.inputs] = map(inline, sources)
             names = list(map(grid.row_name, range(layer.units)))
             if layer is lesson.network.layers[-1] and (lesson.output_names or lesson.classes):
@@ -101,7 +101,7 @@ def weight_tables(lesson: Lesson, update: int) -> Iterator[Rows]:
 
 
 def activation_rules(lesson: Lesson) -> Iterator[Rule]:
-    wording, z = Wording(lesson), Table("z")
+    wording, z = Wording(lesson), Tensor("z")
     for layer in lesson.network.layers:
         name = layer.activation
         rule = exp(z) / total(exp(z)) if name == "softmax" else ACTIVATIONS[name].forward(z)
@@ -109,7 +109,7 @@ def activation_rules(lesson: Lesson) -> Iterator[Rule]:
         if layer.dropout:
             said += f"; outputs that are kept are divided by {pretty(1 - layer.dropout)}"
         yield (
-            Maths(equals(Table("a"), rule)),
+            Maths(equals(Tensor("a"), rule)),
             said + wording.say(", no {nudges}") * (not layer.biased),
         )
 
@@ -143,7 +143,7 @@ def learning_words(lesson: Lesson, updates: bool, slopes: bool) -> Iterator[Para
 
 def update_formulas(lesson: Lesson) -> Iterator[Rule]:
     said = Wording(lesson).say("The update; dW is the {slope}")
-    for changed, rule in update_rules(Table("w", 0), lesson.training).items():
+    for changed, rule in update_rules(Tensor("w", 0), lesson.training).items():
         yield Maths(equals(changed, rule)), said
         said = ""
 
@@ -170,19 +170,19 @@ def follow_through_words(share: Decimal) -> Paragraph:
 
 def work_start(
     page: WorkPage, may_tell: Callable[[str], bool] = lambda name: True
-) -> dict[Table, Matrix]:
+) -> dict[Tensor, Matrix]:
     """What a page of work starts from. A number that it only renames goes by the new name."""
     written = page.scope.written
-    known, used = [table for table in written.given if may_tell(table.kind)], set[Table]()
+    known, used = [table for table in written.given if may_tell(table.kind)], set[Tensor]()
     for table, rule in written.sheet.items():
         if rule in known or rule.T in known:
             known.append(table)
         else:
-            used.update(tables_in(rule))
+            used.update(tensors_in(rule))
     return {t: written.whole(t) for t in known if t in used or t.kind in page.spec.work}
 
 
-def work_tables(page: WorkPage, given: dict[Table, Matrix]) -> Iterator[Rows]:
+def work_tables(page: WorkPage, given: dict[Tensor, Matrix]) -> Iterator[Rows]:
     """The numbers that a page of work starts from: single ones together, then each matrix."""
     singles = {t: rows[0][0] for t, rows in given.items() if len(rows) == len(rows[0]) == 1}
     yield from table("", list(map(inline, singles)), ["given"], _printed([list(singles.values())]))
@@ -197,4 +197,4 @@ def work_tables(page: WorkPage, given: dict[Table, Matrix]) -> Iterator[Rows]:
                 (entry.columns if entry else (), "column", len(rows[0])),
             )
         )
-        yield from table(inline(Table(name)), across, down, _printed(rows))
+        yield from table(inline(Tensor(name)), across, down, _printed(rows))

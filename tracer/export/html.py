@@ -11,15 +11,15 @@ from importlib.resources import files
 from itertools import groupby
 from string import Template
 
+from tracer.content.blocks import Beat
 from tracer.course.document import Document
-from tracer.export.markup import block_html, mathml
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import variant_words
 from tracer.export.summary import beats, stride_for
-from tracer.export.svg import draw
-from tracer.pages.content import Beat
 from tracer.pages.page import Page
 from tracer.pages.worked import WorkedPage
+from tracer.render.markup import block_html, mathml
+from tracer.render.svg import draw
 
 MOST_STEPS = 2_000
 

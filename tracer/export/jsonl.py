@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
+from tracer.content.blocks import Beat, Block, Line, Maths, Rows, text_of
+from tracer.core.numbers import plain
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
-from tracer.formula.numbers import plain
-from tracer.formula.typeset import inline
-from tracer.pages.content import Beat, Block, Line, Maths, Rows, text_of
+from tracer.notation.typeset import inline
 
 
 def render(document: Document, options: Options = USUAL) -> Iterator[str]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from tracer.content.blocks import STATUS_WORDS, Paragraph, Prose, Rows, text_of
+from tracer.core.tree import Formula
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import (
-    STATUS_WORDS,
     Heading,
     Item,
     Operation,
@@ -19,9 +20,7 @@ from tracer.export.printout import (
 )
 from tracer.export.text import figure_lines
 from tracer.export.worksheet import answer_notes
-from tracer.formula.layout import GREEK, Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
-from tracer.formula.tree import Formula
-from tracer.pages.content import Paragraph, Prose, Rows, text_of
+from tracer.notation.layout import GREEK, Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
 
 MOST_STEPS = 2_000
 

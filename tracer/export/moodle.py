@@ -9,6 +9,10 @@ from decimal import Decimal
 from html import escape
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from tracer.classroom.variants import variant_of, varies
+from tracer.content.blocks import Line, Paragraph, Rows
+from tracer.core.decimals import LONGEST_WRITTEN, WIDE, brief
+from tracer.core.numbers import plain, pretty
 from tracer.course.document import Document
 from tracer.export.exercises import (
     Exercise,
@@ -20,23 +24,19 @@ from tracer.export.exercises import (
     work_givens,
 )
 from tracer.export.givens import rounding_words
-from tracer.export.markup import block_html
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import Item, Reasoned
 from tracer.export.spoilers import secrets_of
 from tracer.export.worksheet import statement
-from tracer.formula.decimals import LONGEST_WRITTEN, WIDE, brief
-from tracer.formula.numbers import plain, pretty
-from tracer.formula.typeset import inline
-from tracer.pages.content import Line, Paragraph, Rows
+from tracer.notation.typeset import inline
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.worked import Question
 from tracer.refusal import Fault, Refusal
+from tracer.render.markup import block_html
 from tracer.tutor.asked import Asked
 from tracer.tutor.bands import Band, gap, within
 from tracer.tutor.key import Key
-from tracer.tutor.variants import variant_of, varies
 
 MOST_QUESTIONS, MOST_LINES_OF_WORKING = 10_000, 20
 # Moodle acts on {placeholders}, $$maths$$, \(maths\), @@FILES@@ and _____ (the answer box).

@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import Any
 
+from tracer.content.blocks import STATUS_WORDS, Paragraph, Rows
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import (
-    STATUS_WORDS,
     Heading,
     Item,
     Operation,
@@ -25,13 +25,12 @@ from tracer.export.printout import (
     Task,
     worked_solution,
 )
-from tracer.export.svg import draw
-from tracer.export.svg.canvas import COLOURS, width_of
 from tracer.export.worksheet import answer_notes
-from tracer.formula.layout import Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
-from tracer.formula.typeset import inline
-from tracer.pages.content import Paragraph, Rows
+from tracer.notation.layout import Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
+from tracer.notation.typeset import inline
 from tracer.refusal import Refusal
+from tracer.render.svg import draw
+from tracer.render.svg.canvas import COLOURS, width_of
 
 MOST_STEPS = 1_000
 _POINTS_IN_PIXEL, _CELL_MARGINS = 0.74, 14

@@ -5,23 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from tracer.content.blocks import Beat, Line, Maths, Paragraph, Rows, paragraph
+from tracer.content.figures import Figure
+from tracer.core.tree import Formula
 from tracer.course.document import Document
 from tracer.export.options import Options
 from tracer.export.stills import Stills
 from tracer.export.summary import beats, stride_for
-from tracer.formula.tree import Formula
-from tracer.pages.content import Beat, Line, Maths, Paragraph, Rows, paragraph
-from tracer.pages.figures import Figure
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.page import Page, Stride
-
-STATUS_WORDS = {
-    "given": "",
-    "assumed": "assumed",
-    "verified": "✓",
-    "false": "✗ false",
-    "undecided": "not decided",
-}
 
 
 @dataclass(frozen=True)

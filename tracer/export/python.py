@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import count, product
 
+from tracer.core.decimals import EXACT_DIGITS
+from tracer.core.evaluate import Pass, Walk, shape_of
+from tracer.core.numbers import plain
+from tracer.core.tree import Cell, Dot, Fold, Formula, Op, Tensor
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import block_items
 from tracer.export.text import item_lines
-from tracer.formula.decimals import EXACT_DIGITS
-from tracer.formula.evaluate import Pass, Walk, shape_of
-from tracer.formula.names import Quantity, X
-from tracer.formula.numbers import plain
-from tracer.formula.tree import Cell, Dot, Fold, Formula, Op, Table
+from tracer.nn.names import Quantity, X
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.page import Page
@@ -129,7 +129,7 @@ def _worked_at_once(page: WorkPage, names: _Names) -> Iterator[str]:
     exact = page.scope.exact
     script = _Script(exact, names, lambda cell: cell_symbol(exact, cell).kind)
     entries = page.spec.work.items()
-    for table in (Table(name) for name, entry in entries if entry.at_once and entry.fits):
+    for table in (Tensor(name) for name, entry in entries if entry.at_once and entry.fits):
         yield "\n" + _comment(table.kind)
         for cell in _cells(exact, table):
             variable = script.cell(*cell)
@@ -137,7 +137,7 @@ def _worked_at_once(page: WorkPage, names: _Names) -> Iterator[str]:
             yield f"show({page.name(0, cell)!r}, {variable})\n"
 
 
-def _cells(worked: Pass[Decimal], table: Table) -> Iterator[Cell]:
+def _cells(worked: Pass[Decimal], table: Tensor) -> Iterator[Cell]:
     return (Cell(table, *at) for at in product(*map(range, worked.shapes[table])))
 
 
@@ -198,7 +198,7 @@ class _Script(Walk[str]):
     def number(self, value: Decimal) -> str:
         return f'D("{plain(value)}")'
 
-    def cell(self, table: Table, row: int = 0, column: int = 0) -> str:
+    def cell(self, table: Tensor, row: int = 0, column: int = 0) -> str:
         cell = Cell(table, row, column)
         name = self._name(cell)
         # A network's cell is known by its name, which carries it from one update to the next.

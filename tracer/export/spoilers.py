@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
-from tracer.formula.decimals import WIDE
-from tracer.formula.names import Quantity, match_matrix
-from tracer.formula.tree import Table
+from tracer.core.decimals import WIDE
+from tracer.core.tree import Tensor
+from tracer.nn.names import Quantity, match_matrix
 from tracer.pages.worked import Question, WorkedPage
 
 _MONTH = (
@@ -103,7 +103,7 @@ def is_given(name: str, page: WorkedPage) -> bool:
     if table := cell.table if cell else page.scope.own.get(name):
         if (rule := page.scope.written.sheet.get(table)) is None:
             return True
-        renamed = (form for form in (rule, rule.T) if isinstance(form, Table))
+        renamed = (form for form in (rule, rule.T) if isinstance(form, Tensor))
         return any(form.kind != name and is_given(form.kind, page) for form in renamed)
     if quantity := Quantity.match(name):
         return not quantity.update and quantity.kind in ("x", "y", "w", "b", "rate")

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tracer.content.blocks import Paragraph, Rows, Span
+from tracer.content.figures import Figure, Grid, Picture
 from tracer.export.givens import (
     batch_table,
     network_picture,
@@ -12,8 +14,6 @@ from tracer.export.givens import (
     work_start,
     work_tables,
 )
-from tracer.pages.content import Paragraph, Rows, Span
-from tracer.pages.figures import Figure, Grid, Picture
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.network_figures import Moment

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from tracer.pages.content import Beat, Line, Rows, Span, paragraph
+from tracer.content.blocks import Beat, Line, Rows, Span, paragraph
 from tracer.pages.page import STRIDES, Page, Stride
 from tracer.pages.worked import WorkedPage
 from tracer.refusal import Refusal, counted

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from textwrap import wrap
 
+from tracer.content.blocks import STATUS_WORDS, Paragraph, Rows, text_of
+from tracer.content.figures import Figure
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import (
-    STATUS_WORDS,
     Heading,
     Item,
     Operation,
@@ -17,10 +18,8 @@ from tracer.export.printout import (
     Task,
     worked_solution,
 )
-from tracer.export.terminal import draw_figure, rows_lines
-from tracer.formula.typeset import stacked
-from tracer.pages.content import Paragraph, Rows, text_of
-from tracer.pages.figures import Figure
+from tracer.notation.typeset import stacked
+from tracer.render.terminal import draw_figure, rows_lines
 
 WIDTH, FIGURE_HEIGHT = 88, 18
 

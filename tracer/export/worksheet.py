@@ -7,6 +7,11 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import count, takewhile
 
+from tracer.classroom.check_code import check_code
+from tracer.classroom.marking import shown
+from tracer.content.blocks import Paragraph, paragraph
+from tracer.core.decimals import brief
+from tracer.core.numbers import pretty
 from tracer.course.document import Document
 from tracer.export import givens
 from tracer.export.exercises import (
@@ -21,9 +26,6 @@ from tracer.export.options import Options
 from tracer.export.printout import Item, Notes, Printout, Section, Task, variant_words
 from tracer.export.redaction import redacted
 from tracer.export.spoilers import NO_SECRETS, Secrets, is_safe
-from tracer.formula.decimals import brief
-from tracer.formula.numbers import pretty
-from tracer.pages.content import Paragraph, paragraph
 from tracer.pages.kinds.text import Spec as TextSpec
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
@@ -31,8 +33,6 @@ from tracer.pages.prose import paragraphs
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Question
 from tracer.refusal import Refusal
-from tracer.tutor.check_code import check_code
-from tracer.tutor.marking import shown
 
 
 def worksheet(document: Document, options: Options, student: str = "") -> tuple[Printout, Printout]:

@@ -7,13 +7,12 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
-from tracer.formula.decimals import WIDE
-from tracer.formula.evaluate import Matrix, with_cell
-from tracer.formula.names import RATE, is_parameter
-from tracer.formula.numbers import Ratio
-from tracer.formula.tree import Cell, Table
-from tracer.lesson.lesson import Example, Lesson, Resume, Row
-from tracer.lesson.run import run_of
+from tracer.core.decimals import WIDE
+from tracer.core.evaluate import Matrix, with_cell
+from tracer.core.numbers import Ratio
+from tracer.core.tree import Cell, Tensor
+from tracer.lesson.lesson import Example, Lesson, Row
+from tracer.nn.names import RATE, is_parameter
 from tracer.refusal import Refusal
 
 
@@ -28,11 +27,11 @@ def target_fault(target: Row, loss: str | None, activation: str) -> str | None:
     return None
 
 
-def with_parameters(lesson: Lesson, tables: Mapping[Table, Matrix]) -> Lesson:
+def with_parameters(lesson: Lesson, tables: Mapping[Tensor, Matrix]) -> Lesson:
     layers = []
     for number, layer in enumerate(lesson.layers, 1):
-        biases = tables.get(Table("b", number), (layer.biases,))[0]
-        weights = tables.get(Table("w", number), layer.weights)
+        biases = tables.get(Tensor("b", number), (layer.biases,))[0]
+        weights = tables.get(Tensor("w", number), layer.weights)
         layers.append(replace(layer, weights=weights, biases=biases))
     return replace(lesson, layers=tuple(layers))
 
@@ -70,14 +69,3 @@ def _edit_example(lesson: Lesson, old: Example, kind: str, column: int, value: D
     if fault := target_fault(tuple(target), loss, activation):
         raise Refusal(fault)
     return replace(old, target=tuple(target))
-
-
-def after_updates(lesson: Lesson, updates: int) -> Lesson:
-    """The lesson as it stands after training, ready to go on from there."""
-    run = run_of(lesson)
-    if not run.network.loss:
-        raise Refusal("this lesson has no target and no loss, so it cannot be updated")
-    state = run.state(updates)
-    memory = tuple((table, rows) for table, rows in state.items() if table.kind not in ("w", "b"))
-    resume = Resume(lesson.resume.updates + updates, memory)
-    return replace(with_parameters(lesson, state), resume=resume)

@@ -7,20 +7,20 @@ from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from tracer.core.evaluate import Matrix
+from tracer.core.grammar import FUNCTIONS
+from tracer.core.numbers import on_paper
+from tracer.core.tree import Tensor
 from tracer.data.settings import BUILT_IN, Data
-from tracer.engine.activations import ACTIVATIONS
-from tracer.engine.losses import CROSS_ENTROPIES
-from tracer.engine.network import Dense, Network
-from tracer.engine.optimisers import Training
-from tracer.formula.evaluate import Matrix
-from tracer.formula.grammar import FUNCTIONS
-from tracer.formula.names import X, Y
-from tracer.formula.numbers import on_paper
-from tracer.formula.tree import Table
 from tracer.lesson.seeded import draw_weights
+from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.losses import CROSS_ENTROPIES
+from tracer.nn.network import Dense, Network
+from tracer.nn.optimisers import Training
+from tracer.refusal import Fault, Refusal, counted
 
 if TYPE_CHECKING:
-    from tracer.data.piles import Pile
+    from tracer.data.splits import Pile, Piles
 
 MOST_WEIGHTS = 2_000_000
 MOST_PRODUCTS = 20_000_000  # weights × examples, in one batch on paper
@@ -53,7 +53,7 @@ class Resume:
     """Where training had got to when these weights were written down."""
 
     updates: int = 0
-    memory: tuple[tuple[Table, Matrix], ...] = ()
+    memory: tuple[tuple[Tensor, Matrix], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,6 @@ class Lesson:
         return self._study_pile() if self.data else None
 
     def _study_pile(self) -> Pile:
-        from tracer.lesson.piles import piles_of
-
         return piles_of(self).train
 
     @property
@@ -114,7 +112,7 @@ class Lesson:
         return Network(tuple(dense), loss, self.reduction)
 
     @cached_property
-    def parameters(self) -> dict[Table, Matrix]:
+    def parameters(self) -> dict[Tensor, Matrix]:
         """The starting weights and biases."""
         tables = {}
         for layer, dense in zip(self.layers, self.network.layers, strict=True):
@@ -135,15 +133,7 @@ class Lesson:
         return (self.resume.updates + update) % self.batches_in_epoch * self.batch_size
 
     def batch(self, update: int) -> tuple[Example, ...]:
-        """The examples that come after this many updates: in file order, then starting over.
-
-        Rows of data come in the order that training shuffles them into.
-        """
-        if self.data:
-            from tracer.lesson.fast_forward import data_batch
-
-            tables = data_batch(self.unworded, update)
-            return tuple(map(Example, tables[X], tables[Y]))
+        """The typed examples that come after this many updates: in order, then starting over."""
         first = self.batch_start(update)
         return self.examples[first : first + self.batch_size]
 
@@ -151,3 +141,69 @@ class Lesson:
     def unworded(self) -> Lesson:
         """Only what bears on the numbers, so that a change of words recomputes nothing."""
         return replace(self, title="", words="standard", input_names=(), output_names=())
+
+
+def piles_of(lesson: Lesson) -> Piles:
+    """Never downloads anything. Typed examples are all for study, as they stand."""
+    from tracer.data.splits import (  # numpy, which a first frame does without
+        load_piles,
+        typed_piles,
+    )
+
+    if not lesson.layers:
+        raise Refusal("this lesson has no network; give it layers, and examples or data")
+    regression = lesson.loss_in_force != "cross_entropy"
+    outputs = lesson.layers[-1].units
+    if not lesson.data:
+        numbered = () if regression else tuple(map(str, range(max(2, outputs))))
+        return typed_piles(
+            tuple((x.inputs, x.target or ()) for x in lesson.examples), lesson.classes or numbered
+        )
+    data = lesson.data
+    if data.scale_target is None:
+        # A scaled target is often negative or past 1, where other activations cannot follow.
+        suits = regression and data.scale != "none" and lesson.layers[-1].activation == "linear"
+        data = replace(data, scale_target=suits)
+    piles = load_piles(
+        data,
+        seed=lesson.seed,
+        outputs=outputs,
+        regression=regression,
+        classes=lesson.classes,
+    )
+    _check_width(lesson, len(piles.feature_names))
+    return piles
+
+
+def _check_width(lesson: Lesson, features: int) -> None:
+    has, faults = f"the data has {counted(features, 'feature')}", []
+    if (typed := lesson.layers[0].weights) and len(typed[0]) != features:
+        takes = f"each unit has {counted(len(typed[0]), 'weight')}"
+        message = f"{has}, but {takes}; give one for each, or use `units`"
+        faults.append(Fault(message, key=("layers", 0, "weights")))
+    if (names := len(lesson.input_names)) not in (0, features):
+        message = f"{has}, but input_names has {names}; leave it out to use the data's own"
+        faults.append(Fault(message, key=("input_names",)))
+    sizes = [layer.units for layer in lesson.layers]
+    if sum(a * b for a, b in zip([features, *sizes], sizes, strict=False)) > MOST_WEIGHTS:
+        message = f"{has}, so the network passes the limit of {MOST_WEIGHTS:,} weights"
+        faults.append(Fault(f"{message}; use fewer units", key=("layers",)))
+    if faults:
+        raise Refusal(*faults)
+
+
+def starting_state(lesson: Lesson) -> dict[Tensor, Matrix]:
+    return lesson.parameters | starting_memory(lesson)
+
+
+def starting_memory(lesson: Lesson) -> dict[Tensor, Matrix]:
+    """Every table that the optimiser keeps. Another optimiser's memory means nothing to it."""
+    memory = {}
+    for table in lesson.network.update(lesson.training) if lesson.network.loss else ():
+        if table.updated and table.kind not in ("w", "b"):
+            like = lesson.parameters[Tensor(table.kind[1:], table.layer)]
+            memory[Tensor(table.kind, table.layer)] = ((Decimal(0),) * len(like[0]),) * len(like)
+    kept = dict(lesson.resume.memory)
+    if {table.kind[0] for table in kept} != {table.kind[0] for table in memory}:
+        return memory
+    return {table: kept.get(table, zeros) for table, zeros in memory.items()}

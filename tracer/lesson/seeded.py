@@ -10,8 +10,8 @@ from decimal import Decimal
 from functools import cache, lru_cache
 from random import Random
 
-from tracer.engine.network import Dense
-from tracer.formula.evaluate import Matrix
+from tracer.core.evaluate import Matrix
+from tracer.nn.network import Dense
 
 
 def draw_weights(seed: int, layer: Dense, init: str | Decimal) -> Matrix:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Dot, nodes
-from tracer.pages.content import Span
-from tracer.pages.figures import Grid
+from tracer.content.blocks import Span
+from tracer.content.figures import Grid
+from tracer.core.numbers import pretty
+from tracer.core.tree import Dot, nodes
 from tracer.steps.wording import Wording
 from tracer.steps.working import Working
 

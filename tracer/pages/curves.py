@@ -6,20 +6,20 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tracer.formula.arrays import Array, Program
-from tracer.formula.decimals import OPERATIONS
-from tracer.formula.names import RATE, Quantity, X
-from tracer.formula.tree import Axis, Cell, Dot, Fold, Formula, Op, Table, nodes, tables_in
-from tracer.lesson.batches import Batches
-from tracer.lesson.fast_forward import MOST_MULTIPLICATIONS, MOST_UPDATES
-from tracer.lesson.fit import Fit
+from tracer.core.arrays import Array, Program
+from tracer.core.decimals import OPERATIONS
+from tracer.core.tree import Axis, Cell, Dot, Fold, Formula, Op, Tensor, nodes, tensors_in
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import batch_tables, run_of
+from tracer.nn.names import RATE, Quantity, X
 from tracer.pages.scope import Scope
 from tracer.refusal import Refusal
+from tracer.steps.run import batch_tables, run_of
+from tracer.train.batches import Batches
+from tracer.train.fast_forward import MOST_MULTIPLICATIONS, MOST_UPDATES
+from tracer.train.fit import Fit
 
 UPDATES = "updates"
-_HEIGHT = Table("the height")
+_HEIGHT = Tensor("the height")
 
 
 def heights(lesson: Lesson, formula: Formula, over: str, xs: Sequence[float]) -> list[float]:
@@ -28,8 +28,8 @@ def heights(lesson: Lesson, formula: Formula, over: str, xs: Sequence[float]) ->
     Where it has no value, the height is not finite.
     """
     _check(formula)
-    columns = {Table(over): np.array(xs, float).reshape(-1, 1)}
-    names = [table for table in tables_in(formula) if table not in columns]
+    columns = {Tensor(over): np.array(xs, float).reshape(-1, 1)}
+    names = [table for table in tensors_in(formula) if table not in columns]
     swept = Quantity.match(over)
     moving = [table for table in names if moves(table)] if swept or over == UPDATES else []
     for table in (table for table in names if table not in moving):
@@ -44,7 +44,7 @@ def heights(lesson: Lesson, formula: Formula, over: str, xs: Sequence[float]) ->
     return list(map(float, np.broadcast_to(program[_HEIGHT], (len(xs), 1))[:, 0]))
 
 
-def moves(table: Table) -> bool:
+def moves(table: Tensor) -> bool:
     """Whether the name follows the axis. One tied to an update, like `loss@3`, does not."""
     return bool(Quantity.match(table.kind)) and "@" not in table.kind
 
@@ -60,7 +60,7 @@ def _check(formula: Formula) -> None:
 class _Probe:
     """Some quantities of the pass on one batch. `tables` may be changed between readings."""
 
-    def __init__(self, lesson: Lesson, tables: dict[Table, Array], cells: list[Cell]) -> None:
+    def __init__(self, lesson: Lesson, tables: dict[Tensor, Array], cells: list[Cell]) -> None:
         network, size = lesson.network, len(tables[X])
         sheet = network.forward()
         if network.loss:

@@ -9,20 +9,20 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator, WithJsonSchema
 
-from tracer.formula.evaluate import Matrix, Shape, shape_of
-from tracer.formula.numbers import read_number
-from tracer.formula.tree import (
+from tracer.core.evaluate import Matrix, Shape, shape_of
+from tracer.core.numbers import read_number
+from tracer.core.tree import (
     Aside,
     Dot,
     Fold,
     Formula,
     Pick,
     Sheet,
-    Table,
+    Tensor,
     Transpose,
     nodes,
     rewrite,
-    tables_in,
+    tensors_in,
 )
 from tracer.lesson.lesson import Lesson
 from tracer.pages.fields import Model, Name, Text, key, number
@@ -73,10 +73,10 @@ class EntrySheet:
     def __init__(self, lesson: Lesson) -> None:
         self._lesson = lesson
         self._sheet: Sheet = {}
-        self._given: dict[Table, Matrix] = {}
-        self._shapes: dict[Table, Shape] = {}
+        self._given: dict[Tensor, Matrix] = {}
+        self._shapes: dict[Tensor, Shape] = {}
         self._operations = 0
-        self.worked_for: dict[Table, str] = {}  # each table that has steps, and its entry
+        self.worked_for: dict[Tensor, str] = {}  # each table that has steps, and its entry
         self.formulas: dict[str, Formula] = {}  # as they were typed
         self.misfits: dict[str, Dot] = {}
 
@@ -86,7 +86,7 @@ class EntrySheet:
     def add(self, name: str, entry: Entry) -> None:
         if not name.isidentifier():
             raise Refusal(f'"{name[:40]}" cannot be a name; use letters, digits and _')
-        table = Table(name)
+        table = Tensor(name)
         formula = self._read(entry.value) if isinstance(entry.value, str) else None
         if table in self._shapes:
             raise Refusal(f"{name} is already in use on this page; give this entry another name")
@@ -109,7 +109,7 @@ class EntrySheet:
     def _read(self, text: str) -> Formula:
         """The formula, with the shape of everything that it names now known."""
         formula = read_formula(text)
-        for table in tables_in(formula):
+        for table in tensors_in(formula):
             if table not in self._shapes:
                 scope = self.scope()
                 if cell := scope.own_cell(table.kind):
@@ -127,14 +127,14 @@ class EntrySheet:
     def _split(self, formula: Formula, name: str) -> Formula:
         """Parts that several cells would repeat get tables of their own, and are written once."""
         whole = shape_of(formula, self._shapes)
-        parts: dict[Formula, Table] = {}
+        parts: dict[Formula, Tensor] = {}
         numbers = count(1)
 
         def set_aside(part: Formula) -> Formula:
             if _is_view(part):
                 return part
             if part not in parts:
-                parts[part] = Table(f"{name} part {next(numbers)}")
+                parts[part] = Tensor(f"{name} part {next(numbers)}")
                 self._enter(parts[part], part, name)
             return parts[part]
 
@@ -150,10 +150,10 @@ class EntrySheet:
 
         return rewrite(formula, change)
 
-    def _enter(self, table: Table, formula: Formula, name: str) -> None:
+    def _enter(self, table: Tensor, formula: Formula, name: str) -> None:
         self._sheet[table], self.worked_for[table] = formula, name
         rows, columns = self._shapes[table] = shape_of(formula, self._shapes)
-        longest = max((max(self._shapes[used]) for used in tables_in(formula)), default=1)
+        longest = max((max(self._shapes[used]) for used in tensors_in(formula)), default=1)
         terms = longest if _has_sums(formula) else 1
         self._operations += rows * columns * terms * len(list(nodes(formula)))
         if self._operations > MOST_OPERATIONS:
@@ -162,7 +162,7 @@ class EntrySheet:
 
 def _is_view(formula: Formula) -> bool:
     """Another name for a table, or for it turned over: there is nothing to work out."""
-    return isinstance(formula.of if isinstance(formula, Transpose) else formula, Table)
+    return isinstance(formula.of if isinstance(formula, Transpose) else formula, Tensor)
 
 
 def _has_sums(formula: Formula) -> bool:

@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from tracer.formula.numbers import LARGEST_TYPED_EXPONENT, read_number
+from tracer.core.numbers import LARGEST_TYPED_EXPONENT, read_number
 from tracer.refusal import suggestion
 
 T = TypeVar("T")

@@ -5,19 +5,18 @@ from __future__ import annotations
 from math import isfinite
 from typing import NamedTuple
 
-from tracer.formula.names import LOSS
-from tracer.formula.numbers import pretty
-from tracer.lazy import Made
-from tracer.lesson.edits import after_updates
+from tracer.content.blocks import Beat, Paragraph, Rows, Span
+from tracer.content.figures import Figure, Plot, Series
+from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import run_of
-from tracer.pages.content import Beat, Paragraph, Rows, Span
-from tracer.pages.figures import Figure, Plot, Series
+from tracer.nn.names import LOSS
 from tracer.pages.page import Action, Page, Unwritten
 from tracer.pages.scope import Scope
 from tracer.refusal import Refusal, counted
+from tracer.runtime.lazy import Made
+from tracer.runtime.worker import Worker
+from tracer.steps.run import after_updates, run_of
 from tracer.steps.words import speak
-from tracer.worker import Worker
 
 _WORKER = Worker()
 _MOST_POINTS, _MOST_ROWS = 200, 8
@@ -40,8 +39,8 @@ def read_count(typed: str) -> int:
 
 
 def _snapshot(lesson: Lesson, updates: int) -> Snapshot:
-    from tracer.lesson.fast_forward import fast_forward
     from tracer.pages.plots import decision_regions
+    from tracer.train.fast_forward import fast_forward
 
     trained = after_updates(lesson, updates)
     loss = run_of(trained).written().cell(LOSS)

@@ -5,26 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable
 from decimal import Decimal
 
-from tracer.formula.evaluate import Pass
-from tracer.formula.names import is_parameter
-from tracer.formula.tree import (
+from tracer.content.blocks import Span
+from tracer.content.figures import Grid
+from tracer.core.evaluate import Pass
+from tracer.core.tree import (
     Cell,
     Dot,
     Forms,
     Formula,
     Op,
-    Table,
+    Tensor,
     Transpose,
     equals,
     nodes,
     rewrite,
 )
-from tracer.formula.typeset import inline
-from tracer.pages.content import Span
-from tracer.pages.figures import Grid
+from tracer.nn.names import is_parameter
+from tracer.notation.typeset import inline
 from tracer.steps.working import Step
 
-Labels = Callable[[Table, int], Callable[[int], str] | None]  # a table's names along an axis
+Labels = Callable[[Tensor, int], Callable[[int], str] | None]  # a table's names along an axis
 
 
 def as_columns(rule: Formula) -> Formula:
@@ -35,7 +35,7 @@ def as_columns(rule: Formula) -> Formula:
 
     def turn(node: Formula) -> Formula:
         match node:
-            case Table() if _keeps_its_shape(node):
+            case Tensor() if _keeps_its_shape(node):
                 return node.T
             case Transpose(of):
                 return of.T
@@ -46,7 +46,7 @@ def as_columns(rule: Formula) -> Formula:
     return rewrite(rule, turn)
 
 
-def _keeps_its_shape(table: Table) -> bool:
+def _keeps_its_shape(table: Tensor) -> bool:
     return is_parameter(table) and table.kind.endswith("w")
 
 
@@ -56,13 +56,13 @@ def _turned(formula: Formula) -> Formula:
             return Dot(right.T, left.T)
         case Op(name, operands):
             return Op(name, tuple(map(_turned, operands)))
-        case Table() | Transpose() if not _is_single(formula):
+        case Tensor() | Transpose() if not _is_single(formula):
             return formula.T
     return formula
 
 
 def _is_single(formula: Formula) -> bool:
-    return isinstance(formula, Table) and formula.kind in ("rate", "c1", "c2")
+    return isinstance(formula, Tensor) and formula.kind in ("rate", "c1", "c2")
 
 
 class MatrixView:
@@ -72,7 +72,7 @@ class MatrixView:
         shown: Callable[[Cell], Span],
         columns: bool = False,
         labels: Labels = lambda table, axis: None,
-        sides: Callable[[Table], tuple[str, ...]] = lambda table: (),
+        sides: Callable[[Tensor], tuple[str, ...]] = lambda table: (),
     ) -> None:
         self._sides = sides
         self._step, self._shown, self._columns, self._labels = step, shown, columns, labels
@@ -90,7 +90,7 @@ class MatrixView:
         """The operands as they stand in the equation, then the result."""
         found = list(nodes(self.equation.operands[1]))
         turned = {node.of for node in found if isinstance(node, Transpose)}
-        tables = dict.fromkeys(node for node in found if isinstance(node, Table))
+        tables = dict.fromkeys(node for node in found if isinstance(node, Tensor))
         shown = [table for table in tables if self._worked.shapes[table] != (1, 1)] or list(tables)
         return [self._grid(table, table in turned) for table in (*shown, self._step.cell.table)]
 
@@ -101,7 +101,7 @@ class MatrixView:
             return Op("pairwise", node.operands)
         return node
 
-    def _grid(self, table: Table, transposed: bool) -> Grid:
+    def _grid(self, table: Tensor, transposed: bool) -> Grid:
         flipped = transposed != (self._columns and not _keeps_its_shape(table))
         shape = self._worked.shapes[table]
         lines, (row, column) = self._live_lines(table), self._focus(table)
@@ -123,7 +123,7 @@ class MatrixView:
             title += "  " + " × ".join(sides[::-1] if flipped else sides)
         return Grid(title, shape, cell, down, across, focus)
 
-    def _live_lines(self, table: Table) -> list[tuple[int, int]]:
+    def _live_lines(self, table: Tensor) -> list[tuple[int, int]]:
         """The row (axis 0) or column (axis 1) of this table that the dot product runs along."""
         lines = []
         for dot in (node for node in nodes(self._rule) if isinstance(node, Dot)):
@@ -132,7 +132,7 @@ class MatrixView:
                     lines.append((axis ^ (factor != table), self._step.cell[1:][axis]))
         return lines
 
-    def _focus(self, table: Table) -> tuple[int, int]:
+    def _focus(self, table: Tensor) -> tuple[int, int]:
         step, (rows, columns) = self._step, self._worked.shapes[table]
         at = [step.cell.row, step.cell.column]
         for axis, index in self._live_lines(table):

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from tracer.engine.network import Dense, Network
-from tracer.formula.evaluate import Pass
-from tracer.formula.names import X, is_parameter
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Cell, Table
-from tracer.formula.typeset import inline
-from tracer.lesson.run import run_of
-from tracer.pages.content import OPERAND_TONES, Span, Tone
-from tracer.pages.figures import Column, Figure, Grid, Picture
+from tracer.content.blocks import OPERAND_TONES, Span, Tone
+from tracer.content.figures import Column, Figure, Grid, Picture
+from tracer.core.evaluate import Pass
+from tracer.core.numbers import pretty
+from tracer.core.tree import Cell, Tensor
+from tracer.nn.names import X, is_parameter
+from tracer.nn.network import Dense, Network
+from tracer.notation.typeset import inline
+from tracer.steps.run import run_of
 from tracer.steps.wording import Wording
 from tracer.steps.working import Step
 
@@ -114,7 +114,7 @@ class Moment:
         kinds = ["h", "a", "e", "z"] if layer else ["x"]
         if self.phase == "backward":
             kinds = [*(["dz", "da", "dh"] if layer else ["dx"]), *kinds]
-        cells = [Cell(Table(kind, layer), self.example, unit) for kind in kinds]
+        cells = [Cell(Tensor(kind, layer), self.example, unit) for kind in kinds]
         cells = [cell for cell in cells if cell in self.worked]
         lit = (cell for cell in cells if cell in self.tones)
         known = (cell for cell in cells if self.known(cell))
@@ -145,7 +145,7 @@ class Moment:
                 return wording.say("{nudge}")
             if layer.number == 1 and wording.lesson.input_names:
                 return wording.input_name(column)
-            return inline(Table(f"{'x' if layer.number == 1 else 'in'}_{column + 1}"))
+            return inline(Tensor(f"{'x' if layer.number == 1 else 'in'}_{column + 1}"))
 
         title = "{Room} {n} {slopes}" if prefix else "{Room} {n} {dials}"
         last = layer.inputs + layer.biased - 1

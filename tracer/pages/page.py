@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from tracer.formula.tree import Cell
-from tracer.lazy import Chain, Lazy
+from tracer.content.blocks import Beat
+from tracer.content.figures import Figure
+from tracer.core.tree import Cell
 from tracer.lesson.lesson import Lesson
-from tracer.pages.content import Beat
-from tracer.pages.figures import Figure
 from tracer.pages.prose import paragraphs
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec, Passage
 from tracer.refusal import Refusal
+from tracer.runtime.lazy import Chain, Lazy
 
 Stride = Literal["operation", "unit", "layer", "pass"]
 STRIDES: tuple[Stride, ...] = ("operation", "unit", "layer", "pass")

@@ -10,28 +10,28 @@ from itertools import product
 from operator import add, mul
 from typing import NamedTuple
 
-from tracer.engine.activations import ACTIVATIONS
-from tracer.engine.network import Dense
-from tracer.formula.names import LOSS, Quantity
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Cell, Formula, Op, Sheet, Table, rewrite, slope
+from tracer.content.blocks import Beat, Line, Paragraph, Rows, Span
+from tracer.content.figures import Figure
+from tracer.core.numbers import pretty
+from tracer.core.tree import Cell, Formula, Op, Sheet, Tensor, rewrite, slope
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import run_of
-from tracer.pages.content import Beat, Line, Paragraph, Rows, Span
-from tracer.pages.figures import Figure
+from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.names import LOSS, Quantity
+from tracer.nn.network import Dense
 from tracer.pages.kinds import spec_for
 from tracer.pages.network_figures import Moment
 from tracer.pages.page import Action, Page, Unwritten
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Spot, WorkedPage
 from tracer.refusal import Refusal, counted
+from tracer.steps.run import run_of
 from tracer.steps.stretch import Stretch, Workings
 from tracer.steps.wording import Wording
 from tracer.steps.working import Step
 
 MOST_PATHS = 200
 MOST_HOPS = 8
-_SUM = Table("sum")
+_SUM = Tensor("sum")
 _LINKS = {
     "wire": ("wire", "Back along a wire: multiply by its {dial}."),
     "input": ("input", "The last link: a {dial}'s pull on the score is what it multiplied."),
@@ -51,7 +51,7 @@ class PathsPage(WorkedPage):
             raise Refusal("this network has no target and no loss, so no path leads to one")
         assert weight.table.layer
         self.layers = self._layers_crossed(weight.table.layer)
-        self.paths = {Table(f"path_{n}"): path for n, path in enumerate(self._paths(), 1)}
+        self.paths = {Tensor(f"path_{n}"): path for n, path in enumerate(self._paths(), 1)}
         sheet: Sheet = {table: self._product(path) for table, path in self.paths.items()}
         sheet[_SUM] = self.run.network.reduce(reduce(add, self.paths), self.run.examples())
         self.scope = Scope(lesson, sheet)
@@ -79,8 +79,8 @@ class PathsPage(WorkedPage):
         for example, *units in product(range(self.run.examples()), [own], *onward):
             yield Path(example, tuple(units))
 
-    def _named(self, table: Table, row: int, column: int) -> Table:
-        return Table(str(Quantity.of(Cell(table, row, column), self.run.examples())))
+    def _named(self, table: Tensor, row: int, column: int) -> Tensor:
+        return Tensor(str(Quantity.of(Cell(table, row, column), self.run.examples())))
 
     def _product(self, path: Path) -> Formula:
         """The engine's own backward rules, on one unit of each layer."""
@@ -102,7 +102,7 @@ class PathsPage(WorkedPage):
 
     def _on_unit(self, formula: Formula, example: int, unit: int) -> Formula:
         def narrow(node: Formula) -> Formula:
-            if isinstance(node, Table) and node.layer is not None:
+            if isinstance(node, Tensor) and node.layer is not None:
                 return self._named(node, example, unit)
             return node
 
@@ -110,8 +110,8 @@ class PathsPage(WorkedPage):
 
     def _links(self, path: Path) -> Formula:
         stops = zip(self.layers, path.units, strict=True)
-        scores = [Table(str(Quantity.of(Cell(layer.table("z"), 0, u)))) for layer, u in stops]
-        chain = [LOSS, *reversed(scores), Table(str(Quantity.of(self.weight)))]
+        scores = [Tensor(str(Quantity.of(Cell(layer.table("z"), 0, u)))) for layer, u in stops]
+        chain = [LOSS, *reversed(scores), Tensor(str(Quantity.of(self.weight)))]
         links: list[Op] = list(map(slope, chain, chain[1:]))
         return reduce(mul, links)
 
@@ -140,7 +140,7 @@ class PathsPage(WorkedPage):
 
         written = self.scope.written
         gradient = self.weight._replace(
-            table=Table("d" + self.weight.table.kind, self.weight.table.layer)
+            table=Tensor("d" + self.weight.table.kind, self.weight.table.layer)
         )
         traced, summed = self.run.written()[gradient], written.cell(_SUM)
         rows = [row(self._route(path), written.cell(table)) for table, path in self.paths.items()]
@@ -172,7 +172,7 @@ class PathsPage(WorkedPage):
 
     def named(self, name: str) -> list[Spot]:
         self.scope.matrix(name)
-        return [(0, Cell(Table(name)))]
+        return [(0, Cell(Tensor(name)))]
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         line = self[index].line

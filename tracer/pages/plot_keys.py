@@ -7,7 +7,6 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from tracer.lesson.run import MOST_PENCIL_UPDATES
 from tracer.pages.fields import (
     Model,
     Name,
@@ -20,6 +19,7 @@ from tracer.pages.fields import (
     whole_number,
 )
 from tracer.pages.spec import Passages
+from tracer.steps.run import MOST_PENCIL_UPDATES
 
 MOST_OF_EACH = 50
 Updates = Annotated[int, whole_number(0)]

@@ -8,11 +8,11 @@ from decimal import Decimal
 from itertools import cycle
 from typing import NamedTuple
 
-from tracer.formula.names import X
-from tracer.formula.numbers import pretty
+from tracer.content.blocks import Prose, Tone
+from tracer.content.figures import Plot, Point, Series
+from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Lesson
-from tracer.pages.content import Prose, Tone
-from tracer.pages.figures import Plot, Point, Series
+from tracer.nn.names import X
 from tracer.pages.spec import Passage
 from tracer.refusal import Refusal
 from tracer.steps.wording import Wording
@@ -98,7 +98,7 @@ def _shading(lesson: Lesson, across: Point, up: Point) -> tuple[tuple[int, ...],
 def _choices(lesson: Lesson, places: Sequence[Point]) -> list[int]:
     import numpy as np
 
-    from tracer.formula.arrays import Program
+    from tracer.core.arrays import Program
 
     awake = tuple(replace(layer, dropout=Decimal(0)) for layer in lesson.network.layers)
     tables = {table: np.array(rows, float) for table, rows in lesson.parameters.items()}

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from textwrap import dedent
 
-from tracer.formula.decimals import brief
-from tracer.formula.numbers import pretty
-from tracer.pages.content import Paragraph, Prose, Span, text_of
+from tracer.content.blocks import Paragraph, Prose, Span, text_of
+from tracer.core.decimals import brief
+from tracer.core.numbers import pretty
 from tracer.pages.scope import Scope
 from tracer.pages.spec import Passage
 from tracer.refusal import Refusal

@@ -6,14 +6,14 @@ import operator
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from tracer.formula.decimals import Exact, Pencil
-from tracer.formula.evaluate import Matrix, Pass, shape_of
-from tracer.formula.grammar import parse
-from tracer.formula.names import Quantity, match_matrix
-from tracer.formula.tree import Cell, Formula, Op, Sheet, Table, tables_in
+from tracer.core.decimals import Exact, Pencil
+from tracer.core.evaluate import Matrix, Pass, shape_of
+from tracer.core.grammar import parse
+from tracer.core.tree import Cell, Formula, Op, Sheet, Tensor, tensors_in
 from tracer.lesson.lesson import LESSON_FUNCTIONS, Lesson
-from tracer.lesson.run import Value, run_of
+from tracer.nn.names import Quantity, match_matrix
 from tracer.refusal import Refusal, suggestion
+from tracer.steps.run import Value, run_of
 from tracer.steps.working import cell_symbol
 
 _COMPARISONS = {
@@ -36,12 +36,14 @@ class Scope:
         self,
         lesson: Lesson,
         sheet: Sheet | None = None,
-        given: Mapping[Table, Matrix] | None = None,
+        given: Mapping[Tensor, Matrix] | None = None,
     ) -> None:
         self.lesson = lesson
         sheet, given = sheet or {}, given or {}
         self.own = {table.kind: table for table in (*given, *sheet)}
-        borrowed = [t for rule in sheet.values() for t in tables_in(rule) if t.kind not in self.own]
+        borrowed = [
+            t for rule in sheet.values() for t in tensors_in(rule) if t.kind not in self.own
+        ]
 
         def work_out(exact: bool) -> Pass[Decimal]:
             known = {table: self._of_network(table.kind, exact) for table in borrowed}
@@ -76,7 +78,7 @@ class Scope:
 
     def evaluate(self, formula: Formula, exact: bool = False, like: Cell | None = None) -> Decimal:
         """A formula's one number or, if it has the shape of a cell's table, its number there."""
-        given = {table: self.matrix(table.kind, exact) for table in tables_in(formula)}
+        given = {table: self.matrix(table.kind, exact) for table in tensors_in(formula)}
         worked = Pass({}, given, Exact() if exact else Pencil(self.lesson.digits))
         rows, columns = shape_of(formula, worked.shapes)
         if like and (rows, columns) == self.written.shapes.get(like.table):

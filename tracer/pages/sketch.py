@@ -7,25 +7,25 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby
 
-from tracer.formula.names import Quantity, X
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Formula, Table, rewrite
-from tracer.formula.typeset import inline
-from tracer.lesson.edits import after_updates, with_entry
+from tracer.content.blocks import Prose, Span
+from tracer.content.figures import Plot, Point, Series
+from tracer.core.numbers import pretty
+from tracer.core.tree import Formula, Tensor, rewrite
+from tracer.lesson.edits import with_entry
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import run_of
-from tracer.pages.content import Prose, Span
+from tracer.nn.names import Quantity, X
+from tracer.notation.typeset import inline
 from tracer.pages.curves import UPDATES, heights, moves
-from tracer.pages.figures import Plot, Point, Series
 from tracer.pages.page import under
 from tracer.pages.plot_keys import Curve, Mark, PlotKeys
 from tracer.pages.plots import TONES, Stage, padded
 from tracer.pages.prose import fill_plainly
 from tracer.pages.scope import Scope, read_formula
 from tracer.refusal import Refusal
+from tracer.steps.run import after_updates, run_of
 from tracer.steps.wording import Wording
 
-AT, HEIGHT = Table("at"), Table("height")
+AT, HEIGHT = Tensor("at"), Tensor("height")
 _SAMPLES = 120  # gaps between a curve's points
 _USUAL_SPAN, _USUAL_REACH, _USUAL_UPDATES = (-5.0, 5.0), 2.0, 100
 _NEAR_THE_FLOOR = 0.1  # a curve that comes this close to 0 is drawn from 0
@@ -85,7 +85,7 @@ class Sketch:
             if at < 0 or at != at.to_integral_value():
                 raise Refusal("a mark among updates needs a whole number, 0 or more")
             formula = _after(formula, int(at))
-        return at, Scope(lesson, given={Table(self._over): ((at,),)}).evaluate(formula)
+        return at, Scope(lesson, given={Tensor(self._over): ((at,),)}).evaluate(formula)
 
     def _descent(self) -> list[Spot]:
         if not self._keys.descent:
@@ -93,7 +93,7 @@ class Sketch:
         if not self._swept or self._swept.kind == "x":
             raise Refusal("a descent follows a weight or a bias; name one under `over`")
         scope = Scope(self._network_of(self._keys.y[0]))
-        axis, first = Table(self._over), self._formulas[0]
+        axis, first = Tensor(self._over), self._formulas[0]
         updates = range(self._keys.descent + 1)
         return [
             (scope.evaluate(_after(axis, k)), scope.evaluate(_after(first, k))) for k in updates
@@ -121,7 +121,7 @@ class Sketch:
         if not ends and len(set(xs)) > 1:
             ends = list(padded(xs))
         elif not ends and self._swept:
-            now = float(Scope(self._lesson).evaluate(Table(self._over)))
+            now = float(Scope(self._lesson).evaluate(Tensor(self._over)))
             ends = [now - _USUAL_REACH, now + _USUAL_REACH]
         left, right = padded([*(ends or _USUAL_SPAN), *xs], margin=0)
         return [left + (right - left) * k / _SAMPLES for k in range(_SAMPLES + 1)]
@@ -131,9 +131,9 @@ class Sketch:
 
     def _call(self, formula: Formula) -> str:
         wording = Wording(self._lesson)
-        if formula == Table("loss"):
+        if formula == Tensor("loss"):
             return wording.say("{wrongness}")
-        quantity = Quantity.match(formula.kind) if isinstance(formula, Table) else None
+        quantity = Quantity.match(formula.kind) if isinstance(formula, Tensor) else None
         if quantity and quantity.kind == "x" and self._lesson.input_names:
             return wording.input_name(quantity.cell().column)
         return inline(formula)
@@ -161,7 +161,7 @@ class Sketch:
         drawn = [y for curve in curves for piece in curve for _, y in piece.points]
         low, high = padded([*map(float, keys.y_range), *drawn, *(y for _, y in dots)], margin=0)
         y_range = (0.0 if 0 < low < high * _NEAR_THE_FLOOR and not keys.y_range else low), high
-        across = fill_plainly(keys.x_label, self.scope) or self._call(Table(self._over))
+        across = fill_plainly(keys.x_label, self.scope) or self._call(Tensor(self._over))
         up = fill_plainly(keys.y_label, self.scope) or (self._name(0) if len(curves) == 1 else "")
         plot = Plot("", across, up, (), padded(xs, margin=0), y_range)
 
@@ -197,7 +197,7 @@ def _reading(lead: str, spot: Spot, between: str, end: str = "") -> Prose:
 def _after(formula: Formula, update: int) -> Formula:
     """The formula with the network's quantities as they are after so many updates."""
     return rewrite(
-        formula, lambda n: Table(f"{n.kind}@{update}") if isinstance(n, Table) and moves(n) else n
+        formula, lambda n: Tensor(f"{n.kind}@{update}") if isinstance(n, Tensor) and moves(n) else n
     )
 
 

@@ -9,15 +9,15 @@ from decimal import Decimal
 from functools import lru_cache, partial
 from typing import Literal
 
-from tracer.formula.names import Quantity
-from tracer.formula.tree import Cell, Formula, Table, equals
-from tracer.lazy import Made
-from tracer.lesson.run import Value
-from tracer.pages.content import Beat
+from tracer.content.blocks import Beat
+from tracer.core.tree import Cell, Formula, Tensor, equals
+from tracer.nn.names import Quantity
 from tracer.pages.page import Page, Place, Stride, under
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
 from tracer.refusal import Refusal
+from tracer.runtime.lazy import Made
+from tracer.steps.run import Value
 from tracer.steps.stretch import Stretch
 from tracer.steps.working import Operand, Step, cell_symbol
 from tracer.steps.zeros import zero_run
@@ -78,7 +78,7 @@ class WorkedPage(Page):
         parts = list(parts)
         # Part 0 of every page is its intro.
         self.stretches = {n: p for n, p in enumerate(parts, 1) if isinstance(p, Stretch)}
-        self._homes: dict[tuple[int, Table, int | None], int] = {
+        self._homes: dict[tuple[int, Tensor, int | None], int] = {
             (stretch.update, table, stretch.row): part
             for part, stretch in self.stretches.items()
             for table in stretch.tables

@@ -11,10 +11,10 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import accumulate
 
-from tracer.formula.evaluate import Pass
-from tracer.formula.names import LAYOUTS, Layout
-from tracer.formula.tree import Cell, Forms, Formula, Table, nodes
-from tracer.lazy import Lazy
+from tracer.core.evaluate import Pass
+from tracer.core.tree import Cell, Forms, Formula, Tensor, nodes
+from tracer.nn.names import LAYOUTS, Layout
+from tracer.runtime.lazy import Lazy
 from tracer.steps.working import Step, Working
 
 
@@ -25,7 +25,7 @@ class Workings:
         self.worked = worked
         self.of = lru_cache(maxsize=64)(lambda cell: Working(worked, cell))
         self.varies = lru_cache(maxsize=None)(lambda table: _has_forms(worked.sheet[table]))
-        self._lines: dict[tuple[Table, int], int] = {}
+        self._lines: dict[tuple[Tensor, int], int] = {}
 
     def lines(self, cell: Cell) -> int:
         """Cells that share a form have the same number of lines, so one of them is replayed."""
@@ -48,7 +48,7 @@ class Stretch(Lazy[Step]):
     def __init__(
         self,
         workings: Workings,
-        tables: Sequence[Table],
+        tables: Sequence[Tensor],
         row: int | None,
         phase: str = "",
         update: int = 0,

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from tracer.formula.names import DX, is_parameter
-from tracer.formula.tree import Table
-from tracer.lesson.run import Run
+from tracer.core.tree import Tensor
+from tracer.nn.names import DX, is_parameter
+from tracer.steps.run import Run
 from tracer.steps.stretch import Stretch, Workings
 
 PHASES = ("forward", "loss", "backward", "update")
 
 
 def trace(
-    run: Run, update: int = 0, phases: Collection[str] = PHASES, also: Collection[Table] = ()
+    run: Run, update: int = 0, phases: Collection[str] = PHASES, also: Collection[Tensor] = ()
 ) -> list[Stretch]:
     """The stretches of one update. Slopes that no weight needs are left out, unless in `also`."""
     network, examples = run.network, run.examples(update)
@@ -38,15 +38,15 @@ def trace(
 
 
 def _stretches(
-    workings: Workings, tables: Sequence[Table], phase: str, update: int
+    workings: Workings, tables: Sequence[Tensor], phase: str, update: int
 ) -> Iterator[Stretch]:
     """Neighbouring tables of one shape go unit by unit together, and one example at a time."""
     shapes = workings.worked.shapes
 
-    def rows(table: Table) -> int | None:
+    def rows(table: Tensor) -> int | None:
         return None if is_parameter(table) else shapes[table][0]
 
-    def kin(table: Table) -> object:
+    def kin(table: Tensor) -> object:
         return table.layer, None if is_parameter(table) else shapes[table]
 
     for count, neighbours in groupby(tables, rows):

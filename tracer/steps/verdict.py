@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from decimal import Decimal
 
-from tracer.formula.numbers import pretty
+from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Row
 from tracer.steps.wording import Wording, percent
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from decimal import Decimal
 from functools import reduce
 
-from tracer.formula.decimals import WIDE
-from tracer.formula.names import LOSS, OWN_LOSS, Quantity, is_parameter
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Axis, Cell, Formula, Table, equals, slope
-from tracer.formula.typeset import inline
+from tracer.core.decimals import WIDE
+from tracer.core.numbers import pretty
+from tracer.core.tree import Axis, Cell, Formula, Tensor, equals, slope
 from tracer.lesson.lesson import Lesson
+from tracer.nn.names import LOSS, OWN_LOSS, Quantity, is_parameter
+from tracer.notation.typeset import inline
 from tracer.steps.phrases import ALIASES, DESCRIPTIONS, PHRASES
 from tracer.steps.stretch import Stretch
 from tracer.steps.words import capital, speak
@@ -166,5 +166,5 @@ def _chain_links(step: Step) -> Formula | None:
         "divide",
     ):
         return None
-    upstream, here = (Table(str(q.bare)[1:]) for q in (via, target))
+    upstream, here = (Tensor(str(q.bare)[1:]) for q in (via, target))
     return step.operands[0].symbol * slope(upstream, here)

@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import accumulate
 
-from tracer.formula.decimals import Exact, Pencil, is_exact
-from tracer.formula.evaluate import Pass, Walk
-from tracer.formula.names import LAYOUTS, LOSS, Quantity, is_parameter
-from tracer.formula.tree import (
+from tracer.core.decimals import Exact, Pencil, is_exact
+from tracer.core.evaluate import Pass, Walk
+from tracer.core.tree import (
     Cell,
     Dot,
     Fold,
     Formula,
     Number,
     Op,
-    Table,
+    Tensor,
     Transpose,
     op,
 )
-from tracer.lazy import Chain, Lazy, Made
+from tracer.nn.names import LAYOUTS, LOSS, Quantity, is_parameter
+from tracer.runtime.lazy import Chain, Lazy, Made
 
 _LONGEST_SPELT_SUM = 4
 
@@ -83,18 +83,18 @@ class Step:
 
 def _so_far(value: Decimal, line: int | None) -> Operand:
     """A long sum is not spelt out again on every line."""
-    return Operand(value, Table("…"), Number(value), line=line)
+    return Operand(value, Tensor("…"), Number(value), line=line)
 
 
-def cell_symbol(worked: Pass[Decimal], cell: Cell) -> Table:
+def cell_symbol(worked: Pass[Decimal], cell: Cell) -> Tensor:
     """The cell as it appears in a formula: `w1_2_1`, or `scores_2` for an author's own table."""
     table = cell.table
     if quantity := Quantity.of(cell):
-        return Table(str(quantity.bare), updated=table.updated)
+        return Tensor(str(quantity.bare), updated=table.updated)
     if table.layer is not None:
-        return Table(table.kind)
+        return Tensor(table.kind)
     sides = zip(cell[1:], worked.shapes[table], strict=True)
-    return Table("_".join([table.kind, *(str(at + 1) for at, size in sides if size > 1)]))
+    return Tensor("_".join([table.kind, *(str(at + 1) for at, size in sides if size > 1)]))
 
 
 class Working(Walk[Operand], Lazy[Step]):
@@ -117,12 +117,12 @@ class Working(Walk[Operand], Lazy[Step]):
     def number(self, value: Decimal) -> Operand:
         return Operand(value, Number(value), Number(value))
 
-    def cell(self, table: Table, row: int = 0, column: int = 0) -> Operand:
+    def cell(self, table: Tensor, row: int = 0, column: int = 0) -> Operand:
         cell = Cell(table, row, column)
         value, symbol = self.worked[cell], cell_symbol(self.worked, cell)
         across_examples = is_parameter(self.target.table) or self.target.table == LOSS
         if across_examples and (quantity := Quantity.of(cell, self.shapes[table][0])):
-            symbol = Table(str(quantity)) if quantity.example else symbol
+            symbol = Tensor(str(quantity)) if quantity.example else symbol
         return Operand(value, symbol, Number(value), cell)
 
     def form(self, formula: Formula, row: int, column: int) -> Formula:
@@ -168,7 +168,7 @@ class Working(Walk[Operand], Lazy[Step]):
         return running(len(products) - 1).as_operand
 
     def _factor(self, formula: Formula, row: int, column: int) -> Operand:
-        assert isinstance(formula, Table | Transpose | Number), "set compound factors aside first"
+        assert isinstance(formula, Tensor | Transpose | Number), "set compound factors aside first"
         return self.evaluate(formula, row, column)
 
     def _write(self, steps: Lazy[Step] | list[Step]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tracer.formula.tree import Cell, Dot, nodes
+from tracer.core.tree import Cell, Dot, nodes
 from tracer.steps.stretch import Stretch
 
 _LONGEST_SEARCH = 2000  # cells or pairs each way, so that finding a run never holds up a key

@@ -1,1 +1,1 @@
-"""Judging answers, naming slips, and marking a class."""
+"""Judging answers, naming slips and giving hints."""

@@ -6,8 +6,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from tracer.formula.decimals import LONGEST_WRITTEN, WIDE, brief
-from tracer.formula.numbers import MINUS_SIGNS, read_number
+from tracer.core.decimals import LONGEST_WRITTEN, WIDE, brief
+from tracer.core.numbers import MINUS_SIGNS, read_number
 
 LONGEST_ANSWER = 100
 _RAISED = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]+")

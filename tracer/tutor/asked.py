@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tracer.formula.names import Quantity, match_matrix
-from tracer.formula.tree import Cell, Op
+from tracer.core.tree import Cell, Op
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import Run, Value, run_of
+from tracer.nn.names import Quantity, match_matrix
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Question, Spot
+from tracer.steps.run import Run, Value, run_of
 from tracer.steps.wording import Wording
 from tracer.tutor.problem import Problem, of_run, of_scope
 from tracer.tutor.rerun import UNCHANGED, Change, Rerun

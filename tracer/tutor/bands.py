@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from tracer.formula.decimals import WIDE, round_at
+from tracer.core.decimals import WIDE, round_at
 
 _WIDEST_SPREAD = 50  # in last places. Values further apart differ by more than rounding.
 _TRUSTED_DIGITS = 10  # past these, a calculator's or a float's digits are its own

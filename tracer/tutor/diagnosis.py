@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from tracer.formula.decimals import WIDE, Exact
-from tracer.formula.names import LAYOUTS, Layout
-from tracer.formula.tree import op
-from tracer.lesson.run import Value
+from tracer.core.decimals import WIDE, Exact
+from tracer.core.tree import op
+from tracer.nn.names import LAYOUTS, Layout
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
+from tracer.steps.run import Value
 from tracer.steps.words import speak
 from tracer.steps.working import Step
 from tracer.tutor.asked import Asked

@@ -8,8 +8,8 @@ from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
-from tracer.formula.decimals import WIDE
-from tracer.formula.names import Y
+from tracer.core.decimals import WIDE
+from tracer.nn.names import Y
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
 from tracer.tutor.asked import Asked

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from tracer.formula.tree import Op
+from tracer.core.tree import Op
 from tracer.tutor.asked import Asked
 from tracer.tutor.rerun import UNCHANGED, Change
 from tracer.tutor.roles import rule_of

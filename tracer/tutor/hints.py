@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tracer.formula.tree import Table, equals
-from tracer.pages.content import Block, Maths, paragraph
+from tracer.content.blocks import Block, Maths, paragraph
+from tracer.core.tree import Tensor, equals
 from tracer.pages.worked import Question
 from tracer.steps.wording import Wording
 
@@ -44,7 +44,7 @@ _LINES = {
 
 def hints(question: Question) -> tuple[Block, Block, Block]:
     """What to do, the formula, and the formula with its numbers."""
-    with_numbers = equals(question.step.spelt, Table("?"))
+    with_numbers = equals(question.step.spelt, Tensor("?"))
     return paragraph(_plan(question)), Maths(question.formula), Maths(with_numbers)
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from tracer.formula.numbers import pretty
-from tracer.pages.content import Block
+from tracer.content.blocks import Block
+from tracer.core.numbers import pretty
 from tracer.steps.words import speak
 from tracer.tutor.asked import Asked
 from tracer.tutor.diagnosis import Slip

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from tracer.formula.decimals import WIDE, round_at
+from tracer.core.decimals import WIDE, round_at
 from tracer.tutor.asked import Asked
 from tracer.tutor.bands import Band, Precision, gap, within
 from tracer.tutor.diagnosis import Slip, dropped_minuses, every_slip, foreseen

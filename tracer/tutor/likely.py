@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Formula, Op, op, rewrite
-from tracer.formula.typeset import inline
-from tracer.pages.content import Block, Paragraph, Span, Tone
+from tracer.content.blocks import Block, Paragraph, Span, Tone
+from tracer.core.numbers import pretty
+from tracer.core.tree import Formula, Op, op, rewrite
+from tracer.notation.typeset import inline
 from tracer.pages.worked import Spot
 from tracer.steps.wording import Wording
 from tracer.steps.words import capital

@@ -11,9 +11,8 @@ from decimal import Decimal
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
-from tracer.engine.activations import sigmoid
-from tracer.formula.evaluate import Pass, shape_of
-from tracer.formula.tree import (
+from tracer.core.evaluate import Pass, shape_of
+from tracer.core.tree import (
     ONE,
     ZERO,
     Axis,
@@ -23,12 +22,13 @@ from tracer.formula.tree import (
     Formula,
     Op,
     Pick,
-    Table,
+    Tensor,
     exp,
     op,
     rewrite,
     total,
 )
+from tracer.nn.activations import sigmoid
 from tracer.tutor.rerun import Rule
 from tracer.tutor.roles import Reading, reading_of, rule_of
 
@@ -51,7 +51,7 @@ class Site(NamedTuple):
         return self.reading.gathers_blame(self.cell.table)
 
     def rule_for(self, formula: Formula) -> Formula | None:
-        return self.worked.sheet.get(formula) if isinstance(formula, Table) else None
+        return self.worked.sheet.get(formula) if isinstance(formula, Tensor) else None
 
     def score_behind(self, chance: Formula) -> Formula | None:
         """z, if this is the table of sigmoid(z)."""
@@ -125,7 +125,7 @@ def _skipped_activation(node: Formula, site: Site) -> Formula | None:
         case Op("tanh", (score,)):
             return score
         case Op(role="softmax_share") if table.layer is not None:
-            return Table("z", table.layer)
+            return Tensor("z", table.layer)
     return _sigmoid_of(node)
 
 
@@ -183,19 +183,19 @@ def _one_path(node: Formula, site: Site) -> Formula | None:
             if k < paths > 1:
                 return _pick(left, row, k) * _pick(right, k, column)
         case Op("subtract", (blame, _), "softmax_excess") if not k:
-            return blame * (1 - Table("a", table.layer))  # through its own share alone
+            return blame * (1 - Tensor("a", table.layer))  # through its own share alone
     return None
 
 
 def _pick(grid: Formula, row: int, column: int) -> Formula:
-    if isinstance(grid, Table):
+    if isinstance(grid, Tensor):
         return Pick(Cell(grid, row, column))
     return _pick(grid.T, column, row)
 
 
 def _updated_weights(node: Formula, site: Site) -> Formula | None:
     match node:
-        case Dot(blame, Table("w") as w) if w.next in site.worked.sheet:
+        case Dot(blame, Tensor("w") as w) if w.next in site.worked.sheet:
             return blame @ w.next
     return None
 
@@ -220,7 +220,7 @@ def _no_learning_rate(node: Formula, site: Site) -> Formula | None:
 def _weight_for_input(node: Formula, site: Site) -> Formula | None:
     table = site.cell.table
     if isinstance(node, Dot) and table.kind == "dw" and table.layer is not None:
-        return total(node.left.T, Axis.DOWN).T * Table("w", table.layer)
+        return total(node.left.T, Axis.DOWN).T * Tensor("w", table.layer)
     return None
 
 

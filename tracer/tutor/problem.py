@@ -6,12 +6,12 @@ from collections.abc import Callable, Container, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache
 
-from tracer.formula.evaluate import Pass, Walk, shape_of
-from tracer.formula.tree import Cell, Dot, Fold, Formula, Op, Table
+from tracer.core.evaluate import Pass, Walk, shape_of
+from tracer.core.tree import Cell, Dot, Fold, Formula, Op, Tensor
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import MOST_PENCIL_UPDATES, Run
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Spot
+from tracer.steps.run import MOST_PENCIL_UPDATES, Run
 from tracer.tutor.rerun import Change, Rerun
 
 Passes = Callable[[int, bool], Pass[Decimal]]  # by update, and whether exact
@@ -23,7 +23,7 @@ class Problem:
     """A network through its updates, or a page of work. Its questions share their reruns."""
 
     def __init__(
-        self, lesson: Lesson, passes: Passes, products: int = 0, borrowed: Sequence[Table] = ()
+        self, lesson: Lesson, passes: Passes, products: int = 0, borrowed: Sequence[Tensor] = ()
     ) -> None:
         self.lesson, self.passes, self._products = lesson, passes, products
         self.borrowed = borrowed  # the tables of a page of work that are the network's
@@ -98,7 +98,7 @@ def of_scope(scope: Scope) -> Problem:
 
 
 @lru_cache(maxsize=64)
-def _positions(worked: Pass[Decimal]) -> dict[Table, int]:
+def _positions(worked: Pass[Decimal]) -> dict[Tensor, int]:
     return {table: position for position, table in enumerate(worked.sheet)}
 
 
@@ -112,7 +112,7 @@ class _Reader(Walk[None]):
     def number(self, value: Decimal) -> None:
         pass
 
-    def cell(self, table: Table, row: int = 0, column: int = 0) -> None:
+    def cell(self, table: Tensor, row: int = 0, column: int = 0) -> None:
         self.cells[Cell(table, row, column)] = None
 
     def apply(self, node: Op | Fold, operands: Sequence[None]) -> None:

@@ -11,21 +11,21 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from tracer.formula.decimals import WIDE
-from tracer.formula.evaluate import Arithmetic, Pass
-from tracer.formula.names import is_parameter
-from tracer.formula.tree import (
+from tracer.core.decimals import WIDE
+from tracer.core.evaluate import Arithmetic, Pass
+from tracer.core.tree import (
     Axis,
     Cell,
     Fold,
     Formula,
     Op,
     Pick,
-    Table,
+    Tensor,
     Transpose,
     nodes,
-    tables_in,
+    tensors_in,
 )
+from tracer.nn.names import is_parameter
 from tracer.pages.worked import Spot
 from tracer.steps.working import Working
 
@@ -65,7 +65,7 @@ UNCHANGED = Change()
 class Rerun(Pass[Decimal]):
     """One pass, changed. `before` is the changed pass of the update before it."""
 
-    stale: set[Table]  # the tables that the change may reach
+    stale: set[Tensor]  # the tables that the change may reach
 
     def __init__(
         self, base: Pass[Decimal], update: int, change: Change, before: Rerun | None = None
@@ -81,7 +81,7 @@ class Rerun(Pass[Decimal]):
             changed |= {t for t in base.given if is_parameter(t) and t.next in before.stale}
         self.stale = changed | set(base.sheet) if change.habit else _downstream(base, changed)
 
-    def prepare(self, goal: Table | None) -> None:
+    def prepare(self, goal: Tensor | None) -> None:
         """Ready to be asked for a cell of this table or, with none, for the next pass's weights."""
         wanted = [table for table in _upstream(self.base, goal) if table in self.stale]
         if goal is None:
@@ -89,7 +89,7 @@ class Rerun(Pass[Decimal]):
         elif len(wanted) > _DEEPEST:
             self.settle(table for table in wanted if table != goal)
 
-    def cell(self, table: Table, row: int = 0, column: int = 0) -> Decimal:
+    def cell(self, table: Tensor, row: int = 0, column: int = 0) -> Decimal:
         if table not in self.stale:
             return self.base.cell(table, row, column)
         if (cell := Cell(table, row, column)) not in self._values:
@@ -116,7 +116,7 @@ class Rerun(Pass[Decimal]):
         return Working(self, cell, formula or self.rule_at(cell))
 
     def line(self, formula: Formula, axis: Axis, index: int) -> Sequence[Decimal]:
-        if not isinstance(formula, Table):
+        if not isinstance(formula, Tensor):
             return super().line(formula, axis, index)
         if formula not in self.stale:
             return self.base.line(formula, axis, index)
@@ -135,20 +135,20 @@ class Rerun(Pass[Decimal]):
 
 
 @lru_cache(maxsize=2048)
-def tables_revised(base: Pass[Decimal], rule: Rule) -> frozenset[Table]:
+def tables_revised(base: Pass[Decimal], rule: Rule) -> frozenset[Tensor]:
     return frozenset(table for table in base.sheet if rule(base, Cell(table)))
 
 
 @lru_cache(maxsize=64)
-def _sources(base: Pass[Decimal]) -> dict[Table, frozenset[Table]]:
-    def used(rule: Formula) -> Iterable[Table]:
-        yield from tables_in(rule)
+def _sources(base: Pass[Decimal]) -> dict[Tensor, frozenset[Tensor]]:
+    def used(rule: Formula) -> Iterable[Tensor]:
+        yield from tensors_in(rule)
         yield from (node.cell.table for node in nodes(rule) if isinstance(node, Pick))
 
     return {table: frozenset(used(rule)) for table, rule in base.sheet.items()}
 
 
-def _downstream(base: Pass[Decimal], changed: set[Table]) -> set[Table]:
+def _downstream(base: Pass[Decimal], changed: set[Tensor]) -> set[Tensor]:
     stale = set(changed)
     for table, sources in _sources(base).items() if changed else ():
         if not sources.isdisjoint(stale):
@@ -157,7 +157,7 @@ def _downstream(base: Pass[Decimal], changed: set[Table]) -> set[Table]:
 
 
 @lru_cache(maxsize=512)
-def _upstream(base: Pass[Decimal], goal: Table | None) -> list[Table]:
+def _upstream(base: Pass[Decimal], goal: Tensor | None) -> list[Tensor]:
     """The goal and the tables that it is worked out from, in the sheet's order."""
     needed = {goal} if goal else {table for table in base.sheet if table.updated}
     for table, sources in reversed(_sources(base).items()):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
 
-from tracer.formula.decimals import WIDE, round_at
+from tracer.core.decimals import WIDE, round_at
 from tracer.tutor.asked import Asked
 from tracer.tutor.bands import Band, Precision, are_close, gap, within
 from tracer.tutor.rerun import UNCHANGED, Change

@@ -6,9 +6,8 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
-from tracer.formula.evaluate import Pass, shape_of
-from tracer.formula.names import Quantity, match_matrix
-from tracer.formula.tree import (
+from tracer.core.evaluate import Pass, shape_of
+from tracer.core.tree import (
     ONE,
     ZERO,
     Dot,
@@ -16,15 +15,16 @@ from tracer.formula.tree import (
     Formula,
     Number,
     Op,
-    Table,
+    Tensor,
     Transpose,
     nodes,
-    tables_in,
+    tensors_in,
 )
+from tracer.nn.names import Quantity, match_matrix
 
 
 @lru_cache(maxsize=1024)
-def rule_of(worked: Pass[Decimal], table: Table) -> Formula:
+def rule_of(worked: Pass[Decimal], table: Tensor) -> Formula:
     """The table's formula, with the role that the engine would give each operation."""
     rule = worked.sheet[table]
     return rule if table.layer is not None else reading_of(worked).named(rule)
@@ -55,18 +55,18 @@ class Reading:
 
     def is_given(self, formula: Formula) -> bool:
         meant = self._meant(formula)
-        return isinstance(meant.of if isinstance(meant, Transpose) else meant, Table | Number)
+        return isinstance(meant.of if isinstance(meant, Transpose) else meant, Tensor | Number)
 
     def is_small_factor(self, formula: Formula) -> bool:
         """Whether it is one given number between 0 and 1, as a learning rate or a wiggle is."""
         number = self._single(formula)
         return number is not None and 0 < number < 1
 
-    def gathers_blame(self, table: Table) -> bool:
+    def gathers_blame(self, table: Tensor) -> bool:
         """Whether its products are paths back through a layer."""
         if table.layer is not None:
             return table.kind in ("da", "dh", "dx")
-        return any(self._network_kind(x) == "dz" for x in tables_in(self._worked.sheet[table]))
+        return any(self._network_kind(x) == "dz" for x in tensors_in(self._worked.sheet[table]))
 
     def _role(self, node: Op) -> str:
         first, last = self._meant(node.operands[0]), self._meant(node.operands[-1])
@@ -95,7 +95,7 @@ class Reading:
 
     def _meant(self, formula: Formula) -> Formula:
         """The formula behind a name, through any names that only rename."""
-        while isinstance(formula, Table) and formula in self._worked.sheet:
+        while isinstance(formula, Tensor) and formula in self._worked.sheet:
             formula = self._worked.sheet[formula]
         return formula
 
@@ -107,7 +107,7 @@ class Reading:
         """What kind of the network's numbers it is, if it is borrowed from there."""
         meant = self._meant(formula)
         meant = self._meant(meant.of) if isinstance(meant, Transpose) else meant
-        if not isinstance(meant, Table):
+        if not isinstance(meant, Tensor):
             return ""
         quantity, matrix = Quantity.match(meant.kind), match_matrix(meant.kind)
         return quantity.kind if quantity else matrix[0].kind if matrix else ""
@@ -131,7 +131,7 @@ class Reading:
         meant = self._meant(formula)
         if self._network_kind(meant) == "y":
             return True
-        if not isinstance(meant, Table):
+        if not isinstance(meant, Tensor):
             return False
         numbers = {number for row in self._worked.whole(meant) for number in row}
         return numbers <= {0, 1} or difference in self._squared

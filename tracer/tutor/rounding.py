@@ -9,8 +9,8 @@ from decimal import Decimal
 from functools import cache, partial, reduce
 from zlib import crc32
 
-from tracer.formula.decimals import EXACT_DIGITS, WIDE, Exact, Pencil, brief, round_at
-from tracer.formula.names import LAYOUTS
+from tracer.core.decimals import EXACT_DIGITS, WIDE, Exact, Pencil, brief, round_at
+from tracer.nn.names import LAYOUTS
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
 from tracer.tutor.asked import Asked

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tracer.formula.numbers import pretty
+from tracer.content.blocks import Block, Paragraph, Span, paragraph
+from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Lesson
-from tracer.pages.content import Block, Paragraph, Span, paragraph
 from tracer.pages.worked import Question
 from tracer.refusal import counted
 from tracer.steps.words import capital, speak

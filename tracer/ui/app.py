@@ -25,13 +25,13 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tracer.course.document import Document
-from tracer.export.terminal.lines import fit
 from tracer.refusal import Refusal
+from tracer.render.terminal.lines import fit
+from tracer.runtime.worker import Stopped
 from tracer.ui.desk import Desk
 from tracer.ui.palette import style_of
 from tracer.ui.scene import QUIT, Scene, Screenful
 from tracer.ui.watcher import watch_file
-from tracer.worker import Stopped
 
 T = TypeVar("T")
 # Terminals with the kitty protocol report these as keys too, such as `left_shift` before a `+`.

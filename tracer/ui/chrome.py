@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
 
-from tracer.export.terminal.lines import clip, fit, gap, spread, width_of
-from tracer.pages.content import Prose, Span
+from tracer.content.blocks import Prose, Span
+from tracer.render.terminal.lines import clip, fit, gap, spread, width_of
 from tracer.ui.scene import Screenful
 
 Hint = tuple[str, str]  # a key, and what it does

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import deque
 
+from tracer.content.blocks import Span
 from tracer.course.document import Document
-from tracer.export.terminal.lines import wrap
-from tracer.pages.content import Span
 from tracer.refusal import Refusal
+from tracer.render.terminal.lines import wrap
 from tracer.ui.lesson_scene import LessonScene
 from tracer.ui.scene import QUIT, Host, Scene, Screenful
 

@@ -12,12 +12,12 @@ from tracer.course.document import Document
 from tracer.pages.page import Action, Page
 from tracer.refusal import Refusal, harmless
 from tracer.ui import practice, saving
+from tracer.ui.help import press_anywhere
 from tracer.ui.keys import ACTS
 from tracer.ui.modes import Typing, edited
 from tracer.ui.reader import Reader
 from tracer.ui.reload import Reloader
 from tracer.ui.scene import Host, Scene, Screenful
-from tracer.ui.sheets import press_anywhere
 from tracer.ui.view import View
 
 _SETTLING_SECONDS = 0.05  # background work starts once the first frame is out

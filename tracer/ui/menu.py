@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from functools import partial
 
+from tracer.content.blocks import Prose, Span
+from tracer.content.figures import window
 from tracer.course.catalogue import Listing, listings
 from tracer.course.document import Document
 from tracer.course.load import load
-from tracer.export.terminal.lines import fit, gap, wrap
-from tracer.pages.content import Prose, Span
-from tracer.pages.figures import window
 from tracer.refusal import Refusal
+from tracer.render.terminal.lines import fit, gap, wrap
 from tracer.tutor.progress import Record, read_progress
 from tracer.ui.chrome import BOX_MARGIN, add_keys, box, title_line
+from tracer.ui.help import press_anywhere
 from tracer.ui.lesson_scene import LessonScene
 from tracer.ui.scene import Host, Scene, Screenful
-from tracer.ui.sheets import press_anywhere
 
 _MOVES = {"down": 1, "up": -1, "j": 1, "k": -1, "pagedown": 8, "pageup": -8, "end": 99, "home": -99}
 _NAME_COLUMN, _TITLE_COLUMN, _WIDE = 16, 42, 124

@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from tracer.pages.content import Prose, Span
-from tracer.pages.figures import Figure
+from tracer.content.blocks import Prose, Span
+from tracer.content.figures import Figure
 from tracer.ui.chrome import Hint
 
 LONGEST_TYPED = 300

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count
 
-from tracer.formula.decimals import brief
-from tracer.formula.names import Quantity
-from tracer.formula.numbers import pretty
+from tracer.core.decimals import brief
+from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Words
+from tracer.nn.names import Quantity
 from tracer.pages.kinds.trace import VIEWS, TracePage
 from tracer.pages.page import STRIDES, Page
 from tracer.pages.worked import WorkedPage

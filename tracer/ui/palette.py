@@ -6,7 +6,7 @@ from functools import cache
 
 from rich.style import Style
 
-from tracer.pages.content import Tone
+from tracer.content.blocks import Tone
 
 BACKGROUNDS = {True: "#14181f", False: "#fbf8f1"}
 _BACKWARD = "#ff8fa8", "#b3174b"

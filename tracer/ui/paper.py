@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracer.export.terminal.blocks import block_lines, line_lines
-from tracer.export.terminal.lines import gap, wrap
-from tracer.formula.decimals import brief
-from tracer.formula.numbers import pretty
-from tracer.pages.content import LIVE_TONES, Beat, Block, Line, Paragraph, Prose, Rows, Span
+from tracer.content.blocks import LIVE_TONES, Beat, Block, Line, Paragraph, Prose, Rows, Span
+from tracer.core.decimals import brief
+from tracer.core.numbers import pretty
 from tracer.pages.worked import Question, WorkedPage
+from tracer.render.terminal.blocks import block_lines, line_lines
+from tracer.render.terminal.lines import gap, wrap
 from tracer.steps.words import heading_of
 from tracer.ui.cursor import Cursor
 

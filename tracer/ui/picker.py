@@ -6,14 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from tracer.formula.names import RATE, Quantity, X, Y
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Cell
+from tracer.content.blocks import Prose, Span
+from tracer.content.figures import Figure, Grid
+from tracer.core.numbers import pretty
+from tracer.core.tree import Cell
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import run_of
-from tracer.pages.content import Prose, Span
-from tracer.pages.figures import Figure, Grid
+from tracer.nn.names import RATE, Quantity, X, Y
 from tracer.pages.network_figures import Moment, weight_cell
+from tracer.steps.run import run_of
 from tracer.steps.wording import Wording
 from tracer.ui.chrome import Hint
 from tracer.ui.modes import CARET, Mode, edited, nothing

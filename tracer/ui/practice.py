@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from tracer.pages.content import Beat, Span, Tone
+from tracer.content.blocks import Beat, Span, Tone
 from tracer.pages.worked import Asking, Question, WorkedPage
 from tracer.steps.words import speak
 from tracer.ui.modes import Choice, edited

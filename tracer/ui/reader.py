@@ -8,17 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from tracer.content.blocks import Beat, Prose, Span, Tone, paragraph
 from tracer.course.document import Document
 from tracer.lesson.lesson import Lesson, Words
-from tracer.pages.content import Beat, Prose, Span, Tone, paragraph
 from tracer.pages.page import Page, Place, Stride, Unwritten
 from tracer.pages.scope import Scope
 from tracer.refusal import Refusal
 from tracer.steps.words import capital, speak
-from tracer.ui.binder import Binder
 from tracer.ui.cursor import Cursor, Habits
 from tracer.ui.edits import Edits
 from tracer.ui.modes import Mode, nothing
+from tracer.ui.page_cache import Binder
 from tracer.ui.quiz import Quiz
 from tracer.ui.scene import Host
 

@@ -8,7 +8,7 @@ from functools import partial
 from tracer.course.document import Document
 from tracer.course.load import load
 from tracer.refusal import Refusal
-from tracer.ui.binder import Binder
+from tracer.ui.page_cache import Binder
 from tracer.ui.reader import Reader, faults_page, in_words
 from tracer.ui.saving import ask_before
 
@@ -30,7 +30,7 @@ class Reloader:
     def _read(self, old: Document) -> Binder:
         reader, document = self._reader, load(old.path, old.data_file)
         if old.variant is not None:
-            from tracer.tutor.variants import variant_of
+            from tracer.classroom.variants import variant_of
 
             document = variant_of(document, old.variant)
         if document.keys.words == old.keys.words:

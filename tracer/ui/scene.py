@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from tracer.pages.content import Prose
+from tracer.content.blocks import Prose
 from tracer.refusal import Refusal
 
 T = TypeVar("T")

@@ -6,17 +6,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from tracer.export.terminal import draw_figures
-from tracer.export.terminal.figures import full_height
-from tracer.export.terminal.lines import gap, spread, width_of, wrap
-from tracer.formula.tree import Formula
-from tracer.formula.typeset import inline
-from tracer.pages.content import OPERAND_TONES, Prose, Span
+from tracer.content.blocks import OPERAND_TONES, Prose, Span
+from tracer.content.figures import Figure, Grid, Picture, Plot
+from tracer.core.tree import Formula
+from tracer.notation.typeset import inline
 from tracer.pages.contributions import contributions
-from tracer.pages.figures import Figure, Grid, Picture, Plot
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.page import Page
 from tracer.pages.worked import WorkedPage
+from tracer.render.terminal import draw_figures
+from tracer.render.terminal.figures import full_height
+from tracer.render.terminal.lines import gap, spread, width_of, wrap
 from tracer.steps.words import capital, speak
 from tracer.ui import moving
 from tracer.ui.chrome import BOX_MARGIN, Hint, add_keys, bar, box, title_line

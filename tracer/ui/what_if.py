@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
+from tracer.core.numbers import read_number
+from tracer.core.tree import Cell, Tensor
 from tracer.course.document import Document
-from tracer.formula.names import RATE, X, Y, is_parameter
-from tracer.formula.numbers import read_number
-from tracer.formula.tree import Cell, Table
 from tracer.lesson.edits import with_entry
+from tracer.nn.names import RATE, X, Y, is_parameter
 from tracer.refusal import Refusal, counted
 from tracer.ui.modes import Typing
 from tracer.ui.picker import Editor, Picker, weight_panels
@@ -33,7 +33,7 @@ def _nearest_given(reader: Reader) -> Cell | None:
     found: list[Cell] = []
     for cell in filter(None, (*(operand.cell for operand in line.step.operands), line.step.cell)):
         if is_parameter(cell.table):
-            found.insert(0, cell._replace(table=Table(cell.table.kind[-1], cell.table.layer)))
+            found.insert(0, cell._replace(table=Tensor(cell.table.kind[-1], cell.table.layer)))
         elif cell.table in (X, Y, RATE):
             found.append(cell)
     return found[0] if found else None
@@ -87,7 +87,7 @@ def run_updates(reader: Reader) -> None:
 
 def new_numbers(reader: Reader) -> None:
     def vary(document: Document) -> Document:
-        from tracer.tutor.variants import fresh_id, variant_of, varies
+        from tracer.classroom.variants import fresh_id, variant_of, varies
 
         if not varies(document):
             raise Refusal("this lesson is about these very numbers, so it has no other like it")

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from typing import Literal
 
-from tracer.formula.tree import Formula
+from tracer.content.blocks import text_of
+from tracer.core.tree import Formula
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import run_of
 from tracer.pages.algebra import chain, claims, collapse, gradients, lines
 from tracer.pages.algebra.showing import Script, verdict
-from tracer.pages.content import text_of
 from tracer.pages.kinds.algebra import TITLES, Algebra, Line, Spec
 from tracer.pages.page import Claim, Page, under
 from tracer.pages.prose import fill
 from tracer.pages.scope import Scope, read_formula
+from tracer.proof import ask
+from tracer.proof.records import Statement
+from tracer.runtime.worker import Stopped
+from tracer.steps.run import run_of
 from tracer.steps.words import capital
-from tracer.symbolic import ask
-from tracer.symbolic.records import Statement
-from tracer.worker import Stopped
 
 
 def build(spec: Spec, lesson: Lesson) -> Page:
     if lesson.data:  # one row is enough to prove the rules, and needs no download
-        from tracer.lesson.stand_in import with_one_row
+        from tracer.train.stand_in import with_one_row
 
         lesson = with_one_row(lesson)
     script, scope, (task,) = Script(lesson.words), Scope(lesson), spec.algebra.tasks

@@ -9,19 +9,19 @@ from decimal import Decimal
 from functools import reduce
 from itertools import pairwise
 
-from tracer.formula.decimals import brief
-from tracer.formula.names import LOSS, Quantity
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Cell, Formula, Number, Table, equals, slope, total
-from tracer.formula.typeset import inline
-from tracer.lesson.run import Run
+from tracer.content.blocks import Block, Maths, Paragraph, Prose, Rows, Span, paragraph
+from tracer.core.decimals import brief
+from tracer.core.numbers import pretty
+from tracer.core.tree import Cell, Formula, Number, Tensor, equals, slope, total
+from tracer.nn.names import LOSS, Quantity
+from tracer.notation.typeset import inline
 from tracer.pages.algebra.showing import Script, shown
-from tracer.pages.content import Block, Maths, Paragraph, Prose, Rows, Span, paragraph
+from tracer.proof.gradients import gradient_cell, sweep_of
+from tracer.proof.links import Link, Links
+from tracer.proof.model import letter
+from tracer.proof.spelling import LONGEST_SUM
 from tracer.refusal import Refusal
-from tracer.symbolic.gradients import gradient_cell, sweep_of
-from tracer.symbolic.links import Link, Links
-from tracer.symbolic.model import letter
-from tracer.symbolic.spelling import LONGEST_SUM
+from tracer.steps.run import Run
 
 _MOST_LINKS = 7  # in the one formula that opens the page
 _MOST_ROWS = 8
@@ -119,7 +119,7 @@ class _Chain:
 
     def _join(self, cell: Cell, links: Sequence[Link], paths: int) -> None:
         def summed(term: Callable[[Link], Formula]) -> Formula:
-            terms = [*map(term, links), *[Table("…")] * (paths > len(links))]
+            terms = [*map(term, links), *[Tensor("…")] * (paths > len(links))]
             return reduce(operator.add, terms)
 
         symbols = summed(lambda x: _by(x.reader) * slope(letter(x.reader), letter(cell)))
@@ -152,7 +152,7 @@ class _Chain:
         why = script.say("Each {patient} has a chain of its own, through the same number.")
         script.step(why, Rows(header, _cut_short(rows, count)))
         shares = [self._near(self.links.share(k)) for k in range(min(count, LONGEST_SUM))]
-        summed: Formula = reduce(operator.add, [*shares, *[Table("…")] * (count > len(shares))])
+        summed: Formula = reduce(operator.add, [*shares, *[Tensor("…")] * (count > len(shares))])
         mean = self.run.network.reduction == "mean"
         why = "The batch's {wrongness} is the {how} of theirs, so its rate is the {how} too."
         script.step(

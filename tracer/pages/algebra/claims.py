@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from tracer.formula.names import LOSS, OWN_LOSS
-from tracer.formula.tree import Cell, Formula, Number, equals
-from tracer.formula.typeset import inline
+from tracer.content.blocks import Block, Maths, paragraph
+from tracer.core.tree import Cell, Formula, Number, equals
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import run_of
+from tracer.nn.names import LOSS, OWN_LOSS
+from tracer.notation.typeset import inline
 from tracer.pages.algebra.showing import Script, counterexample, listed
-from tracer.pages.content import Block, Maths, paragraph
+from tracer.proof import ask
+from tracer.proof.model import letter, model_of
+from tracer.proof.records import Model, Stage, sides_of
+from tracer.proof.spelling import Spelling, forward_rule
 from tracer.refusal import Refusal
+from tracer.steps.run import run_of
 from tracer.steps.words import capital
-from tracer.symbolic import ask
-from tracer.symbolic.model import letter, model_of
-from tracer.symbolic.records import Model, Stage, sides_of
-from tracer.symbolic.spelling import Spelling, forward_rule
 
 _MOST_CELLS = 4  # shown from any one table
 _MOST_SOLUTIONS = 4

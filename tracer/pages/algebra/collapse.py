@@ -7,26 +7,26 @@ from dataclasses import replace
 from decimal import Decimal
 from random import Random
 
-from tracer.engine.activations import ACTIVATIONS
-from tracer.engine.losses import CROSS_ENTROPIES
-from tracer.engine.network import Network
-from tracer.formula.decimals import WIDE, Exact
-from tracer.formula.evaluate import Matrix, Pass
-from tracer.formula.names import X
-from tracer.formula.tree import Axis, Cell, Dot, Formula, Table, equals, rewrite
-from tracer.lesson.run import Run
+from tracer.content.blocks import Rows, Span, paragraph
+from tracer.core.decimals import WIDE, Exact
+from tracer.core.evaluate import Matrix, Pass
+from tracer.core.tree import Axis, Cell, Dot, Formula, Tensor, equals, rewrite
+from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.losses import CROSS_ENTROPIES
+from tracer.nn.names import X
+from tracer.nn.network import Network
 from tracer.pages.algebra.lines import show
 from tracer.pages.algebra.showing import Script, shown
-from tracer.pages.content import Rows, Span, paragraph
-from tracer.symbolic import ask
-from tracer.symbolic.model import letter
-from tracer.symbolic.records import Statement
-from tracer.symbolic.spelling import mixes
+from tracer.proof import ask
+from tracer.proof.model import letter
+from tracer.proof.records import Statement
+from tracer.proof.spelling import mixes
+from tracer.steps.run import Run
 
 _MOST_SHOWN = 4  # rows and columns of the merged layer
 _TRIES = 6
-_W, _B, _X = Table("W"), Table("B"), Table("X")
-Numbers = dict[Table, Matrix]
+_W, _B, _X = Tensor("W"), Tensor("B"), Tensor("X")
+Numbers = dict[Tensor, Matrix]
 
 
 def write(script: Script, run: Run, claimed: bool) -> None:
@@ -64,9 +64,9 @@ def _is_plain(activation: str) -> bool:
 def _merge_in_symbols(script: Script, network: Network) -> dict[int, str]:
     def in_columns(node: Formula) -> Formula:
         """The engine's rule with each example as a column, so that W stands on the left."""
-        if isinstance(node, Table):
+        if isinstance(node, Tensor):
             kind = "Z" if node.kind == "a" else node.kind.upper()
-            return Table(f"{kind}{node.layer or ''}")
+            return Tensor(f"{kind}{node.layer or ''}")
         return node.right.T * node.left if isinstance(node, Dot) else node
 
     sheet, lines = network.forward(), []
@@ -143,7 +143,7 @@ def _attempts(network: Network, own: Numbers) -> Iterator[tuple[Numbers, Matrix]
             yield numbers, tuple(tuple(Decimal((middle + k) * x) for x in step) for k in (-1, 0, 1))
 
 
-def _show_counterexample(script: Script, network: Network, end: Table, own: Numbers) -> bool:
+def _show_counterexample(script: Script, network: Network, end: Tensor, own: Numbers) -> bool:
     for numbers, inputs in _attempts(network, own):
         worked = _forward(network, numbers, inputs)
         for unit in range(worked.shapes[end][1]):
@@ -157,7 +157,7 @@ def _show_counterexample(script: Script, network: Network, end: Table, own: Numb
             script.step("So we only need to find unequal steps.", paragraph(script.say(rule)))
             whose = "Take this lesson's own {dials}."
             if numbers is not own:
-                first = "1" if numbers[Table("w", 1)][0][0] == 1 else "1 (2 for first {clerks})"
+                first = "1" if numbers[Tensor("w", 1)][0][0] == 1 else "1 (2 for first {clerks})"
                 whose = f"Set every {{dial}} to {first} and any {{nudge}} to 0."
             rows = tuple(
                 (Span(_vector(given), "strong"), Span(shown(output, 4)), Span(rise))

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from tracer.formula.decimals import round_at
-from tracer.formula.names import Quantity
-from tracer.formula.numbers import pretty
-from tracer.lesson.run import Run
+from tracer.content.blocks import Prose, Rows, Span, paragraph
+from tracer.core.decimals import round_at
+from tracer.core.numbers import pretty
+from tracer.nn.names import Quantity
 from tracer.pages.algebra.showing import Script, shown, verdict
-from tracer.pages.content import Prose, Rows, Span, paragraph
 from tracer.pages.page import Claim
+from tracer.proof.gradients import Gradient, Proof, gradient_cell, prove
 from tracer.refusal import Refusal, counted
-from tracer.symbolic.gradients import Gradient, Proof, gradient_cell, prove
+from tracer.steps.run import Run
 
 _HEADER = ("slope", "sympy", "engine", "wiggle", "")
 _FEW, _MANY = 4, 10  # rows in a step, for a small table and for a long one

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tracer.formula.typeset import inline
+from tracer.content.blocks import Block, Maths, paragraph
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import run_of
+from tracer.notation.typeset import inline
 from tracer.pages.algebra.showing import Script, continued, counterexample, verdict
-from tracer.pages.content import Block, Maths, paragraph
 from tracer.pages.page import Claim
-from tracer.symbolic import ask, derivations
-from tracer.symbolic.records import Finding, Statement
+from tracer.proof import ask, derivations
+from tracer.proof.records import Finding, Statement
+from tracer.steps.run import run_of
 
 _GAVE_UP = "sympy could not decide it; try a smaller step"
 _USUAL_REASONS = {

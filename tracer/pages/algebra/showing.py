@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from tracer.formula.decimals import brief
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Formula, Table, equals
-from tracer.formula.typeset import inline
+from tracer.content.blocks import Beat, Block, Paragraph, Span
+from tracer.core.decimals import brief
+from tracer.core.numbers import pretty
+from tracer.core.tree import Formula, Tensor, equals
 from tracer.lesson.lesson import Words
-from tracer.pages.content import Beat, Block, Paragraph, Span
+from tracer.notation.typeset import inline
 from tracer.pages.page import Claim
+from tracer.proof.records import Finding, Meanings
 from tracer.steps.words import speak
-from tracer.symbolic.records import Finding, Meanings
 
 _MOST_VALUES = 12
 
@@ -45,7 +45,7 @@ def verdict(sentence: str, good: bool) -> Paragraph:
 
 def continued(formula: Formula) -> Formula:
     """`= formula`, going on from the line above."""
-    return equals(Table(""), formula)
+    return equals(Tensor(""), formula)
 
 
 def shown(exact: Decimal, digits: int = 6) -> str:

@@ -10,7 +10,7 @@ from tracer.lesson.lesson import Lesson
 from tracer.pages.fields import Model, Name, OneOf, OrBare, Several, Text, choose, key
 from tracer.pages.page import Page
 from tracer.pages.spec import PageSpec
-from tracer.symbolic.topics import topics
+from tracer.proof.topics import topics
 
 MOST_LINES = 100
 TITLES = {

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import ClassVar
 
-from tracer.lesson.edits import after_updates
+from tracer.content.blocks import Beat, Paragraph, Span
+from tracer.content.figures import Figure, Plot
 from tracer.lesson.lesson import Lesson
-from tracer.pages.content import Beat, Paragraph, Span
 from tracer.pages.fields import key
-from tracer.pages.figures import Figure, Plot
 from tracer.pages.page import Page, prose_beats, under
 from tracer.pages.plot_keys import PlotKeys
 from tracer.pages.plots import Stage, decision_regions, tally
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
 from tracer.refusal import Refusal, counted
+from tracer.steps.run import after_updates
 
 
 class Spec(PageSpec):

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from tracer.formula.numbers import pretty
+from tracer.content.blocks import Span
+from tracer.content.figures import Figure, Grid
+from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import run_of
-from tracer.pages.content import Span
 from tracer.pages.fields import Name, Several, key
-from tracer.pages.figures import Figure, Grid
 from tracer.pages.network_figures import Moment
 from tracer.pages.page import Page, prose_beats, under
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec, Passages
+from tracer.steps.run import run_of
 from tracer.steps.wording import Wording
 
 

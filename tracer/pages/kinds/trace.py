@@ -7,19 +7,19 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
 
-from tracer.formula.names import LAYOUTS, Layout, Quantity, Y, match_matrix
-from tracer.formula.tree import Axis, Cell, Table
+from tracer.content.blocks import Beat, Line, Paragraph, Span
+from tracer.content.figures import Figure
+from tracer.core.tree import Axis, Cell, Tensor
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import MOST_PENCIL_UPDATES, Run, run_of
-from tracer.pages.content import Beat, Line, Paragraph, Span
+from tracer.nn.names import LAYOUTS, Layout, Quantity, Y, match_matrix
 from tracer.pages.fields import Name, OneOf, Several, key, whole_number
-from tracer.pages.figures import Figure
 from tracer.pages.matrices import MatrixView
 from tracer.pages.network_figures import Moment, tones_of
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
 from tracer.pages.worked import Spot, WorkedPage
 from tracer.refusal import Refusal
+from tracer.steps.run import MOST_PENCIL_UPDATES, Run, batch_of, run_of
 from tracer.steps.stretch import Stretch
 from tracer.steps.trace import PHASES, trace
 from tracer.steps.verdict import verdict
@@ -74,7 +74,7 @@ class TracePage(WorkedPage):
         self.phases = tuple(dict.fromkeys(s.phase for s in self.stretches.values()))
 
     def _parts(
-        self, run: Run, update: int, phases: tuple[str, ...], also: set[Table]
+        self, run: Run, update: int, phases: tuple[str, ...], also: set[Tensor]
     ) -> Iterator[Stretch | list[Beat]]:
         output = run.network.layers[-1].output
         for stretch in trace(run, update, phases, also):
@@ -82,10 +82,10 @@ class TracePage(WorkedPage):
             if output in stretch.tables:
                 yield [self._verdict(stretch, output)]
 
-    def _verdict(self, stretch: Stretch, output: Table) -> Beat:
+    def _verdict(self, stretch: Stretch, output: Tensor) -> Beat:
         example = stretch.row or 0
         outputs = stretch.worked.line(output, Axis.ACROSS, example)
-        target = self.run.lesson.batch(stretch.update)[example].target
+        target = batch_of(self.run.lesson, stretch.update)[example].target
         said, truth = verdict(self.wording, outputs, target)
         prose = Span("Verdict: "), Span(said, "strong"), Span(f". {truth}".rstrip())
         why = self.wording.say("The forward pass is over: this is the {building}'s answer.")
@@ -163,13 +163,13 @@ class TracePage(WorkedPage):
             return None
         return MatrixView(moment.step, moment.shown, columns=view == "columns", sides=self._sides)
 
-    def _sides(self, table: Table) -> tuple[str, ...]:
+    def _sides(self, table: Tensor) -> tuple[str, ...]:
         """What a matrix's rows and columns stand for."""
         sides = _SIDES.get(LAYOUTS.get(table.kind), ())
         return tuple(map(self.wording.say, ("{patients}", "outputs") if table == Y else sides))
 
 
-def _phase_of(table: Table) -> int:
+def _phase_of(table: Tensor) -> int:
     marks = True, "loss" in table.kind, table.kind[0] == "d", table.updated
     return max(phase for phase, applies in enumerate(marks) if applies)
 

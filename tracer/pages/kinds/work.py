@@ -7,16 +7,15 @@ from decimal import Decimal
 from itertools import zip_longest
 from typing import Annotated
 
-from tracer.formula.evaluate import shape_of
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Cell, Dot, Formula, Op, Table, equals, rewrite, tables_in
-from tracer.formula.typeset import inline
+from tracer.content.blocks import Beat, Line, Maths, Paragraph, Rows, Span
+from tracer.content.figures import Figure, Grid
+from tracer.core.evaluate import shape_of
+from tracer.core.numbers import pretty
+from tracer.core.tree import Cell, Dot, Formula, Op, Tensor, equals, rewrite, tensors_in
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.run import Value
-from tracer.pages.content import Beat, Line, Maths, Paragraph, Rows, Span
+from tracer.notation.typeset import inline
 from tracer.pages.entries import Entry, EntrySheet
 from tracer.pages.fields import OrBare, key
-from tracer.pages.figures import Figure, Grid
 from tracer.pages.matrices import MatrixView
 from tracer.pages.network_figures import tones_of
 from tracer.pages.page import prose_beats, under
@@ -25,6 +24,7 @@ from tracer.pages.scope import read_formula
 from tracer.pages.spec import PageSpec
 from tracer.pages.worked import Spot, WorkedPage
 from tracer.refusal import Refusal, counted
+from tracer.steps.run import Value
 from tracer.steps.stretch import Stretch, Workings
 from tracer.steps.wording import Wording
 from tracer.steps.words import heading_of
@@ -73,7 +73,7 @@ class WorkPage(WorkedPage):
         for text in (entry.title, entry.why, *entry.rows, *entry.columns):
             self._say(text)  # so that a bad placeholder is refused now, with its line
         with under("slips"):
-            self.foreseen(Cell(Table(name)))
+            self.foreseen(Cell(Tensor(name)))
         yield prose_beats(entry.intro, self.scope, "intro")
         if misfit := self._entries.misfits.get(name):
             yield [self._unpaired(name, misfit)]
@@ -92,7 +92,7 @@ class WorkPage(WorkedPage):
 
     def _whole(self, name: str) -> Beat:
         """The formula and all of its result."""
-        table, matrix = Table(name), self.scope.matrix(name)
+        table, matrix = Tensor(name), self.scope.matrix(name)
         if len(matrix) * len(matrix[0]) > MOST_AT_ONCE:
             raise Refusal(f"at_once shows at most {MOST_AT_ONCE} numbers; leave it out")
         down, across = (self._labels(table, axis) or (lambda k: "") for axis in (0, 1))
@@ -124,7 +124,7 @@ class WorkPage(WorkedPage):
         sides = ([Span(pretty(number)) for number in side] for side in (left, right))
         pairs = zip_longest(*sides, fillvalue=Span("none", "bad"))
         rows = tuple((Span(f"pair {k}"), *pair) for k, pair in enumerate(pairs, 1))
-        names = (tables_in(side)[0].kind for side in (misfit.left, misfit.right))
+        names = (tensors_in(side)[0].kind for side in (misfit.left, misfit.right))
         header = ("", *(self._title(n) if n in self.spec.work else n for n in names))
         spare = counted(abs(len(left) - len(right)), "number")
         said = Span(f"{len(left)} against {len(right)}: {spare} with no partner.", "strong")
@@ -137,7 +137,7 @@ class WorkPage(WorkedPage):
     def _title(self, name: str) -> str:
         return self._say(self.spec.work[name].title) or name.replace("_", " ")
 
-    def _labels(self, table: Table, axis: int) -> Callable[[int], str] | None:
+    def _labels(self, table: Tensor, axis: int) -> Callable[[int], str] | None:
         entry = self.spec.work.get(table.kind)
         labels = entry and (entry.rows, entry.columns)[axis]
         return (lambda k: self._say(labels[k])) if labels else None
@@ -181,7 +181,9 @@ class WorkPage(WorkedPage):
         if cell := self.scope.own_cell(name):
             return [(0, cell)]
         rows = self.scope.matrix(name)
-        return [(0, Cell(Table(name), r, c)) for r in range(len(rows)) for c in range(len(rows[0]))]
+        return [
+            (0, Cell(Tensor(name), r, c)) for r in range(len(rows)) for c in range(len(rows[0]))
+        ]
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         """The matrices that the entry in hand uses, or else the single numbers so far."""
@@ -194,28 +196,28 @@ class WorkPage(WorkedPage):
                 return Span("?", "soft") if tone == "plain" else Span("…", tone)
             return Span(pretty(worked[cell]), tone)
 
-        def is_matrix(table: Table) -> bool:
+        def is_matrix(table: Tensor) -> bool:
             return worked.shapes.get(table, (1, 1)) != (1, 1)
 
-        if line and any(map(is_matrix, tables_in(worked.sheet[line.step.cell.table]))):
+        if line and any(map(is_matrix, tensors_in(worked.sheet[line.step.cell.table]))):
             return tuple(MatrixView(line.step, shown, labels=self._labels).grids())
-        used = tables_in(self._entries.formulas.get(name, Table(name)))
-        used += [Table(name)] * (not self.spec.work[name].at_once)  # else it is on the paper
+        used = tensors_in(self._entries.formulas.get(name, Tensor(name)))
+        used += [Tensor(name)] * (not self.spec.work[name].at_once)  # else it is on the paper
         used = [table for table in dict.fromkeys(used) if table.kind in self.spec.work]
         if matrices := list(filter(is_matrix, used)):
             return tuple(self._matrix(table, shown) for table in matrices)
         names = [*self.spec.work]
-        so_far = map(Table, names[: names.index(name) + 1])
+        so_far = map(Tensor, names[: names.index(name) + 1])
         singles = [table for table in so_far if worked.shapes.get(table) == (1, 1)]
         return (self._singles(singles, shown),) if singles else ()
 
-    def _matrix(self, table: Table, shown: Callable[[Cell], Span]) -> Grid:
+    def _matrix(self, table: Tensor, shown: Callable[[Cell], Span]) -> Grid:
         rows, columns = self.scope.written.shapes[table]
         title = f"{inline(table)}  {rows}×{columns}"
         down, across = self._labels(table, 0), self._labels(table, 1)
         return Grid(title, (rows, columns), lambda r, c: shown(Cell(table, r, c)), down, across)
 
-    def _singles(self, tables: list[Table], shown: Callable[[Cell], Span]) -> Grid:
+    def _singles(self, tables: list[Tensor], shown: Callable[[Cell], Span]) -> Grid:
         return Grid(
             "So far",
             (len(tables), 1),

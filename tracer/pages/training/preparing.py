@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from tracer.formula.names import Y
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Cell
-from tracer.lesson.measured import RAW, Measured, Preparation
-from tracer.pages.content import Beat, Paragraph, Span
-from tracer.pages.figures import Grid
+from tracer.content.blocks import Beat, Paragraph, Span
+from tracer.content.figures import Grid
+from tracer.core.numbers import pretty
+from tracer.core.tree import Cell
+from tracer.nn.names import Y
 from tracer.pages.network_figures import tones_of
 from tracer.steps.wording import Wording
 from tracer.steps.working import Step
+from tracer.train.measured import RAW, Measured, Preparation
 
 # By a step's role: its label, and why it is done.
 PHRASES = {

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tracer.formula.numbers import pretty
-from tracer.lesson.fit import Score, amount
+from tracer.content.blocks import Beat, Block, Paragraph, Rows, Span, Tone, paragraph
+from tracer.content.figures import Figure, Grid, Pixels, Plot, Series
+from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Words
-from tracer.pages.content import Beat, Block, Paragraph, Rows, Span, Tone, paragraph
-from tracer.pages.figures import Figure, Grid, Pixels, Plot, Series
-from tracer.pages.training.bench import Attempt, Bench
+from tracer.pages.training.runs import Attempt, Bench
 from tracer.refusal import counted, harmless
 from tracer.steps.words import capital, speak
+from tracer.train.fit import Score, amount
 
 PILES = {"train": "{study pile}", "validation": "{practice pile}", "test": "{exam pile}"}
 _BAR_WIDTH = 20

@@ -7,31 +7,31 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from tracer.data.piles import NotDownloaded
-from tracer.formula.decimals import Exact
-from tracer.formula.evaluate import Pass
-from tracer.formula.names import X, Y
-from tracer.formula.numbers import pretty
-from tracer.formula.tree import Cell, Table
-from tracer.lesson.case import Case, Request, case_of
+from tracer.content.blocks import Beat, Line, Span, paragraph
+from tracer.content.figures import Figure, Grid, Pixels
+from tracer.core.decimals import Exact
+from tracer.core.evaluate import Pass
+from tracer.core.numbers import pretty
+from tracer.core.tree import Cell, Tensor
+from tracer.data.splits import NotDownloaded
 from tracer.lesson.lesson import Lesson
-from tracer.lesson.measured import OUTPUT, PREDICTION, RAW, Preparation
-from tracer.lesson.run import Run
-from tracer.pages.content import Beat, Line, Span, paragraph
-from tracer.pages.figures import Figure, Grid, Pixels
+from tracer.nn.names import X, Y
 from tracer.pages.kinds import trace
 from tracer.pages.network_figures import Moment, tones_of
 from tracer.pages.page import Action, Page, Unwritten, under
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
-from tracer.pages.training.bench import SIDE, ask, bare
 from tracer.pages.training.preparing import PHRASES, answer_grid, preparation_beats
 from tracer.pages.training.report import PILES
+from tracer.pages.training.runs import SIDE, ask, bare
 from tracer.refusal import Refusal, counted
+from tracer.steps.run import Run
 from tracer.steps.stretch import Stretch, Workings
 from tracer.steps.trace import PHASES
 from tracer.steps.words import capital
 from tracer.steps.working import Operand, Step, Working
+from tracer.train.case import Case, Request, case_of
+from tracer.train.measured import OUTPUT, PREDICTION, RAW, Preparation
 
 _REQUEST = re.compile(r"(?:row ?)?(\d{1,9}|worst)?(?: ?(?:after )?(?:epoch |@|after )(\d{1,9}))?")
 
@@ -132,7 +132,7 @@ class RowPage(trace.TracePage):
         self.title = spec.title or f"Row {case.row}"
 
     def _parts(
-        self, run: Run, update: int, phases: tuple[str, ...], also: set[Table]
+        self, run: Run, update: int, phases: tuple[str, ...], also: set[Tensor]
     ) -> Iterator[Stretch | list[Beat]]:
         if "forward" in phases:
             self._prepared = preparation_beats(self._measured, self.wording)

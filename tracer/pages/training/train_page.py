@@ -7,22 +7,22 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from tracer.data.piles import NotDownloaded, download_mnist
-from tracer.formula.decimals import Pencil
-from tracer.formula.tree import Table
-from tracer.lazy import Made
-from tracer.lesson import jobs
+from tracer.content.blocks import Beat, paragraph
+from tracer.content.figures import Figure
+from tracer.core.decimals import Pencil
+from tracer.core.tree import Tensor
+from tracer.data.splits import NotDownloaded, download_mnist
 from tracer.lesson.lesson import Lesson
-from tracer.pages.content import Beat, paragraph
-from tracer.pages.figures import Figure
 from tracer.pages.page import Action, Page, under
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
-from tracer.pages.training.bench import SLICE_SECONDS, Bench, ask, bare
 from tracer.pages.training.report import PILES, Report
 from tracer.pages.training.row_page import read_request, requested_row
+from tracer.pages.training.runs import SLICE_SECONDS, Bench, ask, bare
 from tracer.refusal import Refusal
+from tracer.runtime.lazy import Made
 from tracer.steps.words import capital, speak
+from tracer.train import jobs
 
 
 class Stage(NamedTuple):
@@ -102,7 +102,7 @@ class TrainPage(Page):
         if self.lesson.data and not bench.current.progress.divergence:
             bench.sit_exam()
         enter = Pencil(self.lesson.digits).enter
-        results = {Table(name): ((enter(value),),) for name, value in _results(bench).items()}
+        results = {Tensor(name): ((enter(value),),) for name, value in _results(bench).items()}
         self.scope = Scope(self.lesson, given=results)
 
     def actions(self, index: int) -> tuple[Action, ...]:

@@ -1,0 +1,1 @@
+"""A class: its roster, each student's variant, and their marks."""

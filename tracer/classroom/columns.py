@@ -1,0 +1,133 @@
+"""Which question a heading, or a name on the command line, stands for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from tracer.course.document import Document
+from tracer.nn.names import Quantity
+from tracer.pages.worked import Question, Spot
+from tracer.refusal import Refusal, counted
+from tracer.steps.run import run_of
+from tracer.tutor.asked import Asked, quantities, spot_of
+
+# A lesson's worksheet: each question in order, with the number of its page.
+Worksheet = Callable[[Document], Sequence[tuple[int, Question]]]
+
+_MEANT_AS_QUANTITY = re.compile(r"d?[xyzawb]\d.*|loss[#@].*")
+_HEADING = re.compile(
+    r"(?:(?:q|question)?\s?(?P<number>\d{1,3})[.:)]?(?:[\s_]+|$))?"
+    r"(?P<name>.*?)\s*(?:\(page (?P<page>\d{1,4})\))?"
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A `quantity` of the lesson's own network, or else a question on some other `page`."""
+
+    name: str
+    marks: Decimal
+    quantity: Quantity | None = None
+    page: int | None = None
+
+    def __str__(self) -> str:
+        return self.name if self.quantity else f"{self.name} (page {self.page})"
+
+
+class Columns:
+    """All that can be marked in a lesson."""
+
+    def __init__(self, document: Document, worksheet: Worksheet) -> None:
+        self._document, self._worksheet = document, worksheet
+
+    @cached_property
+    def numbered(self) -> list[Column]:
+        """The worksheet's questions."""
+        own = self._document.lesson.unworded
+        return [
+            Column(question.name, question.marks, question.quantity)
+            if question.quantity and question.page.lesson.unworded == own
+            else Column(question.name, question.marks, page=page)
+            for page, question in self._worksheet(self._document)
+        ]
+
+    def headed(self, heading: str) -> Column | None:
+        """None for a heading such as `email`. A misspelt quantity is refused."""
+        found = _HEADING.fullmatch(" ".join(heading.lower().split()))
+        assert found
+        name, number, page = found["name"].replace(" ", "_"), found["number"], found["page"]
+        if page:
+            return self._on_page(name, int(page))
+        try:  # a name is surer than a number: a sheet made with --page counts differently
+            column = self._named(name)
+        except Refusal:
+            if not self._elsewhere(name):
+                raise
+            column = None
+        if column := column or self._only(self._elsewhere(name), name):
+            return column
+        return self._by_number(int(number)) if number else None
+
+    def _named(self, name: str) -> Column | None:
+        if not (Quantity.match(name) or _MEANT_AS_QUANTITY.fullmatch(name)):
+            return None
+        quantity = Quantity.parse(name)
+        spot = spot_of(run_of(self._document.lesson), quantity)
+        return Column(str(quantity), self._stated_marks.get(spot, Decimal(1)), quantity)
+
+    def _elsewhere(self, name: str) -> list[Column]:
+        return (
+            [x for x in self.numbered if not x.quantity and x.name.lower() == name] if name else []
+        )
+
+    def _on_page(self, name: str, page: int) -> Column:
+        if column := self._only([x for x in self._elsewhere(name) if x.page == page], name):
+            return column
+        raise Refusal(f"page {page} does not ask for {name[:40]}")
+
+    def _only(self, columns: Sequence[Column], name: str) -> Column | None:
+        if len(columns) > 1:
+            raise Refusal(f'{name} is asked more than once; say which, as in "{columns[0]}"')
+        return columns[0] if columns else None
+
+    def _by_number(self, number: int) -> Column:
+        if not 1 <= number <= len(self.numbered):
+            has = counted(len(self.numbered), "question")
+            raise Refusal(f"there is no question {number}; the worksheet has {has}")
+        return self.numbered[number - 1]
+
+    @cached_property
+    def _stated_marks(self) -> dict[Spot, Decimal]:
+        """Those under `ask`, for the lesson's own network. A page's come first."""
+        document, lesson = self._document, self._document.lesson
+        pages = (x for x in document.leaves if x.kind == "trace")
+        asks = [x.spec.ask for x in pages if x.lesson.unworded == lesson.unworded]
+        return {
+            spot_of(run_of(lesson), quantity): marks
+            for ask in (document.keys.ask, *asks)
+            for name, marks in ask.items()
+            for quantity in quantities(lesson, name)
+        }
+
+    def place(self, column: Column) -> object:
+        """The same for two names of one number, such as `z1_1` and `z1_1#1`."""
+        return (
+            spot_of(run_of(self._document.lesson), column.quantity) if column.quantity else column
+        )
+
+    def left_out(self, present: Iterable[Column]) -> list[str]:
+        """The worksheet's questions that are not among these."""
+        places = set(map(self.place, present))
+        return [f"Q{n} {x}" for n, x in enumerate(self.numbered, 1) if self.place(x) not in places]
+
+    def asked(self, paper: Document, columns: Sequence[Column]) -> dict[Column, Asked]:
+        """The questions with the numbers of one student's `paper`."""
+        found = {x: Asked.of_quantity(paper.lesson, x.quantity) for x in columns if x.quantity}
+        if len(found) < len(columns):
+            sheet = {(page, question.name): question for page, question in self._worksheet(paper)}
+            found |= {x: Asked.of_question(sheet[x.page, x.name]) for x in columns if x.page}
+        return found

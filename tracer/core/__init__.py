@@ -1,0 +1,1 @@
+"""Tensors, operations, the backward pass, and the arithmetics that evaluate them."""

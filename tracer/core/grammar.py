@@ -1,0 +1,118 @@
+"""Reading the formulas that authors type. The result is a tree; no text is ever run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from tracer.core.numbers import MINUS_SIGNS, read_number
+from tracer.core.tree import Axis, Formula, Number, Tensor, op, parts, slope, total
+from tracer.refusal import Refusal, counted, suggestion
+
+if TYPE_CHECKING:
+    from lark import Lark, Token, Tree
+
+LONGEST_FORMULA = 1000
+DEEPEST_FORMULA = 60
+MOST_NODES = 3000
+
+_GRAMMAR = r"""
+?start: sum | sum "=" sum -> equals | sum "<" sum -> less | sum "<=" sum -> at_most
+      | sum ">" sum -> greater | sum ">=" sum -> at_least
+?sum: product | sum "+" product -> add | sum "-" product -> subtract
+?product: signed | product "*" signed -> multiply | product "/" signed -> divide
+        | product "@" signed -> dot
+?signed: raised | "-" signed -> negate | "+" signed
+?raised: atom | atom "^" signed -> power
+?atom: NUMBER | NAME | NAME "(" sum ("," sum)* ")" -> call | "(" sum ")"
+NAME: /[^\W\d]\w*(#[0-9]+)?(@[0-9]+)?/
+NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
+%ignore /\s+/
+"""
+_SPELLINGS = MINUS_SIGNS | str.maketrans("×·÷", "**/")
+
+Function = tuple[int, Callable[..., Formula]]  # how many operands it takes, and what it builds
+FUNCTIONS: dict[str, Function] = {
+    **{
+        name: (1, partial(op, name))
+        for name in ("exp", "ln", "tanh", "sqrt", "abs", "sign", "gate", "round", "ceil")
+    },
+    "max": (2, partial(op, "max")),
+    "dot": (2, lambda left, right: left @ right.T),
+    "transpose": (1, lambda of: of.T),
+    "total": (1, total),
+    "total_down": (1, lambda of: total(of, Axis.DOWN)),
+    "d": (2, slope),
+}
+
+
+@cache
+def _parser() -> Lark:
+    from lark import Lark
+
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic")
+
+
+def parse(text: str, functions: Mapping[str, Function] = FUNCTIONS) -> Formula:
+    """The formula, with each name as a table that the caller must supply."""
+    from lark import Token, UnexpectedInput
+
+    def build(node: Tree[Token] | Token, depth: int) -> Formula:
+        if depth > DEEPEST_FORMULA:
+            raise Refusal(f"the formula nests over {DEEPEST_FORMULA} deep; split it into parts")
+        if isinstance(node, Token):
+            return Tensor(str(node)) if node.type == "NAME" else _number(node)
+        operands = [build(child, depth + 1) for child in node.children]
+        match node.data, operands:
+            case "call", [Tensor(name), *arguments]:
+                return _call(name, arguments, functions)
+            case "dot", [left, right]:
+                return left @ right
+            case "negate", [Number(value)] if value > 0:
+                return Number(value.copy_negate())
+            case "power", [Tensor("e"), exponent]:
+                return op("exp", exponent)
+        return op(str(node.data), *operands)
+
+    if len(text) > LONGEST_FORMULA:
+        raise Refusal(f"the formula is over {LONGEST_FORMULA:,} characters; split it into parts")
+    spelt = text.translate(_SPELLINGS).replace("**", "^")
+    try:
+        formula = build(_parser().parse(spelt), 0)
+    except UnexpectedInput as error:
+        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
+        where = "ends too soon" if ended else f'goes wrong at "{spelt[error.pos_in_stream :][:20]}"'
+        raise Refusal(
+            f'the formula "{text[:60]}" {where}; close each bracket and write products with *'
+        ) from None
+    _check_size(formula)
+    return formula
+
+
+def _number(typed: str) -> Formula:
+    try:
+        return Number(read_number(typed))
+    except ValueError as error:
+        raise Refusal(str(error)) from None
+
+
+def _call(name: str, arguments: list[Formula], functions: Mapping[str, Function]) -> Formula:
+    if name not in functions:
+        advice = "the natural logarithm is ln" if name == "log" else suggestion(name, functions)
+        raise Refusal(f'there is no function "{name}"; {advice}')
+    count, function = functions[name]
+    if len(arguments) != count:
+        raise Refusal(f"{name} takes {counted(count, 'value')}, not {len(arguments)}")
+    return function(*arguments)
+
+
+def _check_size(formula: Formula) -> None:
+    """Functions repeat their operands, so a short text can stand for a vast tree."""
+    level, seen = [formula], 0
+    for _ in range(2 * DEEPEST_FORMULA):
+        level = [part for node in level for part in parts(node)]
+        if (seen := seen + len(level)) > MOST_NODES:
+            break
+    if level:
+        raise Refusal("the formula is too involved; split it into parts")

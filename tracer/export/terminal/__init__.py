@@ -1,6 +1,0 @@
-"""Page content as lines of characters, for the app and for the formats that are plain text."""
-
-from tracer.export.terminal.blocks import block_lines, rows_lines
-from tracer.export.terminal.figures import draw_figure, draw_figures
-
-__all__ = ["block_lines", "draw_figure", "draw_figures", "rows_lines"]

@@ -1,0 +1,1 @@
+"""Models: dense layers, an author's own entries, activations, losses and optimisers."""

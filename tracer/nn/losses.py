@@ -1,0 +1,118 @@
+"""Losses: how wrong one example's outputs a are, given its targets y, and the slope of that."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from operator import eq, lt
+from typing import NamedTuple
+
+from tracer.core.tree import ONE, ZERO, Case, Forms, Formula, exp, larger, ln, op, total
+from tracer.nn.activations import softmax_parts
+
+# Closer to 1 than this, twelve digits no longer hold three digits of a probability's gap.
+_NARROWEST_GAP = Decimal("1e-10")
+_NO, _YES = Decimal(0), Decimal(1)
+
+
+class Exit(NamedTuple):
+    """The last layer's scores and outputs, the targets, and how many outputs there are."""
+
+    z: Formula
+    a: Formula
+    y: Formula
+    outputs: int
+
+    @property
+    def miss(self) -> Formula:
+        return (self.a - self.y).named("miss")
+
+    def mean(self, formula: Formula) -> Formula:
+        return (formula / self.outputs).named("output_mean") if self.outputs > 1 else formula
+
+    def unless_certain(self, textbook: Formula, stable: Formula) -> Formula:
+        """Once an output is all but 0 or 1, only its score still tells the loss."""
+        cases = tuple(Case(gap, lt, _NARROWEST_GAP, stable) for gap in (1 - self.a, self.a))
+        return Forms(textbook, cases, stable)
+
+
+@dataclass(frozen=True)
+class Loss:
+    value: Callable[[Exit], Formula]
+    slope: Callable[[Exit], Formula]  # by a
+    shortcut: Callable[[Exit], Formula] | None = None  # the slope by z, where that is simpler
+
+
+def _minus_ln(chance: Formula) -> Formula:
+    return (-ln(chance).named("log")).named("log_flip")
+
+
+def _by_target(y: Formula, general: Formula, if_yes: Formula, if_no: Formula) -> Formula:
+    """A target of 1 or 0 wipes out half of the general form, so nobody writes that half."""
+    return Forms(general, (Case(y, eq, _YES, if_yes), Case(y, eq, _NO, if_no)))
+
+
+def _binary_cross_entropy(out: Exit) -> Formula:
+    z, a, y, _ = out
+    other = (1 - a).named("other_chance")
+    both = -(y * ln(a).named("log") + (1 - y) * ln(other).named("log"))
+    textbook = _by_target(y, both.named("log_flip"), _minus_ln(a), _minus_ln(other))
+    stable = (larger(0, z) - z * y + ln(1 + exp(-abs(z))).named("stable_log")).named("stable")
+    return out.mean(total(out.unless_certain(textbook, stable)))
+
+
+def _binary_slope(out: Exit) -> Formula:
+    z, a, y, _ = out
+    textbook = _by_target(y, (1 - y) / (1 - a) - y / a, -(1 / a), 1 / (1 - a))
+    yes, no = -(1 + exp(-z)), 1 + exp(z)
+    return out.mean(out.unless_certain(textbook, _by_target(y, y * yes + (1 - y) * no, yes, no)))
+
+
+def _softmax_cross_entropy(out: Exit) -> Formula:
+    z, a, y, _ = out
+    shift, _, whole = softmax_parts(z)
+    stable = (ln(whole).named("stable_log") - (z - shift)).named("stable")
+    surprise = out.unless_certain(_minus_ln(a), stable)
+    return total(_by_target(y, (y * surprise).named("target_weigh"), surprise, ZERO))
+
+
+def _squares(out: Exit) -> Formula:
+    return total((out.miss**2).named("square"))
+
+
+LOSSES = {
+    "half_squared_error": Loss(
+        value=lambda out: (_squares(out) / 2).named("halve"),
+        slope=lambda out: out.miss,
+    ),
+    "mean_squared_error": Loss(
+        value=lambda out: out.mean(_squares(out)),
+        slope=lambda out: out.mean((2 * out.miss).named("double")),
+    ),
+    "mean_absolute_error": Loss(
+        value=lambda out: out.mean(total(abs(out.miss).named("size"))),
+        slope=lambda out: out.mean(op("sign", out.miss).named("direction")),
+    ),
+    "output": Loss(
+        value=lambda out: out.a,
+        slope=lambda out: Forms(out.a**0, (Case(ZERO, eq, _NO, ONE),)),  # 1 for each example
+    ),
+}
+CROSS_ENTROPIES = {
+    "sigmoid": Loss(
+        value=_binary_cross_entropy,
+        slope=_binary_slope,
+        shortcut=lambda out: out.mean((out.a - out.y).named("shortcut")),
+    ),
+    "softmax": Loss(
+        value=_softmax_cross_entropy,
+        slope=lambda out: Forms(-(out.y / out.a), (Case(out.y, eq, _NO, ZERO),)),
+        shortcut=lambda out: (out.a - out.y).named("shortcut"),
+    ),
+}
+LOSS_NAMES = ("cross_entropy", *LOSSES)
+
+
+def loss_for(name: str, last_activation: str) -> Loss:
+    return CROSS_ENTROPIES[last_activation] if name == "cross_entropy" else LOSSES[name]

@@ -1,0 +1,71 @@
+"""Optimisers: how a weight or bias moves, given its gradient."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from tracer.core.tree import Formula, Number, Sheet, Tensor, op
+from tracer.nn.names import RATE, UPDATE_NUMBER
+
+BETA_1, BETA_2, EPSILON = Decimal("0.9"), Decimal("0.999"), Decimal("1e-8")
+MEAN_CORRECTION, SIZE_CORRECTION = Tensor("c1", 0), Tensor("c2", 0)
+
+
+@dataclass(frozen=True)
+class Training:
+    learning_rate: Decimal = Decimal("0.1")
+    optimizer: str = "sgd"
+    momentum: Decimal = Decimal(0)
+    batch_size: int | None = None  # None: all the examples at once
+    epochs: int = 1
+    freeze_biases: bool = False
+
+
+def companion(prefix: str, parameter: Tensor) -> Tensor:
+    """The table with a cell for each of the parameter's: `d` its gradient, `v` and `m` memory."""
+    return Tensor(prefix + parameter.kind, parameter.layer)
+
+
+def _descend(parameter: Tensor, direction: Formula) -> Formula:
+    return (parameter - (RATE * direction).named("stride")).named("descend")
+
+
+def sgd(w: Tensor, training: Training) -> Sheet:
+    """w − rate·g. With momentum, the velocity v = μ·v + g takes the place of g."""
+    g, v = companion("d", w), companion("v", w)
+    if not training.momentum:
+        return {w.next: _descend(w, g)}
+    return {
+        v.next: ((Number(training.momentum) * v).named("coast") + g).named("push"),
+        w.next: _descend(w, v.next),
+    }
+
+
+def adam(w: Tensor, training: Training) -> Sheet:
+    """Step by the running mean of g over its running size, each corrected for starting at 0."""
+    g, m, v = companion("d", w), companion("m", w), companion("v", w)
+
+    def running(old: Tensor, kept: Decimal, new: Formula) -> Formula:
+        return ((kept * old).named("keep_old") + ((1 - kept) * new).named("let_in")).named("blend")
+
+    def correction(kept: Decimal) -> Formula:
+        return (1 - op("power", kept, UPDATE_NUMBER).named("fade", near_one=True)).named("correct")
+
+    mean = (m.next / MEAN_CORRECTION).named("unbias")
+    size = op("sqrt", (v.next / SIZE_CORRECTION).named("unbias")).named("root")
+    return {
+        MEAN_CORRECTION: correction(BETA_1),
+        SIZE_CORRECTION: correction(BETA_2),
+        m.next: running(m, BETA_1, g),
+        v.next: running(v, BETA_2, (g * g).named("square_slope")),
+        w.next: _descend(w, (mean / (size + EPSILON).named("epsilon")).named("normalise")),
+    }
+
+
+OPTIMISERS: dict[str, Callable[[Tensor, Training], Sheet]] = {"sgd": sgd, "adam": adam}
+
+
+def update_rules(parameter: Tensor, training: Training) -> Sheet:
+    return OPTIMISERS[training.optimizer](parameter, training)

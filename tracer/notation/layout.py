@@ -1,0 +1,197 @@
+"""How a formula is laid out, brackets and all. Each medium only has to draw these six shapes."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+from tracer.core.numbers import pretty
+from tracer.core.tree import Aside, Dot, Fold, Forms, Formula, Number, Op, Tensor, Transpose
+from tracer.nn.names import LAYOUTS, LOSS, Quantity, match_matrix
+
+
+@dataclass(frozen=True)
+class Atom:
+    """An `operator` is spaced; a `sign` (brackets, commas, a leading minus) is not."""
+
+    text: str
+    kind: Literal["letter", "word", "number", "operator", "sign"]
+
+
+@dataclass(frozen=True)
+class Row:
+    items: tuple[Box, ...]
+
+
+@dataclass(frozen=True)
+class Fraction:
+    top: Box
+    bottom: Box
+
+
+@dataclass(frozen=True)
+class Script:
+    base: Box
+    below: Box | None = None
+    above: Box | None = None
+
+
+@dataclass(frozen=True)
+class Fenced:
+    inner: Box
+    left: str = "("
+    right: str = ")"
+
+
+@dataclass(frozen=True)
+class Root:
+    inner: Box
+
+
+Box = Atom | Row | Fraction | Script | Fenced | Root
+
+
+class _Binds(IntEnum):
+    EQUATION = 0
+    SUM = 1
+    SIGNED = 2
+    PRODUCT = 3
+    POWER = 4
+    ATOM = 5
+
+
+_INFIX = {
+    "equals": ("=", _Binds.EQUATION),
+    "less": ("<", _Binds.EQUATION),
+    "at_most": ("≤", _Binds.EQUATION),
+    "greater": (">", _Binds.EQUATION),
+    "at_least": ("≥", _Binds.EQUATION),
+    "add": ("+", _Binds.SUM),
+    "subtract": ("−", _Binds.SUM),
+    "multiply": ("·", _Binds.PRODUCT),
+    "pairwise": ("⊙", _Binds.PRODUCT),
+}
+_LETTERS = {"loss": "L", "own_loss": "L", "vw": "v", "mw": "m"}
+# Not xi, which is more often x with an index; nor the letters that look Latin.
+GREEK = dict(
+    zip(
+        "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu pi rho sigma tau phi "
+        "chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega".split(),
+        "αβγδεζηθκλμνπρστφχψωΓΔΘΛΠΣΦΨΩ",
+        strict=True,
+    )
+)
+_INDEXED = re.compile(r"(.*?\D)_?(\d+(?:_\d+)*)")
+_PARTIAL = Atom("∂", "sign")
+
+
+def lay_out(formula: Formula) -> Box:
+    return _box(formula)[0]
+
+
+def _within(formula: Formula, needed: int) -> Box:
+    box, binds = _box(formula)
+    return box if binds >= needed else Fenced(box)
+
+
+def _box(formula: Formula) -> tuple[Box, _Binds]:
+    match formula:
+        case Number(value):
+            return Atom(pretty(value), "number"), _Binds.SIGNED if value < 0 else _Binds.ATOM
+        case Tensor():
+            box = _symbol(formula)
+            return box, _Binds.PRODUCT if isinstance(box, Fraction) else _Binds.ATOM
+        case Aside(_, of) | Forms(of):
+            return _box(of)
+        case Transpose(of):
+            return Script(_within(of, _Binds.ATOM), above=Atom("T", "word")), _Binds.POWER
+        case Dot(left, right):
+            return _box(Op("multiply", (left, right)))
+        case Fold("add", of):
+            return Row((Atom("Σ", "sign"), _within(of, _Binds.PRODUCT))), _Binds.SIGNED
+        case Fold(name, of):
+            return _operation(name, (of,))
+        case Op(name, operands):
+            return _operation(name, operands)
+    raise TypeError(formula)
+
+
+def _operation(name: str, operands: tuple[Formula, ...]) -> tuple[Box, _Binds]:
+    first, last = operands[0], operands[-1]
+    if name in _INFIX:
+        sign, binds = _INFIX[name]
+        left, leading = _box(first)
+        if leading < min(binds, _Binds.SIGNED):
+            left, leading = Fenced(left), _Binds.ATOM
+        right = _within(last, _Binds.PRODUCT if binds else binds)
+        # A product that starts with a minus needs brackets wherever a negative number does.
+        return Row((left, Atom(sign, "operator"), right)), min(binds, leading)
+    match name:
+        case "divide":
+            return Fraction(lay_out(first), lay_out(last)), _Binds.PRODUCT
+        case "slope":
+            top, bottom = (Row((_PARTIAL, _within(x, _Binds.ATOM))) for x in operands)
+            return Fraction(top, bottom), _Binds.PRODUCT
+        case "negate":
+            return Row((Atom("−", "sign"), _within(first, _Binds.PRODUCT))), _Binds.SIGNED
+        case "power":
+            return Script(_within(first, _Binds.ATOM), above=lay_out(last)), _Binds.POWER
+        case "exp":
+            return Script(Atom("e", "letter"), above=lay_out(first)), _Binds.POWER
+        case "abs":
+            return Fenced(lay_out(first), "|", "|"), _Binds.ATOM
+        case "sqrt":
+            return Root(lay_out(first)), _Binds.POWER
+        case "copy":
+            return _box(first)
+    listed = [box for x in operands for box in (Atom(", ", "sign"), lay_out(x))]
+    return Row((Atom(name, "word"), Fenced(Row(tuple(listed[1:]))))), _Binds.ATOM
+
+
+def _word(text: str) -> Atom:
+    text = " ".join(GREEK.get(part, part) for part in text.split("_"))
+    return Atom(text, "letter" if len(text) == 1 else "word")
+
+
+def _indices(numbers: list[str]) -> Atom | None:
+    joiner = "" if all(len(number) == 1 for number in numbers) else ","
+    return Atom(joiner.join(numbers), "number") if numbers else None
+
+
+def _symbol(table: Tensor) -> Box:
+    """`w2_1_3` as w⁽²⁾₁₃, `dz1_2` as ∂L/∂z⁽¹⁾₂, a whole table as a capital."""
+    if table.layer is not None:
+        letter = _LETTERS.get(table.kind, table.kind)
+        if table.kind in LAYOUTS and len(letter.removeprefix("d")) == 1:
+            letter = letter[:-1] + letter[-1].upper()
+        box: Box = _in_layer(letter, table.layer if table.kind in LAYOUTS else 0, [])
+    elif matrix := match_matrix(table.kind):
+        box = _marked(_symbol(matrix[0]), table.kind)
+    elif quantity := Quantity.match(table.kind):
+        box = _marked(_quantity(quantity), table.kind)
+    elif indexed := _INDEXED.fullmatch(table.kind):
+        box = Script(_word(indexed[1].rstrip("_")), _indices(indexed[2].split("_")))
+    else:
+        box = _word(table.kind)
+    return Row((Atom("new ", "word"), box)) if table.updated else box
+
+
+def _in_layer(letter: str, layer: int, indices: list[str]) -> Box:
+    above = Fenced(Atom(str(layer), "number")) if layer else None
+    return Script(_word(letter), _indices(indices), above) if layer or indices else _word(letter)
+
+
+def _quantity(quantity: Quantity) -> Box:
+    if quantity.kind.startswith("d"):
+        by = _quantity(Quantity(quantity.kind[1:], quantity.indices))
+        return Fraction(Row((_PARTIAL, _symbol(LOSS))), Row((_PARTIAL, by)))
+    indices = list(map(str, quantity.indices))
+    layer = int(indices.pop(0)) if len(indices) > 1 else 0
+    return _in_layer(_LETTERS.get(quantity.kind, quantity.kind), layer, indices)
+
+
+def _marked(box: Box, name: str) -> Box:
+    mark = re.search("[#@].*", name)
+    return Row((box, Atom(mark[0], "word"))) if mark else box

@@ -1,0 +1,54 @@
+"""Questions for sympy. Each is answered once, in a second process, within a time limit."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from importlib import import_module
+from typing import Any, cast
+
+from tracer.core.tree import Cell, Formula, Tensor
+from tracer.proof.records import Finding, Model, Stage, Statement
+from tracer.refusal import Refusal
+from tracer.runtime.worker import Worker
+
+SECONDS = 20.0
+_WORKER = Worker()
+
+
+def slopes(*pairs: tuple[Formula, Tensor]) -> tuple[Formula, ...]:
+    """The derivative of each formula by its letter."""
+    return cast(tuple[Formula, ...], _ask("lines", "slopes", pairs))
+
+
+def verify(
+    lines: tuple[Statement, ...], positive: tuple[str, ...] = (), matrices: bool = False
+) -> tuple[Finding, ...]:
+    """Whether each line follows. With `matrices`, the order of a product matters."""
+    return cast(tuple[Finding, ...], _ask("lines", "verify", lines, positive, matrices))
+
+
+def identity(
+    claim: Formula, model: Model, positive: tuple[str, ...] = ()
+) -> tuple[Finding, dict[Cell, Formula]]:
+    """Whether it always holds, and what the cells on the way come to, where that is short."""
+    answer = _ask("networks", "identity", claim, model, positive)
+    return cast(tuple[Finding, dict[Cell, Formula]], answer)
+
+
+def solve(
+    equations: tuple[Formula, ...], model: Model, positive: tuple[str, ...] = ()
+) -> tuple[Stage, ...]:
+    """The equations taken one more at a time, as far as the first that cannot be met."""
+    return cast(tuple[Stage, ...], _ask("networks", "solve", equations, model, positive))
+
+
+@lru_cache(maxsize=256)
+def _ask(module: str, function: str, *arguments: object) -> Any:
+    return _WORKER.call(_answer, module, function, arguments, seconds=SECONDS)
+
+
+def _answer(module: str, function: str, arguments: tuple[object, ...]) -> Any:
+    try:
+        return getattr(import_module(f"tracer.proof.sympy_side.{module}"), function)(*arguments)
+    except (RecursionError, OverflowError):
+        raise Refusal("this is too involved for algebra; split it into smaller steps") from None

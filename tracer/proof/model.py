@@ -1,0 +1,75 @@
+"""A lesson's network as algebra sees it: its rules, its numbers, and the letters left free."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from tracer.core.tree import Cell, Formula, Tensor, nodes, parts, tensors_in
+from tracer.lesson.lesson import Lesson
+from tracer.nn.names import Quantity, X, match_matrix
+from tracer.proof.records import Model
+from tracer.proof.setting import is_slope
+from tracer.refusal import Refusal, suggestion
+from tracer.steps.run import Run, run_of
+
+MOST_PRODUCTS = 50_000
+_GROUPS = {"weights": "w", "biases": "b", "inputs": X.kind}
+
+
+def letter(cell: Cell, examples: int = 1) -> Tensor:
+    return Tensor(str(Quantity.of(cell, examples)))
+
+
+def model_of(lesson: Lesson, formulas: Sequence[Formula], free: Iterable[str]) -> Model:
+    """Names that are not the network's are left alone, and so are free too."""
+    names = dict.fromkeys(table for formula in formulas for table in tensors_in(formula))
+    spoken_of = [name for name in names if Quantity.match(name.kind)]
+    if not (lesson.layers and spoken_of):
+        return Model()
+    run = run_of(lesson)
+    if run.network.weight_count * run.examples() > MOST_PRODUCTS:
+        raise Refusal(f"algebra takes up to {MOST_PRODUCTS:,} weights × examples; use fewer")
+    for name in names:
+        if match_matrix(name.kind):
+            raise Refusal(f"{name.kind} is a whole matrix; name one of its numbers, as in a1_1")
+    for of, by in (parts(x) for formula in formulas for x in nodes(formula) if is_slope(x)):
+        inside = tensors_in(of)
+        if isinstance(by, Tensor) and by not in (*spoken_of, *inside) and {*inside} & {*spoken_of}:
+            Quantity.parse(by.kind)  # refuses it: a slope of 0 would only hide the misspelling
+    exact = run.exact()
+    own = [name for name in free if Tensor(name) in spoken_of or Tensor(name) not in names]
+    cells = dict.fromkeys(cell for name in own for cell in _cells(run, name))
+    return Model(
+        tuple(exact.sheet.items()),
+        tuple((table, exact.whole(table)) for table in exact.given),
+        tuple((cell, letter(cell, run.examples())) for cell in cells),
+        tuple((name, _cell(run, Quantity.parse(name.kind))) for name in spoken_of),
+        run.examples(),
+    )
+
+
+def _cell(run: Run, quantity: Quantity) -> Cell:
+    cell = run.locate(quantity)
+    if not quantity.update:
+        return cell
+    if quantity.update == 1 and cell.table.next in run.exact().sheet:
+        return cell._replace(table=cell.table.next)
+    raise Refusal(f"{quantity}: algebra follows one pass, as far as the weights and biases @1")
+
+
+def _cells(run: Run, name: str) -> Iterator[Cell]:
+    shapes, tables = run.exact().shapes, []
+    if name in _GROUPS:
+        tables = [table for table in run.exact().given if table.kind == _GROUPS[name]]
+    elif whole := match_matrix(name):
+        if whole[1] or whole[0] not in shapes:
+            raise Refusal(f"there is no {name} in this network's first pass").under("free")
+        tables = [whole[0]]
+    elif quantity := Quantity.match(name):
+        yield _cell(run, quantity)
+    else:
+        advice = suggestion(name, _GROUPS)
+        raise Refusal(f'"{name}" is not a quantity, nor in the claim; {advice}').under("free")
+    for table in tables:
+        rows, columns = shapes[table]
+        yield from (Cell(table, row, column) for row in range(rows) for column in range(columns))

@@ -1,0 +1,130 @@
+"""One cell of a rule, spelt out in single numbers and letters, as a person would write it."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Collection, Mapping, Sequence
+from decimal import Decimal
+from functools import reduce
+
+from tracer.core.evaluate import Shape, Walk, shape_of
+from tracer.core.tree import (
+    ONE,
+    ZERO,
+    Axis,
+    Cell,
+    Dot,
+    Fold,
+    Forms,
+    Formula,
+    Number,
+    Op,
+    Tensor,
+    nodes,
+    op,
+)
+from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.names import LOSS, OWN_LOSS
+from tracer.nn.network import Network
+
+REST = Tensor("rest")
+LONGEST_SUM = 3
+_MARK = Tensor("mark", 0)
+
+
+class Spelling(Walk[Formula]):
+    """`leaf` says what to write for a cell. A long sum keeps its terms in `focus`, plus `rest`."""
+
+    def __init__(
+        self,
+        shapes: Mapping[Tensor, Shape],
+        leaf: Callable[[Cell], Formula],
+        focus: Collection[int] = (0, 1),
+        steady: bool = False,
+        tidy: bool = True,
+    ) -> None:
+        self.shapes, self.leaf, self.focus = shapes, leaf, focus
+        self.steady, self.tidy = steady, tidy
+
+    def number(self, value: Decimal) -> Formula:
+        return Number(value)
+
+    def cell(self, table: Tensor, row: int = 0, column: int = 0) -> Formula:
+        return self.leaf(Cell(table, row, column))
+
+    def apply(self, node: Op | Fold, operands: Sequence[Formula]) -> Formula:
+        return _tidied(op(node.op, *operands)) if self.tidy else op(node.op, *operands)
+
+    def dot(self, node: Dot, row: int, column: int) -> Formula:
+        def term(k: int) -> Formula:
+            pair = self.evaluate(node.right, k, column), self.evaluate(node.left, row, k)
+            return self.apply(op("multiply"), pair)
+
+        return self._sum([term(k) for k in range(shape_of(node.left, self.shapes)[1])])
+
+    def form(self, formula: Formula, row: int, column: int) -> Formula:
+        if not isinstance(formula, Forms):
+            return formula
+        return (self.steady and formula.steady) or formula.textbook
+
+    def evaluate(self, formula: Formula, row: int = 0, column: int = 0) -> Formula:
+        if not (isinstance(formula, Fold) and formula.op == "add"):
+            return super().evaluate(formula, row, column)
+        count, across = shape_of(formula.of, self.shapes)[formula.axis], formula.axis is Axis.ACROSS
+        places = ((row, k) if across else (k, column) for k in range(count))
+        return self._sum([self.evaluate(formula.of, *at) for at in places])
+
+    def _sum(self, terms: list[Formula]) -> Formula:
+        kept = [term for term in terms if term != ZERO]
+        if len(kept) > LONGEST_SUM:
+            kept = [t for k, t in enumerate(terms) if k in self.focus and t != ZERO] + [REST]
+        return reduce(operator.add, kept) if kept else ZERO
+
+
+def _tidied(node: Op) -> Formula:
+    """Without the products by 0 and 1, and the sums with 0, that a general rule leaves behind."""
+    first, last = node.operands[0], node.operands[-1]
+    match node.op:
+        case "multiply" if ZERO in (first, last):
+            return ZERO
+        case "multiply" if ONE in (first, last):
+            return last if first == ONE else first
+        case "add" if ZERO in (first, last):
+            return last if first == ZERO else first
+        case "subtract" if first == last:
+            return ZERO
+        case "subtract" if ZERO in (first, last):
+            return first if last == ZERO else -last
+        case "power" if last == ZERO:
+            return ONE
+    return node
+
+
+def mixes(activation: str) -> bool:
+    """Whether each output depends on every score of its layer, as softmax's do."""
+    return any(isinstance(node, Fold) for node in nodes(ACTIVATIONS[activation].forward(_MARK)))
+
+
+def forward_rule(network: Network, table: Tensor, examples: int = 1) -> Formula:
+    """The rule of a score, an output or the loss, with no part set aside in another table."""
+    if table == (LOSS if examples == 1 else OWN_LOSS):
+        return network.loss_rule.value(network.exit)
+    if table == LOSS:
+        return network.losses(examples)[LOSS]
+    layer = network.layers[(table.layer or 1) - 1]
+    if table.kind == "a":
+        return ACTIVATIONS[layer.activation].forward(layer.table("z"))
+    return network.forward()[table]
+
+
+def engine_slope(spelling: Spelling, activation: str, output: Cell, score: Cell) -> Formula:
+    """The engine's rule for ∂output/∂score: what it hands back if only that output is blamed."""
+
+    def leaf(cell: Cell) -> Formula:
+        if cell.table == _MARK:
+            return ONE if cell.column == output.column else ZERO
+        return spelling.leaf(cell)
+
+    shapes = {**spelling.shapes, _MARK: spelling.shapes[output.table]}
+    rule = ACTIVATIONS[activation].backward(_MARK, score.table, output.table)
+    return Spelling(shapes, leaf, spelling.focus).evaluate(rule, score.row, score.column)

@@ -1,0 +1,183 @@
+"""sympy's numbers, letters and operations, and the way back from them to formula trees."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Collection, Sequence
+from decimal import Decimal
+from functools import reduce
+from typing import Any, TypeAlias
+
+import sympy
+
+from tracer.core.tree import (
+    ONE,
+    ZERO,
+    Formula,
+    Number,
+    Tensor,
+    gate,
+    op,
+    term,
+)
+from tracer.refusal import Refusal
+
+Expr: TypeAlias = Any
+_LARGEST_POWER = 10_000
+_LONGEST_DECIMAL = 10**12
+
+
+def _power(base: Expr, exponent: Expr) -> Expr:
+    digits = max(abs(base.p), base.q).bit_length() / 100 if base.is_Rational else 1
+    if exponent.is_Number and abs(exponent) * max(1, digits) > _LARGEST_POWER:
+        raise Refusal(f"algebra takes powers up to {_LARGEST_POWER:,}; use a smaller one")
+    return base**exponent
+
+
+def _larger(a: Expr, b: Expr) -> Expr:
+    # sympy's own Max has slope ½ at the corner. This has the slope of `a` there.
+    return sympy.Piecewise((b, sympy.factor_terms(b - a).as_content_primitive()[1] > 0), (a, True))
+
+
+_OPERATIONS: dict[str, Callable[..., Expr]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "divide": operator.truediv,
+    "power": _power,
+    "max": _larger,
+    "negate": operator.neg,
+    "exp": sympy.exp,
+    "ln": sympy.log,
+    "tanh": sympy.tanh,
+    "sqrt": sympy.sqrt,
+    "abs": sympy.Abs,
+    "sign": sympy.sign,
+    "gate": lambda x: sympy.Piecewise((1, x > 0), (0, True)),
+    "ceil": sympy.ceiling,
+    "copy": lambda x: x,
+}
+_FUNCTIONS = {
+    sympy.exp: "exp",
+    sympy.log: "ln",
+    sympy.tanh: "tanh",
+    sympy.Abs: "abs",
+    sympy.sign: "sign",
+    sympy.ceiling: "ceil",
+}
+
+
+class Algebra:
+    """It remembers which letter each of its symbols stands for."""
+
+    def __init__(self, positive: Collection[str] = (), matrices: bool = False) -> None:
+        self.positive, self.matrices = positive, matrices
+        self.letters: dict[Expr, Formula] = {}
+
+    def number(self, value: Decimal) -> Expr:
+        return sympy.Rational(*value.as_integer_ratio())
+
+    def apply(self, op: str, operands: Sequence[Expr]) -> Expr:
+        if op not in _OPERATIONS:
+            raise Refusal(f"algebra cannot use {op} here; write one = between two formulas")
+        try:
+            return _OPERATIONS[op](*operands)
+        except TypeError:  # sympy will not compare what is not a real number
+            raise Refusal(f"{op} is given something that has no value") from None
+
+    def symbol(self, letter: Formula) -> Expr:
+        named = isinstance(letter, Tensor) and letter.layer is None
+        name = letter.kind if named and isinstance(letter, Tensor) else repr(letter)
+        nature = {"positive" if name in self.positive else "real": True}
+        symbol = sympy.Symbol(name, **({"commutative": False} if self.matrices else nature))
+        self.letters[symbol] = letter
+        return symbol
+
+    def write(self, expression: Expr) -> Formula:
+        """The expression as a formula, arranged as a person would write it."""
+        if expression in self.letters:
+            return self.letters[expression]
+        if expression.is_Rational or expression.is_Float:
+            return _write_number(expression)
+        if expression is sympy.E:
+            return Tensor("e")
+        if expression.is_Add:
+            return self._write_sum(expression)
+        if expression.is_Mul or expression.is_Pow:
+            return self._write_product(expression)
+        if isinstance(expression, sympy.Piecewise):
+            return self._write_cases(expression.args)
+        if not expression.args:
+            return Tensor("undefined")
+        name = _FUNCTIONS.get(expression.func, expression.func.__name__)
+        return op(name, *map(self.write, expression.args))
+
+    def _write_sum(self, expression: Expr) -> Formula:
+        terms = expression.as_ordered_terms()
+        if expression.has(sympy.exp) and 1 in terms:
+            terms.sort(key=lambda part: part != 1)
+        first = next((part for part in terms if not _is_negative(part)), terms[0])
+        terms.remove(first)
+        written = self.write(first)
+        for part in terms:
+            written = (
+                written - self.write(-part) if _is_negative(part) else written + self.write(part)
+            )
+        return written
+
+    def _write_product(self, expression: Expr) -> Formula:
+        size, _ = expression.as_coeff_Mul()
+        if size == -1 or (size < 0 and not isinstance(_write_number(size), Number)):
+            return -self.write(-expression)
+        over: list[Formula] = []
+        under: list[Formula] = []
+        for factor in expression.as_ordered_factors():
+            base, power = factor.args if factor.is_Pow else (factor, sympy.S.One)
+            side, power = (under, -power) if power.is_negative else (over, power)
+            if base.is_Rational and power == 1 and _is_fraction(base):
+                over += [term(base.p)] * (base.p != 1)
+                under.append(term(base.q))
+            elif power == sympy.S.Half:
+                side.append(op("sqrt", self.write(base)))
+            else:
+                side.append(
+                    self.write(base) ** self.write(power) if power != 1 else self.write(base)
+                )
+        top = reduce(operator.mul, over) if over else ONE
+        return top / reduce(operator.mul, under) if under else top
+
+    def _write_cases(self, cases: Sequence[Expr]) -> Formula:
+        (value, condition), *rest = cases
+        if condition is sympy.true:
+            return self.write(value)
+        if not (rest and isinstance(condition, sympy.core.relational._Inequality)):
+            return Tensor("cases")
+        other, excess = sympy.Piecewise(*rest), condition.gts - condition.lts
+        if condition.rel_op in ("<=", ">="):
+            value, other, excess = other, value, -excess
+        if other == 0 and (value / excess).is_positive:
+            return op("max", 0, self.write(value))
+        opened: Formula = gate(self.write(excess))
+        if value - other != 1:
+            opened = self.write(value - other) * opened
+        return opened if other == 0 else self.write(other) + opened
+
+
+def _is_negative(part: Expr) -> bool:
+    return bool(part.as_coeff_Mul()[0] < 0)
+
+
+def _is_fraction(number: Expr) -> bool:
+    return bool(_LONGEST_DECIMAL % number.q)
+
+
+def _write_number(number: Expr) -> Formula:
+    if not number:
+        return ZERO
+    if number.is_Float:
+        return Number(Decimal(str(number)).normalize())
+    if _is_fraction(number):
+        fraction = term(abs(number.p)) / term(number.q)
+        return -fraction if number < 0 else fraction
+    places = next(k for k in range(13) if 10**k % number.q == 0)
+    return Number(Decimal(f"{number.p * 10**places // number.q}e-{places}"))

@@ -1,0 +1,20 @@
+"""Figures as SVG. The web page and the PDF show the same drawing."""
+
+from __future__ import annotations
+
+from tracer.content.figures import Figure, Grid, Picture, Pixels
+from tracer.render.svg.canvas import Canvas
+from tracer.render.svg.grids import draw_grid, draw_pixels
+from tracer.render.svg.network import draw_network
+from tracer.render.svg.plot import draw_plot
+
+
+def draw(figure: Figure) -> Canvas:
+    match figure:
+        case Picture():
+            return draw_network(figure)
+        case Grid():
+            return draw_grid(figure)
+        case Pixels():
+            return draw_pixels(figure)
+    return draw_plot(figure)

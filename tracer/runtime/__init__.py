@@ -1,0 +1,1 @@
+"""What runs beside the arithmetic: a second process, lazy sequences and caches."""

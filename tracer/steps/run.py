@@ -1,0 +1,163 @@
+"""A lesson's numbers through time: one pass for each update, written and exact."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from tracer.core.decimals import Exact, Pencil
+from tracer.core.evaluate import Matrix, Pass
+from tracer.core.tree import Cell, Tensor
+from tracer.lesson.edits import with_parameters
+from tracer.lesson.lesson import Example, Lesson, Resume, starting_state
+from tracer.lesson.seeded import draw_mask
+from tracer.nn.names import DX, RATE, UPDATE_NUMBER, Quantity, X, Y, is_parameter
+from tracer.nn.network import Network
+from tracer.refusal import Refusal, counted
+
+MOST_PENCIL_UPDATES = 20
+_sheet_of = lru_cache(maxsize=32)(Network.sheet)  # the same for every update and every variant
+
+
+class Value(NamedTuple):
+    written: Decimal
+    exact: Decimal
+
+
+class Run:
+    def __init__(self, lesson: Lesson) -> None:
+        if not lesson.layers:
+            raise Refusal("this lesson has no network; give it layers and examples")
+        self.lesson, self.network = lesson, lesson.network
+        self._passes: dict[tuple[int, bool], Pass[Decimal]] = {}
+
+    def written(self, update: int = 0) -> Pass[Decimal]:
+        return self._pass(update, exact=False)
+
+    def exact(self, update: int = 0) -> Pass[Decimal]:
+        return self._pass(update, exact=True)
+
+    def examples(self, update: int = 0) -> int:
+        lesson = self.lesson
+        return min(lesson.batch_size, lesson.example_count - lesson.batch_start(update))
+
+    def value(self, quantity: Quantity) -> Value:
+        update, cell = self._first_written(quantity.update, self.locate(quantity))
+        return Value(self.written(update)[cell], self.exact(update)[cell])
+
+    def locate(self, quantity: Quantity) -> Cell:
+        """Its cell in the pass after `quantity.update` updates, or a refusal that says why not."""
+        cell = quantity.cell(self.examples(quantity.update))
+        if quantity.example is not None and is_parameter(cell.table):
+            raise Refusal(f"{quantity}: this is one number for the whole batch; leave out the #")
+        update, first = self._first_written(quantity.update, cell)
+        if first not in self.written(update):
+            raise Refusal(f"there is no {quantity} in this lesson: {self._why_absent(quantity)}")
+        return cell
+
+    def _first_written(self, update: int, cell: Cell) -> tuple[int, Cell]:
+        """A new weight is one line of the pass before, which spares updating all the others."""
+        if self._is_by_pencil(update) and cell.table.next in self.written(update - 1).sheet:
+            return update - 1, cell._replace(table=cell.table.next)
+        return update, cell
+
+    def _is_by_pencil(self, update: int) -> bool:
+        return 0 < update <= MOST_PENCIL_UPDATES and not self.lesson.data
+
+    def _why_absent(self, quantity: Quantity) -> str:
+        examples, layers = self.examples(quantity.update), self.network.layers
+        if 0 in (*quantity.indices, quantity.example):
+            return "names count from 1"
+        if (quantity.example or 1) > examples:
+            return f"the batch has {counted(examples, 'example')}"
+        if not self.network.loss and quantity.kind[0] in "dly":
+            return "it has no target and no loss, so it runs forward only"
+        if len(quantity.indices) > 1 and quantity.indices[0] <= len(layers):
+            layer = layers[quantity.indices[0] - 1]
+            lacks = "" if layer.biased else ", and no biases"
+            sizes = f"{counted(layer.units, 'unit')} of {counted(layer.inputs, 'input')}"
+            return f"layer {layer.number} has {sizes}{lacks}"
+        sizes = "-".join(str(size) for size in (layers[0].inputs, *(x.units for x in layers)))
+        return f"its network is {sizes}"
+
+    def _pass(self, update: int, exact: bool) -> Pass[Decimal]:
+        if (update, exact) not in self._passes:
+            if update and not self.network.loss:
+                raise Refusal("this lesson has no target and no loss, so it cannot be updated")
+            self._passes[update, exact] = self._work_out(update, exact)
+        return self._passes[update, exact]
+
+    def _work_out(self, update: int, exact: bool) -> Pass[Decimal]:
+        lesson, examples = self.lesson, self.examples(update)
+        sheet = _sheet_of(self.network, examples, lesson.training)
+        batch = batch_tables(lesson, update)  # first, as it may be refused before any training
+        given = self.state(update, exact) | batch
+        given[RATE] = ((lesson.training.learning_rate,),)
+        given[UPDATE_NUMBER] = ((Decimal(lesson.resume.updates + update + 1),),)
+        worked = Pass(sheet, given, Exact() if exact else Pencil(lesson.digits))
+        unused = {DX, self.network.layers[-1].table("da")}
+        worked.settle(t for t in sheet if not (is_parameter(t) or t in unused))
+        return worked
+
+    def state(self, update: int, exact: bool = False) -> dict[Tensor, Matrix]:
+        """The weights, biases and optimiser's memory after this many updates."""
+        if not update:
+            return starting_state(self.lesson)
+        if not self._is_by_pencil(update):
+            from tracer.train.fast_forward import fast_forward
+
+            return fast_forward(self.lesson, update).on_paper(exact)
+        before = self._pass(update - 1, exact)
+        return {
+            table: before.whole(table.next if table.next in before.sheet else table)
+            for table in before.given
+            if is_parameter(table)
+        }
+
+
+def batch_tables(lesson: Lesson, update: int) -> dict[Tensor, Matrix]:
+    """The inputs, targets and dropout masks of the batch that follows this many updates."""
+    if lesson.data:
+        from tracer.train.fast_forward import data_batch
+
+        return dict(data_batch(lesson.unworded, update))
+    batch = lesson.batch(update)
+    tables = {X: tuple(example.inputs for example in batch)}
+    if batch[0].target:
+        tables[Y] = tuple(example.target or () for example in batch)
+    for layer in lesson.network.layers:
+        if layer.dropout:
+            done = lesson.resume.updates + update
+            tables[layer.table("keep")] = draw_mask(lesson.seed, layer, done, len(batch))
+    return tables
+
+
+def batch_of(lesson: Lesson, update: int) -> tuple[Example, ...]:
+    """The examples that follow this many updates. Data comes as training shuffles it."""
+    if not lesson.data:
+        return lesson.batch(update)
+    tables = batch_tables(lesson, update)
+    return tuple(map(Example, tables[X], tables[Y]))
+
+
+def run_of(lesson: Lesson) -> Run:
+    """The lesson's run, shared by every page that has the same numbers."""
+    return _shared_run(lesson.unworded, lesson.data_version)
+
+
+@lru_cache(maxsize=8)
+def _shared_run(lesson: Lesson, _version: object) -> Run:
+    return Run(lesson)
+
+
+def after_updates(lesson: Lesson, updates: int) -> Lesson:
+    """The lesson as it stands after training, ready to go on from there."""
+    run = run_of(lesson)
+    if not run.network.loss:
+        raise Refusal("this lesson has no target and no loss, so it cannot be updated")
+    state = run.state(updates)
+    memory = tuple((table, rows) for table, rows in state.items() if table.kind not in ("w", "b"))
+    resume = Resume(lesson.resume.updates + updates, memory)
+    return replace(with_parameters(lesson, state), resume=resume)

@@ -1,0 +1,1 @@
+"""Training in floats, by the same rules that the paper shows."""

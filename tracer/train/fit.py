@@ -1,0 +1,151 @@
+"""A lesson's network in training, and how well it does on each pile."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tracer.core.arrays import Array
+from tracer.core.tree import Tensor
+from tracer.data.splits import Pile
+from tracer.lesson.lesson import Lesson, piles_of, starting_state
+from tracer.nn.names import X, Y
+from tracer.refusal import Fault, Refusal
+from tracer.train.batches import Batches
+from tracer.train.trainer import Answers, Trainer
+
+MOST_UPDATES = 20_000_000
+MOST_MULTIPLICATIONS = 50 * 10**12
+_FEWEST_WEIGHTS_IN_SINGLE_PRECISION = 2000
+_RUNAWAY = 1e6  # times the starting loss
+
+
+class Diverged(Refusal):
+    """Training has run away."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """`measure` is the share of right answers or, with no classes, the root mean squared error.
+
+    The error is in the answer's own units. The loss is of the targets as the network sees them.
+    """
+
+    loss: float
+    measure: float
+    dead: int = 0  # ReLU units that no row of the pile wakes
+
+
+def amount(number: float) -> str:
+    """Four figures, with prices and the like written out in full."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e9 else f"{number:.4g}"
+
+
+class Fit:
+    """Seeded throughout: the same lesson gives the same weights, however its epochs are spaced."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson, self.piles = lesson, piles_of(lesson)
+        if not lesson.network.loss:
+            raise Refusal("this lesson has no target and no loss, so it cannot be trained")
+        is_large = lesson.network.weight_count >= _FEWEST_WEIGHTS_IN_SINGLE_PRECISION
+        dtype = np.float32 if lesson.data and is_large else np.float64
+        self._start = {t: np.array(rows, float) for t, rows in starting_state(lesson).items()}
+        self.trainer = Trainer(
+            lesson.network, lesson.training, self._start, lesson.resume.updates, dtype
+        )
+        self.batches, self._in_epoch = Batches(lesson, dtype), lesson.batches_in_epoch
+        self._answers: dict[Pile, Answers] = {}
+
+    @property
+    def updates(self) -> int:
+        return self.trainer.updates - self.lesson.resume.updates
+
+    @property
+    def epoch(self) -> int:
+        return self.updates // self._in_epoch
+
+    @property
+    def state(self) -> dict[Tensor, Array]:
+        """The weights, biases and optimiser's memory, as they stand."""
+        return {table: self.trainer.tables[table] for table in self._start}
+
+    def allow(self, epochs: int) -> None:
+        """Refuses, before any of it is done, more work than the limits allow."""
+        cost = self.lesson.network.weight_count * len(self.piles.train)
+        if epochs > (most := min(MOST_UPDATES // self._in_epoch, MOST_MULTIPLICATIONS // cost)):
+            message = f"{epochs:,} epochs are over the limit of {most:,} for this network and data"
+            raise Refusal(Fault(message, key=("training", "epochs")))
+
+    def train(self, until_epoch: int) -> None:
+        trainer = self.trainer
+        with np.errstate(all="ignore"):
+            while self.epoch < until_epoch:
+                self.advance(self._in_epoch)
+                if not trainer.is_finite:
+                    raise self._diverged("its numbers grew too large to hold")
+
+    def advance(self, updates: int, losses: list[float] | None = None) -> None:
+        """Make these updates. `losses`, if given, gains the loss before each."""
+        trainer, resumed = self.trainer, self.lesson.resume.updates
+        self._answers.clear()
+        for batch in self.batches.between(trainer.updates, trainer.updates + updates):
+            if losses is None:
+                trainer.learn(batch)
+            else:
+                losses.append(trainer.step(batch))
+            if (trainer.updates - resumed) % 64 == 0:
+                trainer.flush()
+
+    def answers(self, pile: Pile) -> Answers:
+        if pile not in self._answers:
+            self._answers[pile] = self.trainer.answer({X: pile.inputs, Y: pile.targets})
+        return self._answers[pile]
+
+    def scores(self, *names: str) -> dict[str, Score]:
+        """For those of the named piles that have rows."""
+        piles = {name: self.piles.by_name[name] for name in names}
+        scores = {name: self._score(pile) for name, pile in piles.items() if len(pile)}
+        if not all(math.isfinite(score.loss + score.measure) for score in scores.values()):
+            raise self._diverged("its loss grew too large to hold")
+        if "train" in scores and scores["train"].loss > _RUNAWAY * max(1, self._starting_loss):
+            raise self._diverged("its loss is over a million times what it was")
+        return scores
+
+    @cached_property
+    def _starting_loss(self) -> float:
+        untrained = Trainer(self.lesson.network, self.lesson.training, self._start)
+        pile = self.piles.train
+        return float(untrained.answer({X: pile.inputs, Y: pile.targets}).losses.mean())
+
+    def _score(self, pile: Pile) -> Score:
+        outputs, losses, tops = self.answers(pile)
+        with np.errstate(all="ignore"):
+            if self.piles.classes:
+                measure = np.mean(self.verdicts(outputs) == self.verdicts(pile.targets))
+            else:
+                misses = outputs - pile.targets if pile.targets.size else outputs
+                _, spread = self.piles.target_scale or (0, 1)
+                measure = spread * np.sqrt(np.mean(np.square(misses, dtype=float)))
+            loss = losses.mean(dtype=float)
+        layers = zip(self.lesson.layers, tops, strict=True)
+        dead = sum(int(np.sum(top <= 0)) for layer, top in layers if layer.activation == "relu")
+        return Score(float(loss), float(measure), dead)
+
+    @staticmethod
+    def verdicts(outputs: Array) -> Array:
+        """The class that each row of outputs, or of targets, stands for."""
+        return np.asarray(outputs[:, 0] >= 0.5 if outputs.shape[1] == 1 else outputs.argmax(1), int)
+
+    def _diverged(self, sign: str) -> Diverged:
+        data, rate = self.lesson.data, self.lesson.training.learning_rate
+        remedy = f"each step overshoots, so lower the learning rate from {rate}"
+        if not self.updates:
+            remedy = "start from smaller weights or inputs"
+        if data and data.scale == "none":
+            remedy += ", or scale the data"
+        message = f"training diverged by epoch {self.epoch:,}: {sign}; {remedy}"
+        return Diverged(Fault(message, key=("training", "learning_rate")))
