@@ -6,6 +6,7 @@ from random import Random
 from zipfile import ZipFile
 
 import pytest
+from moodle_grader import read_quiz
 from test_export import TOY, TRACED
 
 from tracer.cli import run
@@ -107,8 +108,7 @@ def test_no_answer_is_in_a_title_a_label_or_the_prose(options, capsys):
     assert export(f"leak.yaml {options} -o out") == 0
     sheet = read("out")
     if "moodle" in options:
-        parts = sheet.split("<questiontext")[1:]
-        sheet = "".join(part.split("</questiontext")[0] for part in parts)
+        sheet = "".join(question.name + question.text for question in read_quiz(sheet))
     assert [told for told in ("62", "47", "7.7") if told in sheet] == []
     assert "Good luck." in sheet and "radius …" in sheet
     said = capsys.readouterr().err

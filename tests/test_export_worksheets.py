@@ -1,20 +1,17 @@
 """Worksheets, their keys and Moodle quizzes."""
 
-import math
 import re
 import shutil
 import subprocess
-from decimal import Decimal
 from pathlib import Path
-from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import pytest
-from test_export import MARKED_UP, MARKUP, TOY, TRACED, WIDE, Parsed, exported, lesson
+from test_export import MARKED_UP, MARKUP, TOY, WIDE, lesson
 
 from tracer.classroom.variants import variant_of
 from tracer.cli import run
-from tracer.export import moodle, pdf, text
+from tracer.export import pdf, text
 from tracer.export.options import Options
 from tracer.export.worksheet import worksheet
 from tracer.nn.names import Quantity
@@ -119,44 +116,3 @@ def test_markup_stays_text_in_a_pdf(paper, width):
 
     assert extracted("-raw").count("".join(MARKUP.split())) >= 3
     assert f'<pagewidth="{width}' in extracted("-bbox")
-
-
-def questions(source, variants):
-    quiz = ElementTree.fromstring(exported(moodle, source, variants=variants))
-    return quiz.findall("question[@type='numerical']")
-
-
-def graded(question, response):
-    """As Moodle does it: the first answer whose tolerance takes the response."""
-    for answer in question.findall("answer"):
-        value, within = answer.findtext("text"), Decimal(answer.findtext("tolerance"))
-        if value == "*" or abs(Decimal(value) - Decimal(str(response))) <= within:
-            return int(answer.get("fraction")), answer.findtext("feedback/text")
-    raise AssertionError("no answer takes it")
-
-
-def test_moodle_takes_the_written_and_the_exact_value_and_names_a_slip():
-    (question,) = questions(TRACED + "ask: {loss: 2}", 1)
-    assert question.findtext("defaultgrade") == "2"
-    assert [graded(question, x)[0] for x in (0.475, 0.474077, 0.474, 0.476)] == [100, 100, 100, 0]
-    mark, feedback = graded(question, round(-math.log10(0.622), 3))
-    assert mark == 0 and "10" in feedback
-
-
-def test_moodle_has_each_question_in_every_variant():
-    found = questions(OPEN_GATES + "ask: [a2_1, dw1_1_2]", 3)
-    assert len({question.findtext("questiontext/text") for question in found}) == 6
-    for question in found:
-        name, variant = question.findtext("name/text").split(", variant ")
-        own = variant_of(lesson(OPEN_GATES + "ask: [a2_1, dw1_1_2]"), variant).lesson
-        assert [graded(question, x)[0] for x in run_of(own).value(Quantity.parse(name))] == [
-            100
-        ] * 2
-
-
-def test_markup_stays_text_in_moodle():
-    name = MARKUP + r" {1:NUMERICAL:=1} $$x$$ \(y\) _____ @@PLUGINFILE@@"
-    (question,) = questions(TRACED + f"input_names: ['{name}', b]\nask: z1_1", 1)
-    shown = question.findtext("questiontext/text")
-    assert name in Parsed(shown).text.replace("\u2060", "")
-    assert [part for part in ("<b>", "{1:", "$$", r"\(", "_____", "@@") if part in shown] == []

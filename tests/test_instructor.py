@@ -40,7 +40,7 @@ def copy_the_keys():
     header, *rows = text_of("answers.csv").splitlines()
     answers, count = re.findall(r" = (\S+)", text_of("set-key.txt")), header.count(",Q")
     own = (answers[k : k + count] for k in range(0, len(answers), count))
-    filled = (",".join([row.rstrip(","), *cells]) for row, cells in zip(rows, own, strict=True))
+    filled = (",".join([row[:-count], *cells]) for row, cells in zip(rows, own, strict=True))
     write("answers.csv", "\n".join([header, *filled]))
 
 

@@ -62,7 +62,7 @@ def test_a_class_is_marked_each_on_their_own_variant(tracer):
     status, out, _ = tracer("mark", "toy.yaml", "--class", "class.csv", "--output", "marks.csv")
     marks = list(csv.DictReader(Path("marks.csv").read_text(encoding="utf-8-sig").splitlines()))
     totals = [(row["name"], row["total"]) for row in marks]
-    assert totals == [("Zoë", "3"), ("'=1+1", "1"), ("'007", "0"), ("Absent", "0")]
+    assert totals == [("Zoë", "3"), ("'=1+1", "1"), ("007", "0"), ("Absent", "0")]
     assert marks[2]["notes"] == "z1_1: unreadable | loss: negative_loss"
     assert status == 1 and "2  dropped the minus" in out
     assert tracer("mark", "toy.yaml", "--class", "class.csv", "--output", "class.csv")[0] == 2
@@ -102,7 +102,7 @@ def test_a_table_that_could_be_mismarked_is_refused(tracer, table, fault):
 )
 def test_class_lists(tmp_path, text, students):
     (path := tmp_path / "class.csv").write_bytes(text.encode())
-    assert [(student.name, student.variant) for student in read_roster(path)] == students
+    assert [(student.name, student.variant) for student in read_roster(path).students] == students
 
 
 def test_an_empty_class_list_is_refused(tmp_path):

@@ -2,31 +2,42 @@
 
 from __future__ import annotations
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
+from tracer.classroom.class_table import as_csv, as_text, from_text
 from tracer.classroom.columns import Column, Columns
-from tracer.classroom.roster import Student, as_text
+from tracer.classroom.headings import letters
+from tracer.classroom.roster import Roster
 from tracer.refusal import Refusal
 
 CHECK = "check"
+_OPENING = ["name", "variant", CHECK]
+_OURS = {*_OPENING, "total", "outof", "notes", ""}
 
 
-def blank_table(students: Iterable[tuple[Student, str]], questions: Sequence[Column]) -> str:
-    """Each student comes with their sheet's check code."""
-    writer = csv.writer(table := io.StringIO(), lineterminator="\n")
-    headings = [f"Q{number} {question}" for number, question in enumerate(questions, 1)]
-    writer.writerow(["name", "variant", CHECK, *headings])
-    for student, code in students:
-        writer.writerow(
-            [as_text(student.name), as_text(student.variant), code, *[""] * len(headings)]
-        )
-    return table.getvalue()
+def blank_table(roster: Roster, codes: Sequence[str], questions: Sequence[Column]) -> str:
+    """`codes` are the check codes of the students' sheets."""
+    carried = [k for k in roster.identifying if letters(roster.headings[k]) not in _OURS]
+    asked = [f"Q{number} {question}" for number, question in enumerate(questions, 1)]
+    rows = [[*_OPENING, *(as_text(roster.headings[k]) for k in carried), *asked]]
+    for student, code in zip(roster.students, codes, strict=True):
+        who = (student.name, student.variant, code, *(from_text(student.cells[k]) for k in carried))
+        rows.append([*map(as_text, who), *[""] * len(asked)])
+    return as_csv(rows)
+
+
+def carried_columns(table: Roster, questions: Collection[int] = ()) -> list[int]:
+    """Those that go on to the marks. A blank table has the class list's before its questions."""
+    carried = set(table.identifying)
+    if table.headings[: len(_OPENING)] == _OPENING:
+        carried.update(range(min(questions, default=0)))
+    return [k for k in sorted(carried) if letters(table.headings[k]) not in _OURS]
 
 
 def columns_of(known: Columns, headings: Sequence[str]) -> dict[Column, int]:
     """Each question's position. Other columns, such as an email address, are passed over."""
+    if "out_of" in headings:
+        raise Refusal("holds marks, not answers; give --class the table of the students' answers")
     columns, seen, problems = dict[Column, int](), set[object](), list[str]()
     for position, heading in enumerate(headings):
         try:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,9 +12,9 @@ from pathlib import Path
 from tracer.classroom.answer_table import CHECK, columns_of
 from tracer.classroom.check_code import check_code
 from tracer.classroom.columns import Column, Columns
-from tracer.classroom.marking import MarkedSheet, mark, shown
+from tracer.classroom.marking import MarkedSheet, mark
 from tracer.classroom.other_variants import Variants
-from tracer.classroom.roster import MOST_FAULTS, Student, as_text, read_class
+from tracer.classroom.roster import MOST_FAULTS, Roster, Student
 from tracer.course.document import Document
 from tracer.refusal import Fault, Refusal
 from tracer.tutor.judgement import Judgement
@@ -31,6 +29,7 @@ _LONGEST_ID = 12
 @dataclass(frozen=True)
 class ClassMarks:
     columns: list[Column]
+    positions: list[int]  # of those columns, in the table of answers
     sheets: list[tuple[Student, MarkedSheet]]
     unmarked: list[str]  # the worksheet's questions that have no column
 
@@ -49,19 +48,6 @@ class ClassMarks:
             slips = (x.judgement for x in sheet.answers.values() if x.judgement.is_slip)
             counts.update(() if sheet.flag else dict.fromkeys((x.mistakes for x in slips), 1))
         return sorted(counts.items(), key=lambda item: (not item[0], -item[1]))
-
-    def as_csv(self) -> str:
-        table = io.StringIO()
-        writer = csv.writer(table, lineterminator="\n")
-        writer.writerow(["name", "variant", "total", "out_of", *self.columns, "notes"])
-        for student, sheet in self.sheets:
-            each = (
-                sheet.answers[x].marks if x in sheet.answers else Decimal(0) for x in self.columns
-            )
-            marks = map(shown, (sheet.total, self.out_of, *each))
-            notes = as_text(" | ".join(self.notes(sheet)))
-            writer.writerow([as_text(student.name), as_text(student.variant), *marks, notes])
-        return table.getvalue()
 
     def notes(self, sheet: MarkedSheet) -> Iterator[str]:
         if sheet.flag:
@@ -82,13 +68,13 @@ def _note(judgement: Judgement) -> str:
 def mark_class(
     document: Document,
     known: Columns,
-    path: Path,
+    table: Roster,
     paper_of: PaperOf,
     follow_through: Decimal = Decimal(1),
     watched: Callable[[Sequence[Student]], Iterable[Student]] = iter,
 ) -> ClassMarks:
     """`watched` may show progress as it hands the students over."""
-    headings, students = read_class(path)
+    headings, students, path = table.headings, table.students, table.path
     try:
         positions = columns_of(known, headings)
     except Refusal as refusal:
@@ -108,7 +94,8 @@ def mark_class(
             sheets[k] = sheet.from_other_numbers(f"the answers fit {other}")
         elif _fits_nothing(sheet):
             sheets[k] = MarkedSheet(sheet.answers, "no answer fits this variant's numbers")
-    return ClassMarks(columns, list(zip(students, sheets, strict=True)), known.left_out(columns))
+    marked = list(zip(students, sheets, strict=True))
+    return ClassMarks(columns, list(positions.values()), marked, known.left_out(columns))
 
 
 def _fits_nothing(sheet: MarkedSheet) -> bool:

@@ -3,27 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tracer.data.records import Record, read_lines, split_lines
-from tracer.refusal import Fault, Refusal, harmless
+from tracer.classroom import headings as known
+from tracer.classroom.class_table import from_text, read_table
+from tracer.classroom.headings import letters
+from tracer.data.records import Record
+from tracer.refusal import Fault, Refusal
 
-MOST_BYTES = 20_000_000
 MOST_STUDENTS = 10_000
 MOST_FAULTS = 20
-_TITLE_ROWS = 5
-_PADDING = " \t,;"
-_LIVE_IN_A_SPREADSHEET = re.compile(r"\s*[-=+@＝＋－＠]|[\d.,:/eE\s-]+$")
-
-# Headings, by their letters alone, best first.
-_NAMES = ("name", "names", "fullname", "studentname", "student", "students")
-_FIRST_NAMES = ("firstname", "givenname", "forename", "first")
-_LAST_NAMES = ("lastname", "surname", "familyname", "last")
-_VARIANTS = ("variant", "variantid")
-_IDS = ("id", "studentid", "idnumber", "studentnumber")
-_HEADINGS = {*_NAMES, *_FIRST_NAMES, *_LAST_NAMES, *_VARIANTS, *_IDS}
+_MOST_LISTED = 12
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 
 
 @dataclass(frozen=True)
@@ -34,87 +28,163 @@ class Student:
     variant: str
     line: int = field(default=0, compare=False)
     cells: tuple[str, ...] = field(default=(), compare=False)  # one for each heading
+    has_namesake: bool = field(default=False, compare=False)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.variant})" if self.has_namesake else self.name
 
 
-def read_roster(path: Path) -> list[Student]:
-    """From one name a line, or from a table with headings."""
-    return read_class(path)[1]
+@dataclass(frozen=True)
+class Roster:
+    path: Path
+    headings: list[str]
+    students: list[Student]
+    identifying: list[int]  # the columns that say who a student is
+    remarks: list[str]
+
+    @property
+    def is_from_canvas(self) -> bool:
+        return _is_from_canvas(self.headings)
 
 
-def read_class(path: Path) -> tuple[list[str], list[Student]]:
-    """The headings, if there are any, and the students."""
-    headings, rows = _table(path)
-    if len(rows) > MOST_STUDENTS:
+def read_roster(path: Path, name_columns: Sequence[str] = (), id_column: str = "") -> Roster:
+    """From one name a line, or from a table. A column is chosen by its heading or its number."""
+    chosen = [*name_columns, id_column] if id_column else name_columns
+    headings, records = read_table(path, chosen)
+    if len(records) > MOST_STUDENTS:
         raise Refusal(Fault(f"is over the limit of {MOST_STUDENTS:,} students", str(path)))
-    letters = [_letters(heading) for heading in headings]
-    students = [_student(row, letters) for row in rows]
-    if faults := list(_faults(students, rows, len(headings), path))[:MOST_FAULTS]:
-        raise Refusal(*faults)
+    rows = {x: tuple(" ".join(x.cell(k).split()) for k in range(len(headings))) for x in records}
+    try:
+        layout = _Layout(headings, list(rows.values()), name_columns, id_column)
+    except Refusal as refusal:
+        raise Refusal(Fault(str(refusal), str(path))) from None
+    if _is_from_canvas(headings):  # its rows about the assignments have no ID
+        while records and not (layout.id_of(rows[records[0]]) or layout.is_named(rows[records[0]])):
+            records.pop(0)
+    remarks = list[str]()
+    while records and layout.is_of_totals(rows[records[-1]]):
+        remarks.insert(0, f"line {records.pop().line} of {path} is passed over, as a row of totals")
+    students = _told_apart([layout.student(x.line, rows[x]) for x in records], layout)
+    if faults := list(_faults(students, records, layout))[:MOST_FAULTS]:
+        raise Refusal(*(Fault(problem, str(path), line) for line, problem in faults))
     if not students:
         raise Refusal(Fault("has no students; give each one a line", str(path)))
-    return headings, students
+    return Roster(path, headings, students, layout.identifying, remarks)
 
 
-def as_text(cell: str) -> str:
-    """An apostrophe stops a spreadsheet from running `=…`, or turning `007` into a number."""
-    return "'" * bool(_LIVE_IN_A_SPREADSHEET.match(cell)) + harmless(cell)
+def _is_from_canvas(headings: Sequence[str]) -> bool:
+    return {"ID", "Section"} <= set(headings) and not {"Student", "LastName"}.isdisjoint(headings)
 
 
-def _from_text(cell: str) -> str:
-    return cell[1:] if as_text(cell[1:]) == cell != cell[1:] else cell
+class _Layout:
+    """Which columns say what about a student."""
+
+    def __init__(
+        self, headings: list[str], rows: list[tuple[str, ...]], names: Sequence[str], id_column: str
+    ) -> None:
+        self.headings, self._letters = headings, [letters(heading) for heading in headings]
+        self._chosen_names = [self._position(name) for name in names]
+        self._chosen_ids = [self._position(id_column)] if id_column else []
+        self._ids = self._chosen_ids or self._under(known.IDS)
+        emails = [k for k in range(len(headings)) if _are_emails(row[k] for row in rows)]
+        self.personal = [*self._chosen_ids, *self._under(known.PERSONAL), *emails]
+        self.identifying = sorted(
+            {*self._under(known.IDENTIFYING), *self._chosen_names, *self.personal}
+        )
+        naming = (*known.PLAIN, *known.NAMES, *known.FIRST_NAMES, *known.LAST_NAMES)
+        if not (names or id_column or self._under(naming)):
+            raise Refusal(
+                "needs headings such as name and id, or else say which columns those are, with "
+                f"--name-column (twice, for a first and a last name) and --id-column; {self._has}"
+            )
+
+    @property
+    def _has(self) -> str:
+        listed = enumerate(self.headings[:_MOST_LISTED], 1)
+        return "its columns are " + ", ".join(f'{n} "{heading[:40]}"' for n, heading in listed)
+
+    def _position(self, column: str) -> int:
+        if column.isdecimal() and len(column) < 6 and 1 <= int(column) <= len(self.headings):
+            return int(column) - 1
+        if letters(column) not in self._letters:
+            raise Refusal(f'has no column "{column[:40]}"; {self._has}')
+        return self._letters.index(letters(column))
+
+    def _under(self, headings: Iterable[str]) -> list[int]:
+        return [self._letters.index(heading) for heading in headings if heading in self._letters]
+
+    def id_of(self, cells: Sequence[str]) -> str:
+        return _first(cells, self._ids)
+
+    def is_named(self, cells: Sequence[str]) -> bool:
+        name = self._name(cells)
+        return bool(name) and letters(name) not in known.TOTALS
+
+    def is_of_totals(self, cells: Sequence[str]) -> bool:
+        who = [cells[k] for k in self.identifying if cells[k]] or [next(filter(None, cells), "")]
+        return len(who) == 1 and letters(who[0]) in known.TOTALS
+
+    def student(self, line: int, cells: tuple[str, ...]) -> Student:
+        name, own_id = self._name(cells), self.id_of(cells)
+        variant = _first(cells, self._under(known.VARIANTS))
+        if not (variant or self._chosen_ids or self._chosen_names):
+            variant = _first(cells, self._under(known.PLAIN_IDS)) or self._plain_name(cells)
+        return Student(name or own_id or variant, variant or own_id or name, line, cells)
+
+    def _plain_name(self, cells: Sequence[str]) -> str:
+        parts = (known.PLAIN_FIRST_NAMES, known.PLAIN_LAST_NAMES)
+        joined = " ".join(_first(cells, self._under(part)) for part in parts).strip()
+        return _first(cells, self._under(known.PLAIN_NAMES)) or joined
+
+    def _name(self, cells: Sequence[str]) -> str:
+        if self._chosen_names:
+            return " ".join(from_text(cells[k]) for k in self._chosen_names if cells[k])
+        parts = (known.NAMES, known.FIRST_NAMES, known.LAST_NAMES)
+        whole, first, last = (_first(cells, self._under(part)) for part in parts)
+        if first and last:
+            return _first(cells, self._under(known.PLAIN_NAMES)) or f"{first} {last}"
+        # Beside a first name, `Name` or `Nom` is often the last name.
+        return (whole or last) if first in whole else f"{first} {whole}".strip()
 
 
-def _letters(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.casefold())
+def _first(cells: Sequence[str], columns: Iterable[int]) -> str:
+    return from_text(next((cells[k] for k in columns if cells[k]), ""))
 
 
-def _is_heading(line: str) -> bool:
-    return any(_letters(cell) in _HEADINGS for cell in re.split("[,;\t]", line))
+def _are_emails(cells: Iterable[str]) -> bool:
+    filled = list(filter(None, cells))
+    return 2 * sum(len(x) < 255 and bool(_EMAIL.fullmatch(x)) for x in filled) > len(filled)
 
 
-def _table(path: Path) -> tuple[list[str], list[Record]]:
-    lines = read_lines(path, MOST_BYTES)
-    filled = [k for k, line in enumerate(lines) if line.strip(_PADDING).strip()]
-    top = next((k for k in filled[:_TITLE_ROWS] if _is_heading(lines[k])), -1)
-    header = lines[top].strip(_PADDING) if top >= 0 else ""
-    if delimiter := next((mark for mark in "\t;," if mark in header), None):
-        records = (record for record in split_lines(lines, delimiter, path) if record.line > top)
-        headings, *rows = (record for record in records if re.search(r"\w", record.text))
-        return [" ".join(cell.split()) for cell in headings.cells], rows
-    # Here a comma is part of a name, as in `Lovelace, Ada`.
-    names = ((k, _unquoted(lines[k].strip(_PADDING))) for k in filled if k > top)
-    return ["name"], [Record(k + 1, name.replace("\t", " ")) for k, name in names]
-
-
-def _unquoted(line: str) -> str:
-    return line[1:-1].replace('""', '"') if re.fullmatch('".*"', line) else line
-
-
-def _student(row: Record, letters: Sequence[str]) -> Student:
-    cells = tuple(" ".join(row.cell(k).split()) for k in range(len(letters)))
-
-    def under(headings: Sequence[str]) -> str:
-        found = (cells[letters.index(heading)] for heading in headings if heading in letters)
-        return _from_text(next(filter(None, found), ""))
-
-    first, last = under(_FIRST_NAMES), under(_LAST_NAMES)
-    name = under(_NAMES) or f"{first} {last}".strip()
-    variant = under(_VARIANTS) or under(_IDS) or name
-    return Student(name or under(_IDS) or variant, variant, row.line, cells)
+def _told_apart(students: Sequence[Student], layout: _Layout) -> list[Student]:
+    """Those whose names would give them one variant take their username or email for it."""
+    names = Counter(student.name.casefold() for student in students)
+    variants = Counter(student.variant.casefold() for student in students)
+    is_assigned = any(letters(heading) in known.VARIANTS for heading in layout.headings)
+    told = []
+    for student in students:
+        variant = student.variant
+        if variants[variant.casefold()] > 1 and not is_assigned:
+            variant = _first(student.cells, layout.personal) or variant
+        has_namesake = names[student.name.casefold()] > 1
+        told.append(replace(student, variant=variant, has_namesake=has_namesake))
+    return told
 
 
 def _faults(
-    students: Sequence[Student], rows: Sequence[Record], width: int, path: Path
-) -> Iterator[Fault]:
-    lines: dict[tuple[str, str], int] = {}
+    students: Sequence[Student], rows: Sequence[Record], layout: _Layout
+) -> Iterator[tuple[int, str]]:
+    people, ids = dict[tuple[str, ...], int](), dict[str, int]()
     for student, row in zip(students, rows, strict=True):
-        first = lines.setdefault((student.name.casefold(), student.variant.casefold()), row.line)
-        if row.width > width:
-            problem = "this row has more cells than there are headings; quote any that hold a comma"
+        line, own_id = row.line, layout.id_of(student.cells)
+        who = (student.name, student.variant, _first(student.cells, layout.personal))
+        if row.width > len(layout.headings):
+            yield line, "this row has more cells than there are headings; quote any with a comma"
         elif not student.name:
-            problem = "this row has no name; fill it in, or delete the row"
-        elif first != row.line:
-            problem = f"{student.name[:60]} is also on line {first}; delete one, or give each an id"
-        else:
-            continue
-        yield Fault(problem, str(path), row.line)
+            yield line, "this row has no name; fill it in, or delete the row"
+        elif (first := people.setdefault(tuple(map(str.casefold, who)), line)) != line:
+            advice = "delete one, or give each an id"
+            yield line, f"{student.name[:60]} is also on line {first}; {advice}"
+        elif own_id and (first := ids.setdefault(own_id.casefold(), line)) != line:
+            yield line, f"the ID {own_id[:60]} is also on line {first}; give each student their own"

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from tracer.cli.class_options import add_class_columns, watched
 from tracer.cli.export_files import encoded, refuse_target, sources_of
 from tracer.cli.export_remarks import print_remarks, remarks_on_fonts
 from tracer.cli.lesson_options import add_lesson, open_lesson
@@ -45,6 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--class", type=Path, metavar="FILE", help="a class list: a worksheet for each student")
     add("--key", type=Path, metavar="FILE", help="the answer key (default: OUTPUT with -key)")
     add("--answers", type=Path, metavar="FILE", help="with --class: a blank CSV for `tracer mark`")
+    add_class_columns(parser)
     add("--variants", type=int, metavar="N", help=f"for moodle (default: {USUAL.variants})")
 
 
@@ -65,18 +68,16 @@ def run(options: Namespace) -> int:
 
         write_worksheets(document, exporter, SUFFIXES[name], chosen, options)
         return 0
-    left_out: list[str] = []
-    if name == "moodle":
-        from tracer.export.redaction import redacted
-
-        document, left_out = redacted(document, chosen)
+    watching = {"watched": partial(watched, doing="Writing variants")} if name == "moodle" else {}
+    content = map(encoded, exporter.render(document, chosen, **watching))
     if options.output:
-        write_whole(options.output, map(encoded, exporter.render(document, chosen)), overwrite=True)
+        write_whole(options.output, content, overwrite=True)
     else:
         sys.stdout.flush()
-        sys.stdout.buffer.writelines(map(encoded, exporter.render(document, chosen)))
-    print_remarks(remarks_on_fonts(document) if name == "pdf" else left_out)
-    if name == "moodle":
+        sys.stdout.buffer.writelines(content)
+    if name == "pdf":
+        print_remarks(remarks_on_fonts(document))
+    elif name == "moodle":
         from tracer.cli.worksheets import remark_on_quiz
 
         remark_on_quiz(document, chosen)
@@ -104,6 +105,8 @@ def _refuse_misfits(name: str, options: Namespace) -> None:
         and "output" not in given,
         "--key goes with --worksheet or --class": "key" in given and not asks,
         "--answers goes with --class": "answers" in given and "class" not in given,
+        "--name-column and --id-column go with --class": "class" not in given
+        and bool(given & {"name_column", "id_column"}),
         "--class gives each student a variant; leave out --variant": {"class", "variant"} <= given,
         "use --variant for one variant or --variants for several": {"variant", "variants"} <= given,
         "--variants needs a number, 1 or more": "variants" in given and options.variants < 1,

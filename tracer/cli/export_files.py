@@ -24,7 +24,6 @@ _OPENINGS = (
 _IS_KEY = re.compile(r"^Answer key", re.MULTILINE)
 _FILLED_BLANK = re.compile(r"(marks?\]\n +\S+ =|^\| \d+ \|.*\$ \|)[ \\_]*[-−.\d]", re.MULTILINE)
 _SHEET_IN_ARCHIVE = re.compile(r"\d{3,}(-\w+)*\.(txt|md|pdf)")
-_MARKS_HEADER = "name,variant,total,out_of"
 
 
 def is_export(path: Path) -> bool:
@@ -38,8 +37,10 @@ def is_export(path: Path) -> bool:
     return not is_filled_in and any(re.match(pattern, opening) for pattern in _OPENINGS)
 
 
-def is_marks_or_export(path: Path) -> bool:
-    return _opening(path).startswith(_MARKS_HEADER) or is_export(path)
+def is_marks_or_export(path: Path, replacement: str = "") -> bool:
+    from tracer.classroom.gradebooks import are_marks
+
+    return are_marks(_opening(path), replacement) or is_export(path)
 
 
 def refuse_target(

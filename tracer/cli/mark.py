@@ -11,6 +11,7 @@ from typing import Any
 
 from tracer.classroom.columns import Column, Columns
 from tracer.classroom.marking import Marked, MarkedSheet, mark, shown
+from tracer.cli.class_options import add_class_columns
 from tracer.cli.lesson_options import add_lesson, open_lesson
 from tracer.content.blocks import Paragraph, text_of
 from tracer.core.numbers import pretty, read_number
@@ -21,7 +22,7 @@ from tracer.refusal import Fault, Refusal, harmless
 from tracer.tutor.answers import readings, why_unreadable
 
 _VERDICTS = {"right": "✓ right", "wrong": "✗ wrong", "carried": "→ carried", "coarse": "? coarse"}
-_FOR_A_CLASS = ("output", "same", "feedback")
+_FOR_A_CLASS = ("output", "details", "item", "same", "feedback", "name_column", "id_column")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,14 +36,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--class", dest="table", type=Path, metavar="FILE", help="a CSV of a class's answers")
     add("--same", action="store_true", help="with --class: all had the lesson's own numbers")
     add("--output", "-o", type=Path, metavar="FILE", help="with --class: a CSV for the marks")
+    add("--item", metavar="HEADING", help="with --class: the gradebook's column for the totals")
+    add("--details", type=Path, metavar="FILE", help="with --class: a CSV of each question's marks")
     add("--feedback", type=Path, metavar="FILE", help="with --class: a .txt, .md, .pdf or .zip")
+    add_class_columns(parser)
 
 
 def run(options: Namespace) -> int:
     if bool(options.answers) == bool(options.table):
         raise Refusal("give either answers, as in loss=0.475, or --class FILE")
     if not options.table and (given := [x for x in _FOR_A_CLASS if vars(options)[x]]):
-        raise Refusal(f"--{given[0]} is for marking a class; add --class FILE")
+        raise Refusal(f"--{given[0].replace('_', '-')} is for marking a class; add --class FILE")
     document = open_lesson(options)
     known, share = Columns(document, _worksheet), _follow_through(document, options)
     if options.table:

@@ -5,17 +5,19 @@ from __future__ import annotations
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from tracer.classroom import gradebooks
 from tracer.classroom.class_marks import ClassMarks, mark_class
 from tracer.classroom.columns import Columns
 from tracer.classroom.marking import shown
-from tracer.classroom.roster import Student
 from tracer.classroom.variants import variant_of
+from tracer.cli.class_options import open_roster, watched
 from tracer.cli.export_files import is_marks_or_export, refuse_target, sources_of
 from tracer.cli.mark import as_json
 from tracer.course.document import Document
@@ -33,35 +35,39 @@ def mark_table(document: Document, known: Columns, share: Decimal, options: Name
         one_paper = options.same or options.variant is not None
         return document if one_paper else variant_of(document, variant)
 
-    output, feedback = options.output, options.feedback
+    output, details, feedback = options.output, options.details, options.feedback
     if feedback and feedback.suffix.lower() not in _FEEDBACK_FORMATS:
         raise Refusal(f"--feedback needs a file that ends in {', '.join(_FEEDBACK_FORMATS)}")
-    if output and feedback and output.resolve() == feedback.resolve():
-        raise Refusal("the feedback must not replace the marks; give --feedback another name")
-    for target in filter(None, (output, feedback)):
-        refuse_target(target, [options.table, *sources_of(document, options)], is_marks_or_export)
+    targets = list(filter(None, (output, details, feedback)))
+    if len({target.resolve() for target in targets}) < len(targets):
+        raise Refusal("one file must not replace another; give each output a name of its own")
+    sources = [options.table, *sources_of(document, options)]
+    for target in targets:  # what the marks may replace is known once they are made
+        refuse_target(target, sources, lambda old: old == output or is_marks_or_export(old))
+    table = open_roster(options.table, options)
     with document.placing():
-        marks = mark_class(document, known, options.table, paper_of, share, _watched)
-    if output:  # Excel needs the byte order mark to read names as UTF-8
-        write_whole(output, marks.as_csv().encode("utf-8-sig"), overwrite=True)
+        marks = mark_class(
+            document, known, table, paper_of, share, partial(watched, doing="Marking")
+        )
+    written = in_full = gradebooks.details(marks, table)
+    if options.item or gradebooks.takes_totals_only(table):
+        written = gradebooks.totals(marks, table, options.item or document.title)
+    if output:
+        refuse_target(output, sources, partial(is_marks_or_export, replacement=written))
+        write_whole(output, written.encode(), overwrite=True)
+    if details:
+        write_whole(details, in_full.encode(), overwrite=True)
     if feedback:
         _write_feedback(document, marks, feedback)
     if options.json:
         print(json.dumps(_as_json(marks)))
     else:
-        sys.stdout.write("" if output else marks.as_csv())
-        lines = map(harmless, _overview(document, marks))
+        sys.stdout.write("" if output else written.removeprefix("\ufeff"))
+        lines = list(map(harmless, _overview(document, marks)))
+        if written != in_full and not details:
+            lines.append("The gradebook gets totals only; add --details FILE for each question.")
         print(*lines, sep="\n", file=sys.stdout if output else sys.stderr)
     return int(not marks.all_right)
-
-
-def _watched(students: Sequence[Student]) -> Iterable[Student]:
-    if not sys.stderr.isatty():
-        return students
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(students, "Marking", console=Console(stderr=True), transient=True)
 
 
 def _write_feedback(document: Document, marks: ClassMarks, path: Path) -> None:
@@ -70,7 +76,7 @@ def _write_feedback(document: Document, marks: ClassMarks, path: Path) -> None:
     from tracer.export.options import USUAL
 
     name = _FEEDBACK_FORMATS[path.suffix.lower()]
-    sheets = [feedback(document.title, who.name, marks.columns, x) for who, x in marks.sheets]
+    sheets = [feedback(document.title, who.label, marks.columns, x) for who, x in marks.sheets]
     people, exporter = [x.student for x in sheets], import_module(f"tracer.export.{name}")
     write_whole(
         path, bundled_printouts(sheets, people, exporter, ".pdf", USUAL, path), overwrite=True
@@ -103,11 +109,13 @@ def _overview(document: Document, marks: ClassMarks) -> Iterator[str]:
         yield f"{count:5}  {speak(did, document.lesson.words) or 'no known slip'}"
     if marks.unmarked:
         yield f"Not marked, and not in the total: {_some(marks.unmarked)}."
+    if absent := [student.label for student, sheet in marks.sheets if not sheet.answers]:
+        yield f"No answers, so given 0: {_some(absent)}."
     if unreadable := list(_unreadable(marks)):
         yield f"Not read as a number, so given no marks: {_some(unreadable)}."
     if flagged := [(student, sheet.flag) for student, sheet in marks.sheets if sheet.flag]:
         yield "Flagged for you to look at, and not counted among the mistakes:"
-        yield from (f"       {student.name}: {flag}" for student, flag in flagged)
+        yield from (f"       {student.label}: {flag}" for student, flag in flagged)
     if 3 * len(flagged) > 2 * len(totals) or not any(totals):
         yield "Check each variant against its sheet, or use --same if all had the lesson's numbers."
 
@@ -116,7 +124,7 @@ def _unreadable(marks: ClassMarks) -> Iterator[str]:
     for student, sheet in marks.sheets:
         for column, each in sheet.answers.items():
             if each.judgement.outcome == "unreadable":
-                yield f'"{each.typed[:20]}" from {student.name} for {column}'
+                yield f'"{each.typed[:20]}" from {student.label} for {column}'
 
 
 def _some(items: Sequence[str]) -> str:

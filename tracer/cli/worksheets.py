@@ -13,8 +13,9 @@ from types import ModuleType
 from tracer.classroom.answer_table import blank_table
 from tracer.classroom.check_code import check_code
 from tracer.classroom.columns import Columns
-from tracer.classroom.roster import Student, read_roster
+from tracer.classroom.roster import Roster, Student
 from tracer.classroom.variants import variant_of, varies
+from tracer.cli.class_options import open_roster
 from tracer.cli.export_files import encoded, refuse_target, sources_of
 from tracer.cli.export_remarks import print_remarks, remarks_on_fonts
 from tracer.course.document import Document
@@ -34,15 +35,18 @@ MOST_STUDENTS = 1_000
 def write_worksheets(
     document: Document, exporter: ModuleType, suffix: str, chosen: Options, options: Namespace
 ) -> None:
-    output, roster, table = options.output, vars(options)["class"], options.answers
+    output, listed, table = options.output, vars(options)["class"], options.answers
     key = options.key or output.with_name(f"{output.stem}-key{suffix}")
     refuse_target(key, sources_of(document, options))
     if key.resolve() == output.resolve():
         raise Refusal("the key must not replace the worksheet; give --key another name")
-    students = _students(roster) if roster else []
+    roster = _roster(listed, options) if listed else None
+    students = roster.students if roster else []
     document, left_out = redacted(document, chosen)
     papers = [(student, variant_of(document, student.variant)) for student in students]
-    blank = _blank_table(document, chosen, papers, options, key) if table else b""
+    blank = (
+        _blank_table(document, chosen, roster, papers, options, key) if roster and table else b""
+    )
     pairs = [sheet_and_key(paper, chosen, student.name) for student, paper in papers]
     sheets, keys = zip(*pairs or [sheet_and_key(document, chosen)], strict=True)
     people = [student.name for student in students]
@@ -88,6 +92,8 @@ def _written(printouts: Iterable[Printout], exporter: ModuleType, chosen: Option
 def remark_on_quiz(document: Document, chosen: Options) -> None:
     from tracer.export.moodle import variants
 
+    document, left_out = redacted(document, chosen)
+    print_remarks(left_out)
     if chosen.variants > 1 and document.variant is None:
         _remark(
             document, (sheet_and_key(own, chosen)[1] for own in variants(document, chosen.variants))
@@ -98,17 +104,18 @@ def _remark(document: Document, keys: Iterable[Printout]) -> None:
     print_remarks(remarks_on(keys) if varies(document) else [NOTHING_VARIES])
 
 
-def _students(roster: Path) -> list[Student]:
-    students = read_roster(roster)
-    if len(students) > MOST_STUDENTS:
+def _roster(path: Path, options: Namespace) -> Roster:
+    roster = open_roster(path, options)
+    if len(roster.students) > MOST_STUDENTS:
         message = f"is over the limit of {MOST_STUDENTS:,} students for one export; split the list"
-        raise Refusal(Fault(message, str(roster)))
-    return students
+        raise Refusal(Fault(message, str(path)))
+    return roster
 
 
 def _blank_table(
     document: Document,
     chosen: Options,
+    roster: Roster,
     papers: Sequence[tuple[Student, Document]],
     options: Namespace,
     key: Path,
@@ -120,8 +127,8 @@ def _blank_table(
             "the table must not replace the worksheet or key; give --answers another name"
         )
     questions = Columns(document, lambda paper: questions_by_page(paper, chosen)).numbered
-    coded = ((student, check_code(paper)) for student, paper in papers)
-    blank = blank_table(coded, questions).encode("utf-8-sig")  # Excel needs the byte order mark
+    codes = [check_code(paper) for _, paper in papers]
+    blank = blank_table(roster, codes, questions).encode("utf-8-sig")  # the mark is for Excel
     refuse_target(path, sources_of(document, options), lambda old: old.read_bytes() == blank)
     return blank
 

@@ -1,152 +1,109 @@
-"""Moodle XML: a category for each thing asked, holding a numerical question for each variant."""
+"""Moodle XML: for each variant, one question in parts that works its network through."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
+from itertools import count
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from tracer.classroom.variants import variant_of, varies
 from tracer.content.blocks import Line, Paragraph, Rows
-from tracer.core.decimals import LONGEST_WRITTEN, WIDE, brief
-from tracer.core.numbers import plain, pretty
+from tracer.core.decimals import brief
+from tracer.core.numbers import plain
 from tracer.course.document import Document
-from tracer.export.exercises import (
-    Exercise,
-    exercises,
-    network_givens,
-    questions_of,
-    symbol_of,
-    wording_of,
-    work_givens,
-)
-from tracer.export.givens import rounding_words
+from tracer.export.cloze import as_text, box, weights
+from tracer.export.exercises import exercises, questions_of, symbol_of, wording_of
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import Item, Reasoned
-from tracer.export.spoilers import secrets_of
-from tracer.export.worksheet import statement
+from tracer.export.redaction import redacted
+from tracer.export.worksheet import marks_words, part_title, setting
 from tracer.notation.typeset import inline
-from tracer.pages.kinds.trace import TracePage
-from tracer.pages.kinds.work import WorkPage
 from tracer.pages.worked import Question
 from tracer.refusal import Fault, Refusal
 from tracer.render.markup import block_html
 from tracer.tutor.asked import Asked
-from tracer.tutor.bands import Band, gap, within
 from tracer.tutor.key import Key
 
 MOST_QUESTIONS, MOST_LINES_OF_WORKING = 10_000, 20
-# Moodle acts on {placeholders}, $$maths$$, \(maths\), @@FILES@@ and _____ (the answer box).
-_ACTIVE = re.compile(r"[{$\\@_\[]")
-_WORD_JOINER = "\u2060"
+_WHAT_TO_TYPE = (
+    "<p>Type a decimal number in each box, with a hyphen for a minus, and no fraction, percent "
+    "sign or unit. Each box is marked on its own, so only right answers earn marks.</p>"
+)
+
+Watcher = Callable[[Sequence[str | None]], Iterable[str | None]]
 
 
-def render(document: Document, options: Options = USUAL) -> Iterator[str]:
-    count = len(questions_of(document, options))
-    if count * options.variants > MOST_QUESTIONS:
+def render(document: Document, options: Options = USUAL, watched: Watcher = iter) -> Iterator[str]:
+    """`watched` may show progress as it hands over the variants' IDs."""
+    document, _ = redacted(document, options)
+    asked = len(questions_of(document, options))
+    if asked * options.variants > MOST_QUESTIONS:
         message = (
-            f"{options.variants:,} variants of {count} questions are over the limit of "
-            f"{MOST_QUESTIONS:,}; use --variants {MOST_QUESTIONS // count}"
+            f"{options.variants:,} variants of {asked} questions are over the limit of "
+            f"{MOST_QUESTIONS:,}; use --variants {MOST_QUESTIONS // asked}"
         )
         raise Refusal(Fault(message, str(document.path)))
-    banks: dict[tuple[int, str], list[Element]] = defaultdict(list)
-    for variant in variants(document, options.variants):
-        found = exercises(variant, options)
-        secrets = secrets_of([q for exercise in found for q in exercise.questions])
-        for part, exercise in enumerate(found):
-            story = list(statement(variant, exercise, secrets, with_story=True))
-            for question in exercise.questions:
-                banks[part, question.name].append(_question(variant, exercise, question, story))
-    quiz = Element("quiz")
-    for number, ((_, name), questions) in enumerate(banks.items(), 1):
-        path = "/".join(map(_category_name, (document.title, f"{number:03} {name}")))
-        _text(SubElement(quiz, "question", type="category"), "category", f"$course$/top/{path}")
-        quiz.extend(questions)
+    quiz, title = Element("quiz"), _as_name(document.title)
+    _text(SubElement(quiz, "question", type="category"), "category", f"$course$/top/{title}")
+    quiz.extend([_question(own, options) for own in variants(document, options.variants, watched)])
     indent(quiz)
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(quiz, "unicode")}\n'
 
 
-def variants(document: Document, count: int) -> Iterator[Document]:
-    if document.variant is not None or count == 1 or not varies(document):
-        return iter([document])
-    return (variant_of(document, str(number)) for number in range(1, count + 1))
+def variants(document: Document, wanted: int, watched: Watcher = iter) -> Iterator[Document]:
+    is_alone = document.variant is not None or wanted == 1 or not varies(document)
+    for name in watched([None] if is_alone else [str(n) for n in range(1, wanted + 1)]):
+        yield variant_of(document, name) if name else document
 
 
-def _category_name(name: str) -> str:
+def _as_name(name: str) -> str:
     """Moodle strips tags from a name, and reads one slash as the start of a subcategory."""
     return name.translate(str.maketrans("<>/", "‹›∕"))
 
 
-def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
+def _text(parent: Element, tag: str, text: str, **attributes: str) -> None:
     element = SubElement(parent, tag, attributes)
     SubElement(element, "text").text = re.sub("[\ufffe\uffff]", "\ufffd", text)  # not in XML
-    return element
 
 
-def _html(parent: Element, tag: str, html: str) -> None:
-    """A joiner that takes no room follows each character that Moodle might act on."""
-    _text(parent, tag, _ACTIVE.sub(rf"\g<0>{_WORD_JOINER}", html), format="html")
-
-
-def _question(
-    variant: Document, exercise: Exercise, question: Question, story: list[Paragraph]
-) -> Element:
-    page, symbol = exercise.page, inline(symbol_of(question))
-    items: list[Item] = [*story]
-    if isinstance(page, TracePage):
-        items += network_givens(page, [question])
-    elif isinstance(page, WorkPage):
-        items += work_givens(page, network_is_given=False)
-    items.append(rounding_words(page.lesson.digits))
-    asked = f"<p><strong>{escape(wording_of(question))}: what is {escape(symbol)}?</strong></p>"
-    element = Element("question", type="numerical")
-    _text(element, "name", question.name + f", variant {variant.variant}" * bool(variant.variant))
-    _html(element, "questiontext", "".join(map(_item_html, items)) + asked)
-    _html(element, "generalfeedback", _working(question))
-    SubElement(element, "defaultgrade").text = plain(question.marks)
-    _answers(element, question)
+def _question(variant: Document, options: Options) -> Element:
+    found, numbers = exercises(variant, options), count(1)
+    shares = iter(weights([question.marks for x in found for question in x.questions]))
+    text, solution = list[str](), list[str]()
+    for part, exercise in enumerate(found):
+        if title := part_title(found, part):
+            text.append(as_text(f"<h4>{escape(title)}</h4>"))
+        text += (as_text(_item_html(item)) for item in setting(variant, found, part))
+        if not part:
+            text.append(_WHAT_TO_TYPE)
+        for question in exercise.questions:
+            asked = f"<strong>{next(numbers)}.</strong> {escape(wording_of(question))}"
+            symbol = escape(inline(symbol_of(question)))
+            lead = as_text(f"{asked} ({marks_words(question.marks)}): {symbol}")
+            text.append(f"<p>{lead} = {box(Key(Asked.of_question(question)), next(shares))}</p>")
+            solution.append(as_text(f"<p>{asked}<br>{_working(question)}</p>"))
+    element = Element("question", type="cloze")
+    name = f"{variant.title}, variant {variant.variant}" if variant.variant else variant.title
+    _text(element, "name", _as_name(name))
+    _text(element, "questiontext", "\n".join(text), format="html")
+    _text(element, "generalfeedback", "\n".join(solution), format="html")
     return element
 
 
 def _item_html(item: Item) -> str:
+    """The tables say all that the picture of the network does."""
     if isinstance(item, Reasoned):
         reason = f" ({item.why})" if item.why else ""
         return f"<p>{escape(inline(item.maths.formula) + reason)}</p>"
-    assert isinstance(item, Paragraph | Rows)
-    return block_html(item)
+    return block_html(item) if isinstance(item, Paragraph | Rows) else ""
 
 
 def _working(question: Question) -> str:
-    lines = (question.page[index].blocks[0] for index in question.steps[-MOST_LINES_OF_WORKING:])
-    working = "<br>".join(escape(line.text) for line in lines if isinstance(line, Line))
+    blocks = (question.page[index].blocks[0] for index in question.steps[-MOST_LINES_OF_WORKING:])
+    lines = [escape(line.text) for line in blocks if isinstance(line, Line)]
     written, exact = question.answer
-    note = f"<p>With no rounding on the way it is {pretty(brief(exact))}.</p>"
-    return f"<p>{working}</p>" + note * (exact != written)
-
-
-def _answers(element: Element, question: Question) -> None:
-    """Moodle takes the first answer that fits, so the right ones come first."""
-    key = Key(Asked.of_question(question))
-    for band in sorted(
-        key.right.bands, key=lambda band: not within(key.right.value.written, [band])
-    ):
-        _answer(element, 100, band, "<p>Right.</p>")
-    alike = defaultdict(list)
-    for slip, bands in key.slips():
-        for band in bands:
-            alike[band].append(slip)
-    for band, found in alike.items():
-        said = "<p>More than one slip gives this number.</p>" if len(found) > 1 else ""
-        _answer(element, 0, band, said + "".join(f"<p>{escape(x.feedback)}</p>" for x in found))
-    _answer(element, 0, None, "<p>That is not it. Check each line of your working.</p>")
-
-
-def _answer(element: Element, percent: int, band: Band | None, feedback: str) -> None:
-    """With no band, it takes any number."""
-    middle = brief(WIDE.divide(WIDE.add(*band), 2), LONGEST_WRITTEN) if band else Decimal(0)
-    answer = _text(element, "answer", plain(middle) if band else "*", fraction=str(percent))
-    _html(answer, "feedback", feedback)
-    SubElement(answer, "tolerance").text = plain(brief(gap(band.high, middle)) if band else middle)
+    if exact != written:
+        lines.append(f"With no rounding on the way it is {plain(brief(exact))}.")
+    return "<br>".join(lines)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -25,7 +26,7 @@ from tracer.export.exercises import (
 from tracer.export.options import Options
 from tracer.export.printout import Item, Notes, Printout, Section, Task, variant_words
 from tracer.export.redaction import redacted
-from tracer.export.spoilers import NO_SECRETS, Secrets, is_safe
+from tracer.export.spoilers import is_safe
 from tracer.pages.kinds.text import Spec as TextSpec
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
@@ -33,6 +34,11 @@ from tracer.pages.prose import paragraphs
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Question
 from tracer.refusal import Refusal
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?=\n\s*\n|\n- )")
+_ABOUT_A_KEY = re.compile(
+    r"\b[Pp]ress\s+(?:space|enter|esc|tab|[b-z?\[\]←→↑↓])(?![\w^])|^\s*[←→↑↓] [a-z]{2}"
+)
 
 
 def worksheet(document: Document, options: Options, student: str = "") -> tuple[Printout, Printout]:
@@ -53,15 +59,7 @@ def sheet_and_key(
             _task(next(numbers), question, question.steps.stop - before)
             for question, before in zip(exercise.questions, ends, strict=False)
         ]
-        own = exercise.page.spec.title if is_safe(exercise.page.spec.title, exercise.page) else ""
-        title = f"Part {part + 1}" if len(found) > 1 else ""
-        title = ": ".join(filter(None, (title, own)))
-        items: list[Item] = [
-            *statement(document, exercise, NO_SECRETS, with_story=not part),
-            *_givens(exercise, found),
-        ]
-        if not part or exercise.page.lesson.digits != found[part - 1].page.lesson.digits:
-            items.append(givens.rounding_words(exercise.page.lesson.digits))
+        title, items = part_title(found, part), list(setting(document, found, part))
         if not part:
             items.append(givens.follow_through_words(document.keys.follow_through))
         blanks = (replace(task, answer="", exact="") for task in tasks)
@@ -93,14 +91,25 @@ def _dotted(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def statement(
-    document: Document, exercise: Exercise, secrets: Secrets, with_story: bool
-) -> Iterator[Paragraph]:
-    """The lesson's opening prose and the page's `intro`, less any passage that tells a result."""
+def part_title(found: Sequence[Exercise], part: int) -> str:
+    page = found[part].page
+    own = page.spec.title if is_safe(page.spec.title, page) else ""
+    return ": ".join(filter(None, (f"Part {part + 1}" if len(found) > 1 else "", own)))
+
+
+def setting(document: Document, found: Sequence[Exercise], part: int) -> Iterator[Item]:
+    """All that comes before one part's questions, given that the earlier parts have been read."""
+    yield from statement(document, found[part], with_story=not part)
+    yield from _givens(found[part], found)
+    digits = found[part].page.lesson.digits
+    if not part or digits != found[part - 1].page.lesson.digits:
+        yield givens.rounding_words(digits)
+
+
+def statement(document: Document, exercise: Exercise, with_story: bool) -> Iterator[Paragraph]:
+    """A redacted lesson's opening prose and the page's `intro`, less what holds only in the app."""
     if not exercise.is_authored:
         return  # prose that was not written round questions is free to tell the answers
-    if document.variant is not None:
-        secrets = NO_SECRETS  # its answers are in the author's prose only by chance
     page = exercise.page
     opening = takewhile(lambda leaf: with_story and leaf.kind == "text", document.leaves)
     told = [
@@ -110,8 +119,9 @@ def statement(
         for passage in leaf.spec.text
     ]
     for passage, scope in (*told, *((passage, page.scope) for passage in page.spec.intro)):
-        if not passage.when and is_safe(passage.text, page, secrets):
-            yield from paragraphs(passage, scope)
+        if not passage.when and is_safe(passage.text, page):
+            kept = (x for x in _SENTENCE_END.split(passage.text) if not _ABOUT_A_KEY.search(x))
+            yield from paragraphs(passage.model_copy(update={"text": "".join(kept)}), scope)
 
 
 def _givens(exercise: Exercise, found: Sequence[Exercise]) -> Iterator[Item]:
