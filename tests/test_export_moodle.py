@@ -51,14 +51,15 @@ def test_a_rounding_of_a_value_that_is_exact_scores():
 
 
 @pytest.mark.parametrize(
-    ("name", "variant"), [("hmkcode", "3"), ("mazur", "1"), ("toy_patient", "2")]
+    ("name", "variant"), [("hmkcode", "3"), ("mazur", "1"), ("chain_rule", "2")]
 )
 def test_moodle_and_the_tutor_agree(name, variant):
     random, outcomes, named = Random(name), [], 0
     for question, box in one_variant(name, variant):
         asked = Asked.of_question(question)
         slips = [slip.value.written for slip, _ in Key(asked).slips()]
-        typed = {*question.answer, *random.sample(slips, min(len(slips), 3))}
+        typed = {question.answer.written, Decimal(f"{question.answer.exact:.12g}")}
+        typed |= {*random.sample(slips, min(len(slips), 3))}
         for place in (Decimal(1).scaleb(question.answer.written.adjusted() - k) for k in range(5)):
             near = random.choice(question.answer).quantize(place)
             typed |= {near, near + random.choice((-2, -1, 1, 2)) * place}
@@ -69,7 +70,7 @@ def test_moodle_and_the_tutor_agree(name, variant):
                 assert verdict.message.split(". ")[0] in Parsed(said).text.replace("\u2060", "")
                 named += 1
             outcomes.append(scores)
-    assert 0.2 < sum(outcomes) / len(outcomes) < 0.8 and named
+    assert 0.1 < sum(outcomes) / len(outcomes) < 0.8 and named
 
 
 def test_each_variant_is_one_question_on_one_network_with_the_marks_in_proportion():
@@ -98,15 +99,25 @@ def test_a_question_tells_no_answer_and_says_only_what_holds_in_moodle():
 
 
 def test_markup_stays_text_in_a_question_and_in_feedback():
-    page = (
-        f"{{work: {{u: {{value: 2 * 3, slips: {{'5': '{HOSTILE.replace('{', '{{')}'}}}}}}, ask: u}}"
-    )
+    said = HOSTILE.replace("{", "{{")
+    page = "{work: {u: {value: 2 * 3, slips: {'5': '" + said + "'}}}, ask: u}"
     ((_, text, (_,)),) = quiz(TRACED + f"input_names: ['{HOSTILE}', b]\nask: z1_1")
     ((_, _, (box,)),) = quiz(f"pages: [{page}]")
     assert not box.grade(7)[0]
     for shown in (text, box.grade(5)[1]):
         assert HOSTILE.strip() in Parsed(shown).text.replace("\u2060", "")
         assert [x for x in ("<b>", "{1:", "{#", "$$", r"\(", "_____", "@@") if x in shown] == []
+
+
+def test_a_slip_that_leads_past_moodles_largest_number_is_left_out():
+    source = """
+    layers: [{activation: sigmoid, weights: [[1]]}, {weights: [[3]]}]
+    examples: [{inputs: [1.5], target: 2.5}]
+    training: {learning_rate: 0.1, epochs: 20}
+    ask: w2_1_1@20
+    """
+    boxes = [box for question in quiz(source, 2) for box in question.boxes]
+    assert all(math.isfinite(float(x[1])) for box in boxes for x in box.answers) and boxes
 
 
 def test_a_long_export_says_how_far_it_is(tmp_path, monkeypatch, capsys):

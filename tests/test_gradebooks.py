@@ -79,10 +79,13 @@ def marks_from(roster, exporting="", marking="", encoding="utf-8"):
         ("name,email\nAda,a@x.example\nada,b@x.example\nBo,c@x.example",
          [("Ada", "a@x.example"), ("ada", "b@x.example"), ("Bo", "Bo")]),
         ("name,id,Q1\nAda,1,2\nMean,2,3\nTotal,,5\nAverage,,2.5", [("Ada", "1"), ("Mean", "2")]),
+        ("name,id\nAda,1\nTotal,1", [("Ada", "1")]),
+        (CANVAS.replace("Student,ID", "STUDENT,id"), [("King, Ada", "5011"), ("Li, Bo", "5012")]),
         # Sheets have been printed from lists like these, so their variants may never change.
         ("Vorname;Name;Matrikelnummer\nEins;Groß;123", [("Eins Groß", "Groß")]),
         ("name,username\nAda,ak1", [("Ada", "Ada")]),
         ("name,variant\nAda,'12\nBo,'12", [("Ada", "12"), ("Bo", "12")]),
+        ("Ada\nSum", [("Ada", "Ada"), ("Sum", "Sum")]),
         ("Ada,1\nBo,2", [("Ada,1", "Ada,1"), ("Bo,2", "Bo,2")]),
         ("Nom, Li\nNome", [("Nom, Li", "Nom, Li"), ("Nome", "Nome")]),
     ],

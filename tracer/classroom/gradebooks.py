@@ -15,12 +15,12 @@ from tracer.classroom.class_marks import ClassMarks
 from tracer.classroom.class_table import as_csv, from_text, inert
 from tracer.classroom.headings import letters
 from tracer.classroom.marking import shown
-from tracer.classroom.roster import Roster, Student
+from tracer.classroom.roster import POINTS_POSSIBLE, Roster, Student
 
 DETAILS = ("name", "variant", "total", "out_of")
 # Excel needs it to read names as UTF-8. Canvas would take it for part of the first heading.
 _BYTE_ORDER_MARK = "\ufeff"
-_POINTS_POSSIBLE, _SIGNATURE = "Points Possible", "Marked by Pencil Trace"
+_SIGNATURE = "Marked by Pencil Trace"
 _BLACKBOARD_OPENING = (known.LAST_NAMES, known.FIRST_NAMES, known.USERNAMES)
 
 
@@ -58,7 +58,7 @@ def totals(marks: ClassMarks, table: Roster, item: str) -> str:
     rows = [[*_cells(student, carried), shown(sheet.total)] for student, sheet in marks.sheets]
     if not table.is_from_canvas:
         return _BYTE_ORDER_MARK + as_csv([header, *rows], quote_all=True)  # as Blackboard asks
-    points = [_POINTS_POSSIBLE, *[""] * (len(carried) - 2), _SIGNATURE, shown(marks.out_of)]
+    points = [POINTS_POSSIBLE, *[""] * (len(carried) - 2), _SIGNATURE, shown(marks.out_of)]
     return as_csv([header, points, *rows])
 
 
@@ -71,7 +71,7 @@ def are_marks(opening: str, replacement: str = "") -> bool:
     header, second, *_ = *opening.split("\n", 2), ""
     if header.startswith(",".join(DETAILS)):
         return True
-    if second.startswith(_POINTS_POSSIBLE):
+    if second.startswith(POINTS_POSSIBLE):
         return f",{_SIGNATURE}," in second
     return replacement.startswith(f"{_BYTE_ORDER_MARK}{header}\n")
 

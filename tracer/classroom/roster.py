@@ -16,6 +16,8 @@ from tracer.refusal import Fault, Refusal
 
 MOST_STUDENTS = 10_000
 MOST_FAULTS = 20
+POINTS_POSSIBLE = "Points Possible"
+_CANVAS_PREAMBLE = 3  # rows about the assignments, of which that one is the last
 _MOST_LISTED = 12
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 
@@ -45,7 +47,8 @@ class Roster:
 
     @property
     def is_from_canvas(self) -> bool:
-        return _is_from_canvas(self.headings)
+        own = set(self.headings)
+        return {"ID", "Section"} <= own and not own.isdisjoint({"Student", "LastName"})
 
 
 def read_roster(path: Path, name_columns: Sequence[str] = (), id_column: str = "") -> Roster:
@@ -59,11 +62,11 @@ def read_roster(path: Path, name_columns: Sequence[str] = (), id_column: str = "
         layout = _Layout(headings, list(rows.values()), name_columns, id_column)
     except Refusal as refusal:
         raise Refusal(Fault(str(refusal), str(path))) from None
-    if _is_from_canvas(headings):  # its rows about the assignments have no ID
-        while records and not (layout.id_of(rows[records[0]]) or layout.is_named(rows[records[0]])):
-            records.pop(0)
+    who = [layout.who(rows[record]) for record in records[:_CANVAS_PREAMBLE]]
+    if [POINTS_POSSIBLE] in who and not any(who[: (end := who.index([POINTS_POSSIBLE]))]):
+        del records[: end + 1]
     remarks = list[str]()
-    while records and layout.is_of_totals(rows[records[-1]]):
+    while len(headings) > 1 and records and layout.is_of_totals(rows[records[-1]]):
         remarks.insert(0, f"line {records.pop().line} of {path} is passed over, as a row of totals")
     students = _told_apart([layout.student(x.line, rows[x]) for x in records], layout)
     if faults := list(_faults(students, records, layout))[:MOST_FAULTS]:
@@ -71,10 +74,6 @@ def read_roster(path: Path, name_columns: Sequence[str] = (), id_column: str = "
     if not students:
         raise Refusal(Fault("has no students; give each one a line", str(path)))
     return Roster(path, headings, students, layout.identifying, remarks)
-
-
-def _is_from_canvas(headings: Sequence[str]) -> bool:
-    return {"ID", "Section"} <= set(headings) and not {"Student", "LastName"}.isdisjoint(headings)
 
 
 class _Layout:
@@ -117,17 +116,21 @@ class _Layout:
     def id_of(self, cells: Sequence[str]) -> str:
         return _first(cells, self._ids)
 
-    def is_named(self, cells: Sequence[str]) -> bool:
-        name = self._name(cells)
-        return bool(name) and letters(name) not in known.TOTALS
+    def assigned(self, cells: Sequence[str]) -> str:
+        return _first(cells, self._under(known.VARIANTS))
+
+    def who(self, cells: Sequence[str]) -> list[str]:
+        return [cells[k] for k in self.identifying if cells[k]]
 
     def is_of_totals(self, cells: Sequence[str]) -> bool:
-        who = [cells[k] for k in self.identifying if cells[k]] or [next(filter(None, cells), "")]
-        return len(who) == 1 and letters(who[0]) in known.TOTALS
+        """With an ID, Mean or Sum is somebody's name. A total may have added the IDs up."""
+        label, *rest = map(letters, self.who(cells) or [next(filter(None, cells), "")])
+        are_sums = label.startswith("total") and all(x.isdecimal() for x in rest)
+        return label in known.TOTALS and (are_sums or not rest)
 
     def student(self, line: int, cells: tuple[str, ...]) -> Student:
         name, own_id = self._name(cells), self.id_of(cells)
-        variant = _first(cells, self._under(known.VARIANTS))
+        variant = self.assigned(cells)
         if not (variant or self._chosen_ids or self._chosen_names):
             variant = _first(cells, self._under(known.PLAIN_IDS)) or self._plain_name(cells)
         return Student(name or own_id or variant, variant or own_id or name, line, cells)
@@ -161,11 +164,10 @@ def _told_apart(students: Sequence[Student], layout: _Layout) -> list[Student]:
     """Those whose names would give them one variant take their username or email for it."""
     names = Counter(student.name.casefold() for student in students)
     variants = Counter(student.variant.casefold() for student in students)
-    is_assigned = any(letters(heading) in known.VARIANTS for heading in layout.headings)
     told = []
     for student in students:
         variant = student.variant
-        if variants[variant.casefold()] > 1 and not is_assigned:
+        if variants[variant.casefold()] > 1 and not layout.assigned(student.cells):
             variant = _first(student.cells, layout.personal) or variant
         has_namesake = names[student.name.casefold()] > 1
         told.append(replace(student, variant=variant, has_namesake=has_namesake))
@@ -175,10 +177,11 @@ def _told_apart(students: Sequence[Student], layout: _Layout) -> list[Student]:
 def _faults(
     students: Sequence[Student], rows: Sequence[Record], layout: _Layout
 ) -> Iterator[tuple[int, str]]:
-    people, ids = dict[tuple[str, ...], int](), dict[str, int]()
+    people, ids = dict[tuple[str, ...], int](), dict[tuple[str, str], int]()
     for student, row in zip(students, rows, strict=True):
         line, own_id = row.line, layout.id_of(student.cells)
         who = (student.name, student.variant, _first(student.cells, layout.personal))
+        sheet = own_id.casefold(), layout.assigned(student.cells)
         if row.width > len(layout.headings):
             yield line, "this row has more cells than there are headings; quote any with a comma"
         elif not student.name:
@@ -186,5 +189,5 @@ def _faults(
         elif (first := people.setdefault(tuple(map(str.casefold, who)), line)) != line:
             advice = "delete one, or give each an id"
             yield line, f"{student.name[:60]} is also on line {first}; {advice}"
-        elif own_id and (first := ids.setdefault(own_id.casefold(), line)) != line:
+        elif own_id and (first := ids.setdefault(sheet, line)) != line:
             yield line, f"the ID {own_id[:60]} is also on line {first}; give each student their own"

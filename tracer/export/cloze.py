@@ -19,7 +19,7 @@ _ACTIVE = re.compile(r"[{$\\@_\[]")
 _WORD_JOINER = "\u2060"
 _MINUS_OF_A_NUMBER = re.compile(r"−(?=\.?\d)")
 _FLOAT = Context(prec=15)  # Moodle compares in floats
-_ANY_NUMBER = "0:1e300"
+_ANY_NUMBER = Band(Decimal("-1e300"), Decimal("1e300"))
 _NO_KNOWN_SLIP = "Not that. Check each line of your working, and that you kept enough digits."
 _FINEST_SCALE, _MOST_WEIGHT = 100, 99_999
 
@@ -43,7 +43,7 @@ def box(key: Key, weight: int) -> str:
     right = key.right.bands
     answers = [f"={plain(key.right.value.written)}:0", *(f"={_interval(x)}" for x in right)]
     answers += (f"{_interval(band)}#{_feedback(said)}" for band, said in _slips(key, right))
-    answers.append(f"{_ANY_NUMBER}#{_NO_KNOWN_SLIP}")
+    answers.append(f"{_interval(_ANY_NUMBER)}#{_NO_KNOWN_SLIP}")
     return f"{{{weight}:NUMERICAL:{'~'.join(answers)}}}"
 
 
@@ -53,7 +53,7 @@ def _slips(key: Key, right: Sequence[Band]) -> Iterator[tuple[Band, str]]:
     for rank in range(3):
         peers = [(slip, bands) for slip, bands in slips if _rank(slip) == rank]
         for band in sorted({x for _, bands in peers for x in bands}, key=lambda x: (gap(*x), x)):
-            if not _is_covered(band, taken):
+            if _is_covered(band, [_ANY_NUMBER]) and not _is_covered(band, taken):
                 said = dict.fromkeys(x.feedback for x, bands in peers if _is_covered(band, bands))
                 several = "More than one slip gives this number. " if len(said) > 1 else ""
                 taken.append(band)
