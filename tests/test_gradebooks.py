@@ -141,7 +141,9 @@ def test_columns_that_were_named_by_option_reach_the_marks():
     assert rows[1][-4:] == ["Ada", "King", "01", "a@x.example"]
 
 
-@pytest.mark.parametrize("roster", [MOODLE, CANVAS, BLACKBOARD])
+@pytest.mark.parametrize(
+    "roster", [MOODLE, CANVAS, re.sub(",+Manual Posting\n +", "", CANVAS), BLACKBOARD]
+)
 def test_marks_replace_marks_and_never_the_gradebooks_list(roster):
     marks_from(roster)
     item = rows_of("class.csv")[0][-1]
