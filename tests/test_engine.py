@@ -11,7 +11,7 @@ from networks import SECOND_PATIENT, TOY, document, random_network, value, wide_
 from tracer.core.evaluate import Pass
 from tracer.core.numbers import plain
 from tracer.core.tree import Cell, Tensor
-from tracer.nn.names import LOSS, Quantity, X
+from tracer.nn.names import LOSS, Quantity, X, built_in
 from tracer.pages.paths import PathsPage
 from tracer.refusal import Refusal
 from tracer.steps.run import after_updates, run_of
@@ -74,7 +74,7 @@ def test_floats_and_decimals_make_the_same_updates(seed):
 @pytest.mark.parametrize("seed", range(25))
 def test_the_paths_from_a_weight_sum_to_its_gradient(seed):
     lesson = document(random_network(seed, dropout=True)).lesson
-    page = PathsPage(lesson, Cell(Tensor("w", 1)))
+    page = PathsPage(lesson, Cell(built_in("w", 1)))
     gradient = run_of(lesson).exact().cell(Tensor("dw", 1))
     assert float(page.scope.exact.cell(Tensor("sum"))) == pytest.approx(float(gradient), abs=1e-12)
     assert all(page.figures(index) for index in range(len(page)))
@@ -86,7 +86,7 @@ def test_a_new_weight_is_the_one_that_the_next_pass_uses(seed):
     for name in "w1_1_1@1", "w1_1_1@2", "w1_1_1@20", "w1_1_1@21":
         quantity = Quantity.parse(name)
         passes = run.written(quantity.update), run.exact(quantity.update)
-        assert run.value(quantity) == tuple(each[Cell(Tensor("w", 1))] for each in passes)
+        assert run.value(quantity) == tuple(each[Cell(built_in("w", 1))] for each in passes)
 
 
 def test_the_toy_patient():
@@ -127,8 +127,8 @@ def test_a_seed_gives_these_weights_for_good():
 
 def test_a_rule_can_be_replaced():
     worked = run_of(document(SECOND_PATIENT).lesson).written()
-    no_bias = worked.sheet | {Tensor("z", 1): X @ Tensor("w", 1).T}
-    assert plain(Pass(no_bias, worked.given, worked.arithmetic).cell(Tensor("z", 2))) == "-1.1"
+    no_bias = worked.sheet | {built_in("z", 1): X @ built_in("w", 1).T}
+    assert plain(Pass(no_bias, worked.given, worked.arithmetic).cell(built_in("z", 2))) == "-1.1"
 
 
 def test_a_wide_trace_is_counted_and_reached_without_being_built():

@@ -9,13 +9,13 @@ from networks import TOY, document, random_network, value, written
 
 from tracer.classroom.variants import variant_of
 from tracer.core.numbers import read_number
-from tracer.core.tree import Cell, Tensor
+from tracer.core.tree import Cell
 from tracer.course.check import check
 from tracer.course.load import load
 from tracer.course.save import replace_question, save
 from tracer.export.jsonl import render
 from tracer.lesson.edits import with_entry
-from tracer.nn.names import RATE, X
+from tracer.nn.names import RATE, X, built_in
 from tracer.refusal import Refusal
 from tracer.steps.run import after_updates
 
@@ -106,7 +106,7 @@ def test_a_wide_variant_keeps_its_seed_and_gains_no_biases(tmp_path):
 
 def test_only_the_figures_that_no_longer_hold_go(tmp_path):
     text = TOY + "expect: {z1_2: -1.3, z1_1: -0.1, da1_1: -1.133}\n"
-    shown = edited(document(text), Cell(Tensor("b", 1)), "0.9")
+    shown = edited(document(text), Cell(built_in("b", 1)), "0.9")
     again = saved(shown, tmp_path)
     assert again.keys.expect == {"z1_2": (Decimal("-1.3"),)} and check(again).passed
     assert list(render(again)) == list(render(shown))

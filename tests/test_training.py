@@ -11,7 +11,7 @@ from sklearn.neural_network import MLPClassifier
 from tracer import cli
 from tracer.core.tree import Tensor
 from tracer.course.load import read
-from tracer.nn.names import Quantity, X, Y
+from tracer.nn.names import Quantity, X, Y, built_in
 from tracer.refusal import Refusal
 from tracer.steps.run import run_of
 from tracer.train import trainer as training
@@ -65,8 +65,8 @@ def test_optimisers_follow_scikit_learn(knobs, solver, momentum):
     first = fit.batches.at(0)
     peer.partial_fit(first[X], first[Y][:, 0], classes=[0, 1])  # only to give it its shapes
     del peer._optimizer
-    peer.coefs_ = [fit.state[Tensor("w", n)].T.copy() for n in (1, 2)]
-    peer.intercepts_ = [fit.state[Tensor("b", n)][0].copy() for n in (1, 2)]
+    peer.coefs_ = [fit.state[built_in("w", n)].T.copy() for n in (1, 2)]
+    peer.intercepts_ = [fit.state[built_in("b", n)][0].copy() for n in (1, 2)]
     for update, batch in enumerate(fit.batches.between(0, 33), 1):
         peer.epsilon = 1e-8 * (1 - 0.999**update) ** 0.5  # it adds this before correcting
         if update > 1:
@@ -74,9 +74,9 @@ def test_optimisers_follow_scikit_learn(knobs, solver, momentum):
         peer.partial_fit(batch[X], batch[Y][:, 0])
     fit.train(3)
     for n in 1, 2:
-        np.testing.assert_allclose(fit.state[Tensor("w", n)].T, peer.coefs_[n - 1], atol=1e-10)
+        np.testing.assert_allclose(fit.state[built_in("w", n)].T, peer.coefs_[n - 1], atol=1e-10)
         np.testing.assert_allclose(
-            fit.state[Tensor("b", n)][0], peer.intercepts_[n - 1], atol=1e-10
+            fit.state[built_in("b", n)][0], peer.intercepts_[n - 1], atol=1e-10
         )
 
 
@@ -137,7 +137,7 @@ def test_the_paper_agrees_with_training_on_data():
         value = run.value(Quantity("loss", update=update))
         assert float(value.exact) == pytest.approx(losses[update], abs=1e-3)
     assert run.examples(10) == 341 - 320
-    assert run.value(Quantity.parse("w1_2_3@25")).exact == fit.state[Tensor("w", 1)][1, 2]
+    assert run.value(Quantity.parse("w1_2_3@25")).exact == fit.state[built_in("w", 1)][1, 2]
     written, exact = run.value(Quantity.parse("x4#2"))
     assert written == exact and float(written) == pytest.approx(
         fit.batches.at(0)[X][1, 3], abs=5e-4

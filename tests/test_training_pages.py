@@ -10,13 +10,13 @@ from sklearn.datasets import load_breast_cancer, load_digits
 
 from tracer.content.blocks import Paragraph, Rows, text_of
 from tracer.content.figures import Pixels
-from tracer.core.tree import Cell, Tensor
+from tracer.core.tree import Cell
 from tracer.course.catalogue import find
 from tracer.course.check import check
 from tracer.course.load import load, read
 from tracer.data.splits import NotDownloaded
 from tracer.lesson.edits import with_entry
-from tracer.nn.names import Quantity, X, Y
+from tracer.nn.names import Quantity, X, Y, built_in
 from tracer.pages.training import row_page, train_page
 from tracer.refusal import Refusal
 from tracer.steps.run import run_of
@@ -144,10 +144,10 @@ def test_one_adam_update_uses_the_real_memory():
     page = opened(CANCER.replace("0.5", "0"), "{row: 5, epoch: 2, steps: all}")
     fit = Fit(read(CANCER.replace("0.5", "0"), Path("lesson.yaml")).lesson)
     fit.train(2)
-    before, (example,) = fit.state[Tensor("w", 1)].copy(), page.lesson.examples
+    before, (example,) = fit.state[built_in("w", 1)].copy(), page.lesson.examples
     fit.trainer.step({X: np.array([example.inputs], float), Y: np.array([example.target], float)})
     moved = value(page, "w1_2_3@1").exact - value(page, "w1_2_3").exact
-    assert float(moved) == pytest.approx((fit.state[Tensor("w", 1)] - before)[1, 2], rel=0.02)
+    assert float(moved) == pytest.approx((fit.state[built_in("w", 1)] - before)[1, 2], rel=0.02)
     assert page.find("w1_2_3@1")
 
 

@@ -50,7 +50,8 @@ def _network(lesson: Lesson) -> str:
 
 def _work(leaf: Leaf) -> str:
     assert isinstance(leaf.spec, WorkSpec)
-    return _spelt([(name, entry.value) for name, entry in leaf.spec.work.items()])
+    values = ((name, entry.value) for name, entry in leaf.spec.work.items())
+    return _spelt([(name, x if isinstance(x, str) else x.rows) for name, x in values])
 
 
 def _spelt(fact: object) -> str:

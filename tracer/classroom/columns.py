@@ -13,7 +13,7 @@ from tracer.nn.names import Quantity
 from tracer.pages.worked import Question, Spot
 from tracer.refusal import Refusal, counted
 from tracer.steps.run import run_of
-from tracer.tutor.asked import Asked, quantities, spot_of
+from tracer.tutor.asked import Asked, spot_of
 
 # A lesson's worksheet: each question in order, with the number of its page.
 Worksheet = Callable[[Document], Sequence[tuple[int, Question]]]
@@ -110,7 +110,7 @@ class Columns:
             spot_of(run_of(lesson), quantity): marks
             for ask in (document.keys.ask, *asks)
             for name, marks in ask.items()
-            for quantity in quantities(lesson, name)
+            for quantity in run_of(lesson).quantities(name)
         }
 
     def place(self, column: Column) -> object:

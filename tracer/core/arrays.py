@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from tracer.core.evaluate import shape_of
+from tracer.core.links import Links
+from tracer.core.operations import OPERATIONS
+from tracer.core.shapes import shape_of, shapes_of
 from tracer.core.tree import (
     Aside,
     Axis,
@@ -16,35 +19,16 @@ from tracer.core.tree import (
     Fold,
     Forms,
     Formula,
+    Gather,
     Number,
     Op,
     Sheet,
     Tensor,
     Transpose,
+    View,
 )
 
 Array = NDArray[Any]
-
-_ZERO = np.zeros((), np.float32)
-_UFUNCS: dict[str, Any] = {
-    "add": np.add,
-    "subtract": np.subtract,
-    "multiply": np.multiply,
-    "divide": np.divide,
-    "power": np.power,
-    "max": lambda a, b, out: np.maximum(a, b, out=out),
-    "negate": np.negative,
-    "exp": np.exp,
-    "ln": np.log,
-    "tanh": np.tanh,
-    "sqrt": np.sqrt,
-    "abs": np.absolute,
-    "sign": np.sign,
-    "gate": lambda x, out: np.greater(x, _ZERO, out),
-    "ceil": np.ceil,
-    "round": np.positive,
-    "copy": np.positive,
-}
 
 
 class Program:
@@ -65,14 +49,14 @@ class Program:
         dtype: DTypeLike = np.float64,
     ) -> None:
         self._sheet, self._buffers, self._dtype = sheet, buffers, np.dtype(dtype)
-        self._shapes = {table: (a.shape[0], a.shape[1]) for table, a in buffers.items()}
-        for table, rule in sheet.items():
-            self._shapes[table] = shape_of(rule, self._shapes)
+        self._shapes = shapes_of(sheet, {t: (a.shape[0], a.shape[1]) for t, a in buffers.items()})
         self._bound: dict[Formula, Array] = {}
         self._calls: list[tuple[Callable[..., object], list[Any]]] = []
         self._uses: dict[Tensor, list[tuple[list[Any], int, bool]]] = {}
-        for table in wanted:
-            self._bind(table)
+        links, wanted = Links(sheet), list(wanted)
+        for table in wanted:  # each after all that it reads, so that binding never recurses far
+            for each in (*links.behind(table, done=self._bound), table):
+                self._bind(each)
 
     def __getitem__(self, table: Tensor) -> Array:
         return self._bound[table]
@@ -111,7 +95,7 @@ class Program:
     def _plan(self, formula: Formula, out: Array | None) -> Array:
         match formula:
             case Tensor() if formula in self._sheet:
-                return self._bind(self._sheet[formula], self._buffers.get(formula))
+                return self._filled(formula, self._buffers.get(formula))
             case Tensor():
                 return self._buffers[formula]
             case Transpose(of):
@@ -127,7 +111,7 @@ class Program:
         match formula:
             case Op(op, operands):
                 arrays = (_quickest(op, self._bind(operand), out) for operand in operands)
-                return self._call(_UFUNCS[op], *arrays, out=out)
+                return self._call(OPERATIONS[op].numpy(np), *arrays, out=out)
             case Dot(left, right):
                 return self._product(self._bind(left), self._bind(right), out)
             case Fold("add", of, axis):  # a product with ones is quicker than numpy's own total
@@ -138,7 +122,25 @@ class Program:
             case Fold(_, of, axis):
                 self._calls.append((np.maximum.reduce, [self._bind(of), axis, None, out, True]))
                 return out
+            case View(sources, _, picks):
+                cells = np.empty(
+                    1 + sum(prod(shape_of(x, self._shapes)) for x in sources), self._dtype
+                )
+                index = np.reshape(picks, out.shape)
+                self._calls.append((_view, [cells, index, out, *map(self._bind, sources)]))
+                return out
+            case Gather(op, of, spread, _, picks):
+                terms = self._call(np.positive, self._bind(of), out=np.empty(spread, self._dtype))
+                return self._call(_GATHERS[op], terms.ravel(), np.array(picks) + 1, out=out)
         raise TypeError(formula)
+
+    def _filled(self, table: Tensor, out: Array | None) -> Array:
+        """A rule with fewer cells than its tensor, or a plain number, is stretched to fill it."""
+        rule, shape = self._sheet[table], self._shapes[table]
+        if shape_of(rule, self._shapes) == shape and _constant(rule) is None:
+            return self._bind(rule, out)
+        out = np.empty(shape, self._dtype, order="F") if out is None else out
+        return self._call(np.positive, self._bind(rule), out=out)
 
     def _product(self, left: Array, right: Array, out: Array) -> Array:
         if out.flags.c_contiguous:
@@ -151,9 +153,29 @@ class Program:
         return out
 
 
+def _view(cells: Array, picks: Array, out: Array, *sources: Array) -> None:
+    """The last of the `cells` is the 0 that padding picks."""
+    np.concatenate([*(source.ravel() for source in sources), [0]], out=cells, casting="unsafe")
+    out[:] = cells.take(picks)
+
+
+def _totals(terms: Array, bins: Array, out: Array) -> None:
+    """Bin 0 is the padding's."""
+    out[:] = np.bincount(bins, terms, out.size + 1)[1:].reshape(out.shape)
+
+
+def _largest(terms: Array, bins: Array, out: Array) -> None:
+    tops = np.full(out.size + 1, -np.inf)
+    np.maximum.at(tops, bins, terms)
+    out[:] = tops[1:].reshape(out.shape)
+
+
+_GATHERS = {"add": _totals, "max": _largest}
+
+
 def _quickest(op: str, operand: Array, out: Array) -> Array:
     """The same operand, in the shape that numpy is quickest with."""
-    if op == "max" and not operand.ndim:
+    if op in ("max", "min") and not operand.ndim:
         return np.full_like(out, operand)
     return operand.reshape(()) if operand.size == 1 < out.size else operand
 
@@ -163,5 +185,7 @@ def _constant(formula: Formula) -> float | None:
     if isinstance(formula, Number):
         return float(formula.value)
     if isinstance(formula, Op) and all(isinstance(x, Number) for x in formula.operands):
-        return float(_UFUNCS[formula.op](*map(_constant, formula.operands), np.empty(())))
+        return float(
+            OPERATIONS[formula.op].numpy(np)(*map(_constant, formula.operands), np.empty(()))
+        )
     return None

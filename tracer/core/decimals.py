@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import decimal
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal, DecimalException, Inexact
 from functools import cache, reduce
 
 from tracer.core.numbers import LONGEST_WRITTEN as LONGEST_WRITTEN
 from tracer.core.numbers import Ratio, on_paper, pretty
+from tracer.core.operations import OPERATIONS
 from tracer.refusal import Refusal
 
 EXACT_DIGITS = 50
@@ -28,41 +29,11 @@ _LONGEST, _LONGEST_STRICT = _context(LONGEST_WRITTEN), _context(LONGEST_WRITTEN,
 _EXACT = _context(EXACT_DIGITS)
 
 
-def _tanh(context: Context, x: Decimal) -> Decimal:
-    if x.adjusted() < -30:  # e^2x − 1 would cancel to nothing; two terms of the series suffice
-        return context.fma(WIDE.power(x, 3), WIDE.divide(-1, 3), x)
-    roomy = _context(context.prec + 32)
-    grown = roomy.exp(roomy.multiply(2, max(Decimal(-99), min(x, Decimal(99)))))
-    return context.divide(roomy.subtract(grown, 1), roomy.add(grown, 1))
-
-
-OPERATIONS: dict[str, Callable[..., Decimal]] = {
-    "add": Context.add,
-    "subtract": Context.subtract,
-    "multiply": Context.multiply,
-    "divide": Context.divide,
-    "power": Context.power,
-    "max": Context.max,
-    "negate": Context.minus,
-    "exp": Context.exp,
-    "ln": Context.ln,
-    "tanh": _tanh,
-    "sqrt": Context.sqrt,
-    "abs": Context.abs,
-    "sign": lambda _, x: Decimal((x > 0) - (x < 0)),
-    "gate": lambda _, x: Decimal(x > 0),
-    "ceil": lambda _, x: x.to_integral_value(decimal.ROUND_CEILING),
-    "round": Context.plus,
-    "copy": Context.plus,
-}
-_KEEP_THEIR_DIGITS = {"max", "negate", "abs", "sign", "gate", "ceil", "copy"}
-
-
 def _calculate(context: Context, op: str, operands: Sequence[Decimal]) -> Decimal:
     if op not in OPERATIONS:
         raise Refusal("=, <, > and d() cannot be worked out as a number; they belong to algebra")
     try:
-        result = OPERATIONS[op](context, *operands)
+        result = OPERATIONS[op].decimal(context, *operands)
         if result.is_finite():
             return result
     except decimal.Overflow:
@@ -126,7 +97,7 @@ class Pencil:
         if op == "multiply":
             return self.multiply(operands[0], operands[1], near_one)
         operands = list(map(on_paper, operands))
-        if op in _KEEP_THEIR_DIGITS:
+        if op in OPERATIONS and OPERATIONS[op].keeps_digits:
             return _calculate(_LONGEST, op, operands) or _ZERO
         if op == "subtract":
             return self.add(operands[0], operands[1].copy_negate())

@@ -5,9 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from typing import Generic, Protocol, TypeVar, cast
 
+from tracer.core.links import Links
+from tracer.core.shapes import shape_of, shapes_of
 from tracer.core.tree import (
+    PADDING,
     ZERO,
     Aside,
     Axis,
@@ -16,18 +20,23 @@ from tracer.core.tree import (
     Fold,
     Forms,
     Formula,
+    Gather,
+    Layout,
     Number,
     Op,
-    Pick,
     Sheet,
     Tensor,
     Transpose,
+    View,
+    is_view,
 )
 from tracer.refusal import Refusal
 
 V = TypeVar("V")
-Shape = tuple[int, int]
 Matrix = tuple[tuple[Decimal, ...], ...]
+
+_SHORT_SHEET = 4
+_DEEPEST_RECURSION = 80  # formula nodes, from one cell back to the given numbers
 
 
 class Arithmetic(Protocol[V]):
@@ -38,40 +47,10 @@ class Arithmetic(Protocol[V]):
     def dot(self, left: Sequence[V], right: Sequence[V]) -> V: ...
 
 
-class Mismatch(Refusal):
-    """Two shapes that do not fit."""
-
-
-def shape_of(formula: Formula, shapes: Mapping[Tensor, Shape]) -> Shape:
-    """Rows and columns. As in numpy, a side of 1 stretches to fit the other operand."""
-    match formula:
-        case Tensor():
-            return shapes[formula]
-        case Transpose(of):
-            return shape_of(of, shapes)[::-1]
-        case Aside(_, of) | Forms(of):
-            return shape_of(of, shapes)
-        case Fold(_, of, axis):
-            rows, columns = shape_of(of, shapes)
-            return (rows, 1) if axis is Axis.ACROSS else (1, columns)
-        case Dot(left, right):
-            (rows, across), (down, columns) = shape_of(left, shapes), shape_of(right, shapes)
-            if across != down:
-                raise Mismatch(f"rows of {across} cannot be paired with columns of {down}")
-            return rows, columns
-        case Op(_, operands):
-            sides = [shape_of(operand, shapes) for operand in operands]
-            rows, columns = map(max, zip(*sides, strict=True))
-            if any(r not in (1, rows) or c not in (1, columns) for r, c in sides):
-                raise Mismatch(" does not fit ".join(f"{r}×{c}" for r, c in sides))
-            return rows, columns
-    return 1, 1
-
-
 class Walk(ABC, Generic[V]):
     """The one walk through a formula. A subclass says what its values and operations are."""
 
-    shapes: Mapping[Tensor, Shape]
+    shapes: Mapping[Tensor, Layout]
 
     @abstractmethod
     def number(self, value: Decimal) -> V: ...
@@ -80,7 +59,7 @@ class Walk(ABC, Generic[V]):
     def cell(self, table: Tensor, row: int = 0, column: int = 0) -> V: ...
 
     @abstractmethod
-    def apply(self, node: Op | Fold, operands: Sequence[V]) -> V: ...
+    def apply(self, node: Op | Fold | Gather, operands: Sequence[V]) -> V: ...
 
     @abstractmethod
     def dot(self, node: Dot, row: int, column: int) -> V: ...
@@ -108,15 +87,21 @@ class Walk(ABC, Generic[V]):
             case Aside():
                 return self.evaluate(formula.of, row, column)
             case Fold():
-                return self._fold(formula, row, column)
-            case Pick():
-                return self.cell(*formula.cell)
+                terms = range(shape_of(formula.of, self.shapes)[formula.axis])
+                across = formula.axis is Axis.ACROSS
+                return self._fold(formula, ((row, k) if across else (k, column) for k in terms))
+            case View():
+                found = viewed(formula, row, column, self.shapes)
+                return self.evaluate(*found) if found else self.evaluate(ZERO)
+            case Gather():
+                position = _position(formula.layout, row, column)
+                pickers = formula.pickers.get(position, ())
+                return self._fold(formula, (divmod(k, formula.spread[1]) for k in pickers))
         raise TypeError(formula)
 
-    def _fold(self, node: Fold, row: int, column: int) -> V:
+    def _fold(self, node: Fold | Gather, places: Iterable[tuple[int, int]]) -> V:
         so_far = None
-        for k in range(shape_of(node.of, self.shapes)[node.axis]):
-            at = (row, k) if node.axis is Axis.ACROSS else (k, column)
+        for at in places:
             form = self.form(node.of, *at)
             if form != ZERO:  # a term that the rule itself leaves out is not written
                 term = self.evaluate(form, *at)
@@ -127,7 +112,7 @@ class Walk(ABC, Generic[V]):
 class Pass(Walk[V]):
     """A sheet with its given tables, in one arithmetic. A pinned cell overrides its rule."""
 
-    shapes: dict[Tensor, Shape]
+    shapes: dict[Tensor, Layout]
 
     def __init__(
         self,
@@ -137,10 +122,9 @@ class Pass(Walk[V]):
         pins: Mapping[Cell, V] | None = None,
     ) -> None:
         self.sheet, self.given, self.arithmetic = sheet, dict(given), arithmetic
-        self.shapes = {table: (len(rows), len(rows[0])) for table, rows in given.items()}
-        for table, rule in sheet.items():
-            self.shapes[table] = shape_of(rule, self.shapes)
-        self._known: dict[Tensor, dict[Shape, V]] = {table: {} for table in sheet}
+        self.shapes = shapes_of(sheet, {t: (len(rows), len(rows[0])) for t, rows in given.items()})
+        self._settled: set[Tensor] = set()
+        self._known: dict[Tensor, dict[Layout, V]] = {table: {} for table in sheet}
         self._lines: dict[tuple[Tensor, Axis, int], Sequence[V]] = {}
         for (table, row, column), value in (pins or {}).items():
             if table in sheet:
@@ -160,6 +144,7 @@ class Pass(Walk[V]):
         if known is None:
             return self.given[table][row][column]
         if (row, column) not in known:
+            self.approach(table)
             known[row, column] = self.evaluate(self.sheet[table], row, column)
         return known[row, column]
 
@@ -168,9 +153,42 @@ class Pass(Walk[V]):
         return tuple(tuple(self.line(table, Axis.ACROSS, row)) for row in rows)
 
     def settle(self, tables: Iterable[Tensor]) -> None:
-        """Work these tables out now, in order, so that no later cell has far to recurse."""
+        """Work these tensors out now, in order."""
         for table in tables:
-            self.whole(table)
+            if table not in self._settled:
+                self.approach(table)
+                self._settled.add(table)
+                try:
+                    self.whole(table)
+                except Refusal:
+                    self._settled.remove(table)
+                    raise
+
+    def approach(self, table: Tensor) -> None:
+        """Cells are found by recursion. A long chain is first worked out from its far end."""
+        if len(self.sheet) < _SHORT_SHEET or table in self._settled:
+            return
+        links = self.links
+        if links.depth[table] > _DEEPEST_RECURSION:
+            self.settle(links.behind(table, done=self._settled))
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(self.sheet)
+
+    def home(self, cell: Cell) -> Cell:
+        """The cell that this one shows, if its tensor is only a view."""
+        formula, row, column = self.sheet.get(cell.table), cell.row, cell.column
+        while formula is not None and is_view(formula):
+            if isinstance(formula, Tensor):
+                cell, formula = Cell(formula, row, column), self.sheet.get(formula)
+            elif isinstance(formula, Transpose):
+                formula, row, column = formula.of, column, row
+            elif isinstance(formula, View) and (found := viewed(formula, row, column, self.shapes)):
+                formula, row, column = found
+            else:
+                break
+        return cell
 
     def line(self, formula: Formula, axis: Axis, index: int) -> Sequence[V]:
         """One row (across) or one column (down) of a formula."""
@@ -194,7 +212,7 @@ class Pass(Walk[V]):
     def number(self, value: Decimal) -> V:
         return self.arithmetic.number(value)
 
-    def apply(self, node: Op | Fold, operands: Sequence[V]) -> V:
+    def apply(self, node: Op | Fold | Gather, operands: Sequence[V]) -> V:
         return self.arithmetic.apply(node.op, operands, isinstance(node, Op) and node.near_one)
 
     def dot(self, node: Dot, row: int, column: int) -> V:
@@ -207,6 +225,25 @@ class Pass(Walk[V]):
             if case.relation(cast(Decimal, self.evaluate(case.probe, row, column)), case.bound):
                 return self.form(case.form, row, column)
         return self.form(formula.textbook, row, column)
+
+
+def viewed(
+    view: View, row: int, column: int, shapes: Mapping[Tensor, Layout]
+) -> tuple[Formula, int, int] | None:
+    """The source and the place in it that a view's cell shows, unless that is padding."""
+    position = view.picks[_position(view.layout, row, column)]
+    for source in view.sources if position != PADDING else ():
+        rows, columns = shape_of(source, shapes)
+        if position < rows * columns:
+            return source, *divmod(position, columns)
+        position -= rows * columns
+    return None
+
+
+def _position(layout: Layout, row: int, column: int) -> int:
+    """Row by row. A side of 1 stretches, so any index along it is the first."""
+    rows, columns = layout
+    return (row if rows > 1 else 0) * columns + (column if columns > 1 else 0)
 
 
 def with_cell(

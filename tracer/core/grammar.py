@@ -1,13 +1,16 @@
 """Reading the formulas that authors type. The result is a tree; no text is ever run."""
 
 from __future__ import annotations
+from decimal import Decimal
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from tracer.core.functions import SHAPED
 from tracer.core.numbers import MINUS_SIGNS, read_number
-from tracer.core.tree import Axis, Formula, Number, Tensor, op, parts, slope, total
+from tracer.core.operations import OPERATIONS, ROOT_OF_PI
+from tracer.core.tree import Axis, Call, Formula, Number, Tensor, gate, op, parts, slope, total
 from tracer.refusal import Refusal, counted, suggestion
 
 if TYPE_CHECKING:
@@ -25,20 +28,31 @@ _GRAMMAR = r"""
         | product "@" signed -> dot
 ?signed: raised | "-" signed -> negate | "+" signed
 ?raised: atom | atom "^" signed -> power
-?atom: NUMBER | NAME | NAME "(" sum ("," sum)* ")" -> call | "(" sum ")"
+?atom: NUMBER | NAME | NAME "(" argument ("," argument)* ")" -> call | "(" sum ")"
+     | atom "[" item ("," item)* "]" -> index
+?argument: sum | NAME "=" sum -> option
+?item: sum | sum ":" sum -> span | sum ":" -> onward | ":" sum -> up_to | ":" -> every
 NAME: /[^\W\d]\w*(#[0-9]+)?(@[0-9]+)?/
 NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
 %ignore /\s+/
 """
 _SPELLINGS = MINUS_SIGNS | str.maketrans("×·÷", "**/")
 
+
+def _gelu(x: Formula) -> Formula:
+    return x * (1 + op("erf", x / op("sqrt", 2))) / 2
+
+
+def _gelu_tanh(x: Formula) -> Formula:
+    scale = op("sqrt", 2) / ROOT_OF_PI
+    return x * (1 + op("tanh", scale * (x + Decimal("0.044715") * x**3))) / 2
+
+
 Function = tuple[int, Callable[..., Formula]]  # how many operands it takes, and what it builds
 FUNCTIONS: dict[str, Function] = {
-    **{
-        name: (1, partial(op, name))
-        for name in ("exp", "ln", "tanh", "sqrt", "abs", "sign", "gate", "round", "ceil")
-    },
-    "max": (2, partial(op, "max")),
+    "step": (1, gate),
+    "gelu": (1, _gelu),
+    "gelu_tanh": (1, _gelu_tanh),
     "dot": (2, lambda left, right: left @ right.T),
     "transpose": (1, lambda of: of.T),
     "total": (1, total),
@@ -67,6 +81,8 @@ def parse(text: str, functions: Mapping[str, Function] = FUNCTIONS) -> Formula:
         match node.data, operands:
             case "call", [Tensor(name), *arguments]:
                 return _call(name, arguments, functions)
+            case "option" | "index" | "span" | "onward" | "up_to" | "every" as name, _:
+                return Call(str(name), tuple(operands))
             case "dot", [left, right]:
                 return left @ right
             case "negate", [Number(value)] if value > 0:
@@ -98,9 +114,22 @@ def _number(typed: str) -> Formula:
 
 
 def _call(name: str, arguments: list[Formula], functions: Mapping[str, Function]) -> Formula:
+    options = [x for x in arguments if isinstance(x, Call) and x.name == "option"]
+    if name in SHAPED and name not in functions:
+        named = (
+            (key.name, value)
+            for key, value in (x.arguments for x in options)
+            if isinstance(key, Tensor)
+        )
+        return Call(name, tuple(x for x in arguments if x not in options), tuple(named))
+    if name in OPERATIONS and OPERATIONS[name].is_function:
+        functions = {name: (OPERATIONS[name].arity, partial(op, name)), **functions}
     if name not in functions:
-        advice = "the natural logarithm is ln" if name == "log" else suggestion(name, functions)
+        known = [*functions, *SHAPED, *(x for x, entry in OPERATIONS.items() if entry.is_function)]
+        advice = "the natural logarithm is ln" if name == "log" else suggestion(name, known)
         raise Refusal(f'there is no function "{name}"; {advice}')
+    if options:
+        raise Refusal(f"{name} takes no options; leave out the =")
     count, function = functions[name]
     if len(arguments) != count:
         raise Refusal(f"{name} takes {counted(count, 'value')}, not {len(arguments)}")

@@ -1,12 +1,22 @@
-"""A formula is an immutable tree over tables of numbers, built with Python's own operators."""
+"""A formula is an immutable tree over tensors, built with Python's own operators."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
+from functools import cached_property
+from math import prod
 from typing import NamedTuple
+
+Shape = tuple[int, ...]  # a size for each axis
+Layout = tuple[int, int]  # rows and columns
+
+
+def layout_of(shape: Shape) -> Layout:
+    """Paper is flat: the last axis runs across, and all the others run down, one after another."""
+    return prod(shape[:-1]), prod(shape[-1:])
 
 
 class Axis(IntEnum):
@@ -55,6 +65,10 @@ class Formula:
     def T(self) -> Formula:
         return self.of if isinstance(self, Transpose) else Transpose(self)
 
+    @cached_property
+    def height(self) -> int:
+        return 1 + max((part.height for part in parts(self)), default=0)
+
 
 Term = Formula | Decimal | int
 
@@ -64,18 +78,73 @@ class Number(Formula):
     value: Decimal
 
 
+class Role(Enum):
+    NAME = auto()  # of no model: a letter in algebra, or an entry of a page of work
+    BATCH = auto()  # inputs, targets and masks
+    SETTING = auto()  # of the optimiser
+    CONSTANT = auto()
+    PARAMETER = auto()
+    VALUE = auto()
+    LOSS = auto()
+    GRADIENT = auto()
+    MEMORY = auto()
+
+
 @dataclass(frozen=True)
 class Tensor(Formula):
-    """A named matrix. A network's tables have a `layer`; an author's own names have none."""
+    """A named array. Those of a built-in layer have its number as `layer`, and 0 around the layers.
 
-    kind: str
+    The fields after `role` are facts about it, and no part of its identity.
+    """
+
+    name: str
     layer: int | None = None
     updated: bool = False
+    role: Role = Role.NAME
+    of: Tensor | None = field(default=None, compare=False)  # whose gradient or memory it is
+    shape: Shape | None = field(default=None, compare=False)  # left out, its rows and columns
+    meaning: Formula | None = field(default=None, compare=False)  # of an unnamed part, as typed
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.layer, self.updated))
+
+    @property
+    def kind(self) -> str:
+        """A built-in layer's word for it, such as `dw`. An author's own names mean nothing."""
+        return "" if self.layer is None else self.name
+
+    @property
+    def in_model(self) -> bool:
+        return self.role is not Role.NAME
+
+    @property
+    def phase(self) -> str:
+        if self.updated or self.role in (Role.SETTING, Role.MEMORY):
+            return "update"
+        return {Role.LOSS: "loss", Role.GRADIENT: "backward"}.get(self.role, "forward")
+
+    @property
+    def is_parameter(self) -> bool:
+        """Whether it has a cell for each of a model's given numbers, and none for each example."""
+        return (self.of or self).role in (Role.PARAMETER, Role.CONSTANT)
 
     @property
     def next(self) -> Tensor:
-        """The same table once the update has been made."""
+        """The same tensor once the update has been made."""
         return replace(self, updated=True)
+
+    @property
+    def gradient(self) -> Tensor:
+        return Tensor("d" + self.name, self.layer, False, Role.GRADIENT, self, self.shape)
+
+    def memory(self, letter: str) -> Tensor:
+        """What an optimiser keeps for each cell of this parameter."""
+        return Tensor(letter + self.name, self.layer, False, Role.MEMORY, self, self.shape)
+
+    def aside(self, word: str) -> Tensor:
+        """A result on the way to this one. A built-in layer has one of each word."""
+        name = f"{self.name} {word}" if self.layer is None else word
+        return Tensor(name, self.layer, role=self.role)
 
 
 @dataclass(frozen=True)
@@ -109,6 +178,50 @@ class Fold(Formula):
 @dataclass(frozen=True)
 class Transpose(Formula):
     of: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class View(Formula):
+    """Cells moved about, with no arithmetic: slices, reshaping, stacking, windows and padding.
+
+    For each cell, row by row, `picks` has a position among the cells of the `sources` laid end to
+    end, or `PADDING` for a 0.
+    """
+
+    sources: tuple[Formula, ...]
+    layout: Layout
+    picks: Sequence[int]
+    typed: Formula | None = None  # how to write it
+
+
+PADDING = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Gather(Formula):
+    """The reverse of a view: each cell is the total, or the largest, of those that pick it."""
+
+    op: str
+    of: Formula
+    spread: Layout  # of `of`, which may need stretching to it
+    layout: Layout
+    picks: Sequence[int]
+
+    @cached_property
+    def pickers(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for position, pick in enumerate(self.picks):
+            found.setdefault(pick, []).append(position)
+        return found
+
+
+@dataclass(frozen=True)
+class Call(Formula):
+    """A function as it was typed, whose meaning waits on its operands' shapes."""
+
+    name: str
+    arguments: tuple[Formula, ...]
+    options: tuple[tuple[str, Formula], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -148,19 +261,14 @@ class Cell(NamedTuple):
     column: int = 0
 
 
-@dataclass(frozen=True)
-class Pick(Formula):
-    """One cell of a table."""
-
-    cell: Cell
-
-
 Sheet = dict[Tensor, Formula]
 ZERO, ONE = Number(Decimal(0)), Number(Decimal(1))
 
 
 def term(value: Term) -> Formula:
-    return value if isinstance(value, Formula) else Number(Decimal(value))
+    if isinstance(value, Formula):
+        return value
+    return Number(value if isinstance(value, Decimal) else Decimal(value))
 
 
 def op(name: str, *operands: Term) -> Op:
@@ -191,6 +299,18 @@ def largest(of: Formula, axis: Axis = Axis.ACROSS) -> Fold:
     return Fold("max", of, axis)
 
 
+def pick(cell: Cell, layout: Layout) -> View:
+    """One cell of a tensor of this layout."""
+    return View((cell.table,), (1, 1), (cell.row * layout[1] + cell.column,))
+
+
+def is_view(formula: Formula) -> bool:
+    """Whether it only shows numbers that stand elsewhere, so that there is nothing to work out."""
+    return isinstance(formula, Tensor) or (
+        isinstance(formula, Transpose | View) and all(map(is_view, parts(formula)))
+    )
+
+
 def equals(left: Term, right: Term) -> Op:
     return op("equals", left, right)
 
@@ -206,8 +326,12 @@ def parts(formula: Formula) -> tuple[Formula, ...]:
             return operands
         case Dot(left, right) | Case(left, _, _, right):
             return left, right
-        case Fold(of=of) | Transpose(of) | Aside(of=of):
+        case Fold(of=of) | Gather(of=of) | Transpose(of) | Aside(of=of):
             return (of,)
+        case View(sources):
+            return sources
+        case Call(_, arguments, options):
+            return *arguments, *(value for _, value in options)
         case Forms(textbook, cases, steady):
             return (textbook, *cases, steady) if steady else (textbook, *cases)
     return ()
@@ -235,8 +359,13 @@ def rewrite(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
             formula = replace(formula, operands=tuple(map(inner, formula.operands)))
         case Dot(left, right):
             formula = Dot(inner(left), inner(right))
-        case Fold() | Transpose() | Aside():
+        case Fold() | Gather() | Transpose() | Aside():
             formula = replace(formula, of=inner(formula.of))
+        case View(sources):
+            formula = replace(formula, sources=tuple(map(inner, sources)))
+        case Call(name, arguments, options):
+            named = tuple((option, inner(value)) for option, value in options)
+            formula = Call(name, tuple(map(inner, arguments)), named)
         case Forms(textbook, cases, steady):
             cases = tuple(replace(c, probe=inner(c.probe), form=inner(c.form)) for c in cases)
             formula = Forms(inner(textbook), cases, steady and inner(steady))
@@ -249,7 +378,7 @@ def enter_rule(sheet: Sheet, table: Tensor, formula: Formula) -> None:
     def set_aside(node: Formula) -> Formula:
         if not isinstance(node, Aside):
             return node
-        sheet.setdefault(own := Tensor(node.kind, table.layer), node.of)
+        sheet.setdefault(own := table.aside(node.kind), node.of)
         return own
 
     sheet[table] = rewrite(formula, set_aside)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 from decimal import Decimal
+from math import prod
 from pathlib import Path
 
 from tracer.core.numbers import read_number
+from tracer.course.model_keys import entries_of
 from tracer.course.resume import resumed
 from tracer.course.schema import (
     MOST_EXAMPLES,
@@ -18,6 +20,7 @@ from tracer.course.yaml_tree import COMMA_ADVICE, Mapping, follow
 from tracer.data.settings import BUILT_IN, Data
 from tracer.lesson.edits import target_fault
 from tracer.lesson.lesson import MOST_PRODUCTS, MOST_WEIGHTS, Example, Layer, Lesson, Row
+from tracer.nn.custom import OWN
 from tracer.nn.losses import CROSS_ENTROPIES
 from tracer.nn.optimisers import Training
 from tracer.refusal import Fault, Refusal, counted, suggestion
@@ -62,13 +65,24 @@ class _Assembly:
             data=keys.data.settings(folder) if keys.data else None,
             training=self._training(),
         )
-        if not keys.layers:
+        if not (keys.layers or keys.model):
             if keys.resume:
                 self.fault("resume belongs beside the `layers` that were trained", "resume")
             self.stop_at_faults()
             return lesson
         self._check_presence()
         self.stop_at_faults()
+        lesson = self._with_model(lesson) if keys.model else self._with_layers(lesson)
+        if keys.resume and "resume" in self.typed:
+            return resumed(lesson, keys.resume)
+        if keys.resume and not self.typed.keys() & {
+            "layers",
+            "model",
+        }:  # a page's own network starts afresh
+            return resumed(lesson, keys.resume, inherited=True)
+        return lesson
+
+    def _with_layers(self, lesson: Lesson) -> Lesson:
         inputs = self._input_count(lesson.data)
         lesson = replace(lesson, layers=self._layers(inputs))
         self._check_names(inputs, lesson.layers[-1].units)
@@ -77,15 +91,41 @@ class _Assembly:
         self.stop_at_faults()
         if not lesson.data:
             self._check_work(lesson)
-        if keys.resume and "resume" in self.typed:
-            return resumed(lesson, keys.resume)
-        if keys.resume and "layers" not in self.typed:  # a page's own network starts afresh
-            return resumed(lesson, keys.resume, inherited=True)
         return lesson
+
+    def _with_model(self, lesson: Lesson) -> Lesson:
+        keys = self.keys
+        lesson = replace(lesson, model=entries_of(keys.model), captions=keys.model)
+        if sum(prod(entry.shape) for entry in lesson.model) > MOST_WEIGHTS:
+            self.fault(f"the model passes the limit of {MOST_WEIGHTS:,} given numbers", "model")
+        if "loss" in keys.model and keys.loss:
+            self.fault("the model has a loss entry of its own; leave out one of the two", "loss")
+        if keys.examples:
+            outputs = self._target_width()
+            self._check_names(len(keys.examples[0].inputs), outputs or None)
+            lesson = replace(lesson, examples=self._examples(outputs))
+        if lesson.loss_in_force != OWN:
+            self._check_targets(lesson)
+        self.stop_at_faults()
+        if not lesson.data:  # so that shapes that do not fit are refused now, an epoch's last too
+            for rows in {lesson.batch_size, lesson.example_count % lesson.batch_size} - {0}:
+                lesson.network.graph(rows)
+        return lesson
+
+    def _target_width(self) -> int:
+        """A class's name stands for one chance if there are two and the output is no softmax."""
+        typed, classes = self.keys.examples[0].target or (), self.keys.classes
+        if len(typed) != 1 or typed[0].casefold() not in map(str.casefold, classes):
+            return len(typed)
+        entries = entries_of(self.keys.model)
+        shares = any(x.name == "output" and x.activation == "softmax" for x in entries)
+        return 1 if len(classes) == 2 and not shares else len(classes)
 
     def _check_presence(self) -> None:
         keys = self.keys
-        if bool(keys.examples) == bool(keys.data):
+        if keys.layers and keys.model:
+            self.fault("give layers or a model, not both", "model")
+        if (keys.examples and keys.data) or (keys.layers and not (keys.examples or keys.data)):
             both = "give examples or data, not both"
             none = "a network needs examples to trace; add `examples: [{inputs: [1, 2]}]`"
             self.fault(both if keys.data else none, "data" if keys.data else "layers")
@@ -165,8 +205,9 @@ class _Assembly:
         """Whether the list at this key holds something like `0,5`."""
         return bool(getattr(follow(self.typed, key)[0], "tight", False))
 
-    def _check_names(self, inputs: int | None, outputs: int) -> None:
-        wanted = {"input_names": inputs, "output_names": outputs, "classes": max(2, outputs)}
+    def _check_names(self, inputs: int | None, outputs: int | None) -> None:
+        classes = outputs and max(2, outputs)
+        wanted = {"input_names": inputs, "output_names": outputs, "classes": classes}
         for key, count in wanted.items():
             if (names := getattr(self.keys, key)) and count not in (None, len(names)):
                 self.fault(f"{key} has {len(names)}, but this network needs {count}", key)
@@ -205,15 +246,20 @@ class _Assembly:
 
     def _check_loss(self, lesson: Lesson) -> None:
         loss, last = lesson.loss_in_force, lesson.layers[-1]
-        has_targets = lesson.data or lesson.examples[0].target
         if loss == "cross_entropy" and last.activation not in CROSS_ENTROPIES:
             self.fault("cross_entropy needs a last layer of sigmoid or softmax", "loss")
         elif loss == "output" and last.units > 1:
             self.fault("the loss `output` needs a last layer of one unit", "loss")
-        elif loss and (loss == "output") == bool(has_targets):
+        else:
+            self._check_targets(lesson)
+
+    def _check_targets(self, lesson: Lesson) -> None:
+        loss, activation = lesson.loss_in_force, lesson.last_activation
+        has_targets = lesson.data or any(example.target for example in lesson.examples)
+        if loss and (loss == "output") == bool(has_targets):
             self.fault(f"the loss {loss} {'takes no' if has_targets else 'needs a'} target", "loss")
         for n, example in enumerate(lesson.examples):
-            if example.target and (fault := target_fault(example.target, loss, last.activation)):
+            if example.target and (fault := target_fault(example.target, loss, activation)):
                 self.fault(fault, "examples", n, "target")
 
     def _check_work(self, lesson: Lesson) -> None:

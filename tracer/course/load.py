@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from tracer.core.tree import tensors_in
 from tracer.course.assemble import assemble
 from tracer.course.data_keys import is_built_in
 from tracer.course.document import DataFile, Document, Leaf, placed
+from tracer.course.model_keys import entries_of
 from tracer.course.schema import FORMAT, MOST_PAGES, LessonKeys, NetworkKeys
 from tracer.course.validation import validate
 from tracer.course.yaml_tree import Mapping, read_tree
@@ -104,9 +106,9 @@ class _Loader:
         return Document(self.path, tree, keys, lesson, tuple(numbered))
 
     def _lesson(self, keys: LessonKeys) -> Lesson:
-        if not (keys.layers or keys.pages):
+        if not (keys.layers or keys.model or keys.pages):
             raise Refusal(
-                "a lesson needs `layers` to trace, or `pages`; `tracer new FILE` shows how"
+                "a lesson needs `layers`, a `model` or `pages`; `tracer new FILE` shows how"
             )
         lesson = assemble(keys, self.tree, self.path.parent)
         if not lesson.data:
@@ -134,7 +136,7 @@ class _Loader:
 
 def _check_size(lessons: Iterable[Lesson]) -> None:
     """Pages that bring networks of their own add up."""
-    by_hand = {id(lesson): lesson for lesson in lessons if lesson.layers and not lesson.data}
+    by_hand = {id(lesson): lesson for lesson in lessons if lesson.has_network and not lesson.data}
     if sum(map(products, by_hand.values())) > 2 * MOST_PRODUCTS:
         limit = f"{2 * MOST_PRODUCTS:,} weights × examples"
         raise Refusal(Fault(f"the pages' networks pass the limit of {limit}", key=("pages",)))
@@ -167,6 +169,12 @@ def _page_lesson(keys: NetworkKeys, own: NetworkKeys, page: Mapping, folder: Pat
     if keys.training and own.training:
         typed = {name: getattr(own.training, name) for name in own.training.model_fields_set}
         changes["training"] = keys.training.model_copy(update=typed)
+    if own.layers or own.model:
+        changes = {"layers": (), "model": {}} | changes
+    if own.model and not (own.examples or own.data or _reads_the_batch(own)):
+        changes |= {"examples": (), "data": None, "input_names": ()}
+    if own.model or (own.layers and keys.model):
+        changes = {"loss": None} | changes
     if own.examples or own.data:
         changes = {"examples": (), "data": None} | changes
     if own.examples and len(own.examples[0].inputs) != len(keys.input_names):
@@ -174,6 +182,13 @@ def _page_lesson(keys: NetworkKeys, own: NetworkKeys, page: Mapping, folder: Pat
     if own.layers and keys.layers and _exit(own) != _exit(keys):
         changes = {"output_names": (), "classes": (), "loss": None} | changes
     return assemble(keys.model_copy(update=changes), page, folder)
+
+
+def _reads_the_batch(keys: NetworkKeys) -> bool:
+    """A page's own model takes the lesson's examples only if it has a use for them."""
+    formulas = (entry.formula for entry in entries_of(keys.model) if entry.formula)
+    names = {tensor.name.partition("_")[0] for x in formulas for tensor in tensors_in(x)}
+    return not names.isdisjoint({"X", "Y"} - keys.model.keys())
 
 
 def _exit(keys: NetworkKeys) -> tuple[int | None, str]:
@@ -190,5 +205,5 @@ def _usual_pages(lesson: Lesson, keys: LessonKeys) -> list[dict[str, Any]]:
     if updates > MOST_PENCIL_UPDATES or updates * products(lesson) > MOST_REPEATED_PRODUCTS:
         updates = 1
     # Slopes that a trace would skip are written if the author names them.
-    named = [name for name in (*keys.ask, *keys.expect) if name.startswith(("dx", "da"))]
+    named = [name for name in (*keys.ask, *keys.expect) if name.startswith("d")]
     return [{"trace": "all", "updates": str(updates), "include": named}, {"algebra": "gradients"}]

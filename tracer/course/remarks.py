@@ -34,7 +34,7 @@ def remarks(lesson: Lesson) -> Iterator[Fault]:
     if not _is_by_hand(lesson):
         return
     run = run_of(lesson)
-    for layer in run.network.layers:
+    for layer in run.lesson.dense.layers:
         for said in filter(None, (_flipped_gate(run, layer), _saturation(run, layer))):
             yield Fault(said, key=("layers", layer.number - 1))
     if run.network.loss:
@@ -86,7 +86,7 @@ def _saturation(run: Run, layer: Dense) -> str | None:
 
 
 def _dead_layers(run: Run) -> Iterator[Fault]:
-    worked, layers = run.written(), run.network.layers
+    worked, layers = run.written(), run.lesson.dense.layers
     dead = [x.number for x in layers if not any(map(any, worked.whole(x.table("dw"))))]
     if not dead:
         return

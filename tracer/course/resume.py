@@ -31,11 +31,11 @@ def resume_keys(lesson: Lesson) -> dict[str, Any]:
 
 
 def _name(table: Tensor) -> str:
-    return f"{table.kind}{table.layer}"
+    return f"{table.name}{table.layer or ''}"
 
 
 def _is_list(table: Tensor) -> bool:
-    return table.kind.endswith("b")
+    return table.kind.endswith("b") or len(table.shape or (0, 0)) < 2
 
 
 def _laid_out(table: Tensor, typed: Matrix) -> Matrix:

@@ -13,7 +13,6 @@ from typing import Any
 import yaml
 
 from tracer.core.numbers import Ratio, plain
-from tracer.core.tree import Tensor
 from tracer.course.check import figure_holds
 from tracer.course.document import Document
 from tracer.course.load import read
@@ -21,6 +20,7 @@ from tracer.course.resume import resume_keys
 from tracer.course.yaml_tree import NULLS
 from tracer.files import write_whole
 from tracer.lesson.lesson import Example, Lesson, Resume, Row
+from tracer.nn.names import built_in
 from tracer.pages.fields import choose
 from tracer.pages.kinds.trace import Spec as TraceSpec
 from tracer.pages.scope import Scope
@@ -157,7 +157,7 @@ def _layer(lesson: Lesson, index: int, by_input: bool) -> dict[str, Any]:
     layer = lesson.layers[index]
     keys: dict[str, Any] = {"activation": layer.activation}
     if layer.weights or layer.biases is None:  # `units` would bring biases with it
-        rows = layer.weights or lesson.parameters[Tensor("w", index + 1)]
+        rows = layer.weights or lesson.parameters[built_in("w", index + 1)]
         keys["weights"] = tuple(zip(*rows, strict=True)) if by_input else rows
     else:
         keys |= {"units": layer.units, "init": layer.init}

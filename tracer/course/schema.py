@@ -16,8 +16,10 @@ from pydantic import (
 
 from tracer.core.decimals import LONGEST_WRITTEN
 from tracer.course.data_keys import DataKeys
+from tracer.course.model_keys import Init, ModelEntryKeys
 from tracer.lesson.lesson import MOST_WEIGHTS
 from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.custom import MOST_ENTRIES
 from tracer.nn.losses import LOSS_NAMES
 from tracer.nn.optimisers import OPTIMISERS
 from tracer.pages.fields import (
@@ -26,9 +28,9 @@ from tracer.pages.fields import (
     Name,
     Number,
     OneOf,
+    OrBare,
     Several,
     Text,
-    choose,
     key,
     number,
     whole,
@@ -43,14 +45,6 @@ MOST_PAGES = 500
 MOST_EPOCHS = 1_000_000
 MOST_UPDATES_DONE = 10**9
 _LARGEST_REMEMBERED_EXPONENT = 999  # memory that nothing feeds fades far below any typed number
-
-
-def _init(typed: Any) -> str | Decimal:
-    if isinstance(typed, str) and typed[:1].isalpha():
-        return choose(typed, ("glorot", "he"))
-    if (reach := number(typed)) < 0:
-        raise ValueError("needs glorot, he, or a positive number r for weights from −r to r")
-    return reach
 
 
 def _batch_size(typed: Any) -> int | None:
@@ -83,7 +77,7 @@ class LayerKeys(Model):
     units: Annotated[int, whole_number(1, MOST_WEIGHTS)] | None = key(
         "In place of `weights`: this many units, with seeded random weights and zero biases.", None
     )
-    init: Annotated[str | Decimal, PlainValidator(_init), _or_number("glorot", "he")] = key(
+    init: Init = key(
         "How `units` are drawn: `glorot`, `he`, or a number r for uniform ±r.", "glorot"
     )
     biases: Several[Number] | None = key(
@@ -137,6 +131,11 @@ class NetworkKeys(Model):
         "What a row of `weights` is for.", "unit"
     )
     layers: Several[LayerKeys] = key("The network, first layer first.", ())
+    model: dict[str, Annotated[ModelEntryKeys, OrBare("value")]] = key(
+        "In place of `layers`: any computation, as names with numbers or formulas.",
+        {},
+        max_length=MOST_ENTRIES,
+    )
     examples: Several[ExampleKeys] = key("The cases, in the order they are used.", ())
     data: DataKeys | None = key("In place of `examples`: a data set.", None)
     loss: Annotated[str, OneOf(*LOSS_NAMES)] | None = key("How wrong an answer is.", None)

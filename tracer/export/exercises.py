@@ -107,7 +107,7 @@ def wording_of(question: Question) -> str:
             said = said.replace(", after the update", "")
             said += f", after {counted(quantity.update, 'update')}"
     if isinstance(page, WorkPage):
-        entry = page.spec.work[question.step.cell.table.kind]
+        entry = page.spec.work[question.step.cell.table.name]
         tells = not all(is_safe(text, page) for text in (entry.title, *entry.rows, *entry.columns))
         return question.name if tells else said
     return capital(said)
@@ -130,7 +130,7 @@ def network_givens(page: TracePage, questions: Sequence[Question]) -> Iterator[I
     last = max(question.update for question in questions)
     if first:
         yield paragraph(f"These are the numbers after {counted(first, 'update')}.")
-    changes = lesson.batches_in_epoch > 1 or any(layer.dropout for layer in lesson.network.layers)
+    changes = lesson.batches_in_epoch > 1 or any(layer.dropout for layer in lesson.dense.layers)
     for update in range(first, last + 1 if changes else first + 1):
         title = f"After {counted(update, 'update')}" if update else "At the start"
         yield from givens.batch_table(lesson, update, title if changes and last > first else "")
@@ -152,7 +152,7 @@ def network_givens(page: TracePage, questions: Sequence[Question]) -> Iterator[I
 
 def work_givens(page: WorkPage, network_is_given: bool) -> Iterator[Item]:
     """Numbers borrowed from the network are left to the student, if they can work them out."""
-    say, borrowed = page.wording.say, [table.kind for table in page.scope.written.given]
+    say, borrowed = page.wording.say, [table.name for table in page.scope.written.given]
     shown = givens.work_start(page, lambda name: is_given(name, page) or not network_is_given)
     yield from givens.work_tables(page, shown)
     if network_is_given and not all(is_given(name, page) for name in borrowed):

@@ -13,7 +13,7 @@ from tracer.core.tree import Tensor, equals, exp, tensors_in, total
 from tracer.export.spoilers import is_safe
 from tracer.lesson.lesson import Lesson
 from tracer.nn.activations import ACTIVATIONS
-from tracer.nn.names import is_parameter
+from tracer.nn.names import built_in
 from tracer.nn.optimisers import update_rules
 from tracer.notation.typeset import inline
 from tracer.pages.kinds.work import WorkPage
@@ -81,9 +81,9 @@ def _named(letter: str, count: int, names: Sequence[str]) -> list[str]:
 def weight_tables(lesson: Lesson, update: int) -> Iterator[Rows]:
     """Each layer's weights and biases, then whatever the optimiser remembers of them."""
     wording, worked = Wording(lesson), run_of(lesson).written(update)
-    remembered = (t.kind[0] for t in worked.given if is_parameter(t) and len(t.kind) > 1)
+    remembered = (t.kind[0] for t in worked.given if t.is_parameter and len(t.kind) > 1)
     for prefix in ("", *(dict.fromkeys(remembered) if update or lesson.resume.memory else ())):
-        for layer in lesson.network.layers:
+        for layer in lesson.dense.layers:
             grid = Moment(wording, worked).weights(layer)
             assert grid.row_name and grid.column_name
             rows = [list(row) for row in worked.given[layer.table(prefix + "w")]]
@@ -94,7 +94,7 @@ def weight_tables(lesson: Lesson, update: int) -> Iterator[Rows]:
                 sources = (Tensor(f"a{layer.number - 1}_{k + 1}") for k in range(layer.inputs))
                 columns[: layer.inputs] = map(inline, sources)
             names = list(map(grid.row_name, range(layer.units)))
-            if layer is lesson.network.layers[-1] and (lesson.output_names or lesson.classes):
+            if layer is lesson.dense.layers[-1] and (lesson.output_names or lesson.classes):
                 names = [f"{name} ({wording.output_name(k)})" for k, name in enumerate(names)]
             title = f"{grid.title}: {prefix} so far" if prefix else grid.title
             yield from table(title, columns, names, _printed(rows))
@@ -102,7 +102,7 @@ def weight_tables(lesson: Lesson, update: int) -> Iterator[Rows]:
 
 def activation_rules(lesson: Lesson) -> Iterator[Rule]:
     wording, z = Wording(lesson), Tensor("z")
-    for layer in lesson.network.layers:
+    for layer in lesson.dense.layers:
         name = layer.activation
         rule = exp(z) / total(exp(z)) if name == "softmax" else ACTIVATIONS[name].forward(z)
         said = wording.say("{Room} {n}: " + _ACTIVATION_WORDS.get(name, name), n=layer.number)
@@ -143,7 +143,7 @@ def learning_words(lesson: Lesson, updates: bool, slopes: bool) -> Iterator[Para
 
 def update_formulas(lesson: Lesson) -> Iterator[Rule]:
     said = Wording(lesson).say("The update; dW is the {slope}")
-    for changed, rule in update_rules(Tensor("w", 0), lesson.training).items():
+    for changed, rule in update_rules(built_in("w", 0), lesson.training).items():
         yield Maths(equals(changed, rule)), said
         said = ""
 
@@ -173,20 +173,20 @@ def work_start(
 ) -> dict[Tensor, Matrix]:
     """What a page of work starts from. A number that it only renames goes by the new name."""
     written = page.scope.written
-    known, used = [table for table in written.given if may_tell(table.kind)], set[Tensor]()
+    known, used = [table for table in written.given if may_tell(table.name)], set[Tensor]()
     for table, rule in written.sheet.items():
         if rule in known or rule.T in known:
             known.append(table)
         else:
             used.update(tensors_in(rule))
-    return {t: written.whole(t) for t in known if t in used or t.kind in page.spec.work}
+    return {t: written.whole(t) for t in known if t in used or t.name in page.spec.work}
 
 
 def work_tables(page: WorkPage, given: dict[Tensor, Matrix]) -> Iterator[Rows]:
     """The numbers that a page of work starts from: single ones together, then each matrix."""
     singles = {t: rows[0][0] for t, rows in given.items() if len(rows) == len(rows[0]) == 1}
     yield from table("", list(map(inline, singles)), ["given"], _printed([list(singles.values())]))
-    for name, rows in ((t.kind, rows) for t, rows in given.items() if t not in singles):
+    for name, rows in ((t.name, rows) for t, rows in given.items() if t not in singles):
         entry = page.spec.work.get(name)
         down, across = (
             [fill_plainly(label, page.scope) for label in labels]

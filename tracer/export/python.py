@@ -10,9 +10,11 @@ from decimal import Decimal
 from itertools import count, product
 
 from tracer.core.decimals import EXACT_DIGITS
-from tracer.core.evaluate import Pass, Walk, shape_of
+from tracer.core.evaluate import Pass, Walk
 from tracer.core.numbers import plain
-from tracer.core.tree import Cell, Dot, Fold, Formula, Op, Tensor
+from tracer.core.operations import OPERATIONS
+from tracer.core.shapes import shape_of
+from tracer.core.tree import Cell, Dot, Fold, Formula, Gather, Op, Tensor
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import block_items
@@ -35,6 +37,7 @@ Names are the lesson's own: a1_2_ex3 is a1_2#3, and w1_2_1_at5 is w1_2_1@5.
 Decimals take the place of floats, so that a score of exactly 0 is exactly 0.
 """
 
+import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, localcontext, setcontext
 from decimal import Decimal as D
 
@@ -52,26 +55,7 @@ def tanh(x):
         return (grown - 1) / (grown + 1)
 
 '''
-_CODE = {
-    "add": "{} + {}",
-    "subtract": "{} - {}",
-    "multiply": "{} * {}",
-    "divide": "{} / {}",
-    "power": "{} ** {}",
-    "max": "max({}, {})",
-    "negate": "-{}",
-    "exp": "{}.exp()",
-    "ln": "{}.ln()",
-    "tanh": "tanh({})",
-    "sqrt": "{}.sqrt()",
-    "abs": "abs({})",
-    "sign": "{}.compare(0)",
-    "gate": "D({} > 0)",
-    "ceil": '{}.to_integral_value("ROUND_CEILING")',
-    "round": "+{}",
-    "copy": "{}",
-}
-_TAKEN = {"D", "show", "tanh", "max", "min", "abs", "print", "localcontext", "__debug__"}
+_TAKEN = {"D", "math", "show", "tanh", "max", "min", "abs", "print", "localcontext", "__debug__"}
 
 
 def render(document: Document, options: Options = USUAL) -> Iterator[str]:
@@ -127,10 +111,10 @@ def _page(page: Page) -> Iterator[str]:
 def _worked_at_once(page: WorkPage, names: _Names) -> Iterator[str]:
     """The paper shows only the results of these; a script has to work them out."""
     exact = page.scope.exact
-    script = _Script(exact, names, lambda cell: cell_symbol(exact, cell).kind)
+    script = _Script(exact, names, lambda cell: cell_symbol(exact, cell).name)
     entries = page.spec.work.items()
     for table in (Tensor(name) for name, entry in entries if entry.at_once and entry.fits):
-        yield "\n" + _comment(table.kind)
+        yield "\n" + _comment(table.name)
         for cell in _cells(exact, table):
             variable = script.cell(*cell)
             yield from script.written()
@@ -147,16 +131,16 @@ def _script_for(page: WorkedPage, stretch: Stretch, names: _Names) -> _Script:
 
     def name(cell: Cell) -> str:
         if cell.table.layer is None:
-            return cell_symbol(exact, cell).kind
+            return cell_symbol(exact, cell).name
         if quantity := Quantity.of(cell, exact.shapes[X][0], update):
             return str(quantity)
         example = f"#{cell.row + 1}" * (exact.shapes[cell.table][0] > 1)
-        return f"{cell.table.kind}{cell.table.layer or ''}{example}" + f"@{update}" * bool(update)
+        return f"{cell.table.name}{cell.table.layer or ''}{example}" + f"@{update}" * bool(update)
 
     script = _Script(exact, names, name)
     if stretch.phase not in ("", "forward"):  # first what came before, in order, to spare recursion
         for table in exact.sheet:
-            if table in stretch.tables or table.kind[0] == "d" or table.updated:
+            if table in stretch.tables or table.phase in ("backward", "update"):
                 break
             for cell in _cells(exact, table):
                 script.cell(*cell)
@@ -217,7 +201,7 @@ class _Script(Walk[str]):
         self._working, self._variable, self._parts = outer
         return self._names[key]
 
-    def apply(self, node: Op | Fold, operands: Sequence[str]) -> str:
+    def apply(self, node: Op | Fold | Gather, operands: Sequence[str]) -> str:
         return self._operate(node.op, *operands)
 
     def dot(self, node: Dot, row: int, column: int) -> str:
@@ -233,5 +217,5 @@ class _Script(Walk[str]):
 
     def _operate(self, op: str, *operands: str) -> str:
         variable = self._names.fresh(f"{self._variable}_step{next(self._parts)}")
-        self._working.append((variable, _CODE[op].format(*operands)))
+        self._working.append((variable, OPERATIONS[op].python.format(*operands)))
         return variable

@@ -13,7 +13,7 @@ from tracer.export.exercises import Exercise, exercises
 from tracer.export.options import Options
 from tracer.export.spoilers import Secrets, is_safe, secrets_of
 from tracer.lesson.lesson import Lesson
-from tracer.pages.entries import Entry
+from tracer.pages.entries import EntryKeys
 from tracer.pages.kinds.text import Spec as TextSpec
 from tracer.pages.kinds.work import Spec as WorkSpec
 from tracer.pages.spec import Passage
@@ -46,7 +46,9 @@ def _round_numbers(document: Document) -> Iterator[Decimal]:
     specs = (leaf.spec for leaf in document.leaves if isinstance(leaf.spec, WorkSpec))
     for entry in (entry for spec in specs for entry in spec.work.values()):
         if not isinstance(entry.value, str):
-            yield from (abs(x) for row in entry.value for x in row if len(x.as_tuple().digits) == 1)
+            yield from (
+                abs(x) for row in entry.value.rows for x in row if len(x.as_tuple().digits) == 1
+            )
 
 
 def _with(leaf: Leaf, **keys: object) -> Leaf:
@@ -90,7 +92,7 @@ class _Editor:
                 kept.append(passage)
         return tuple(kept)
 
-    def _entry(self, entry: Entry) -> Entry:
+    def _entry(self, entry: EntryKeys) -> EntryKeys:
         labels = {"rows": self._labels(entry.rows), "columns": self._labels(entry.columns)}
         return entry.model_copy(update={"title": self._label(entry.title), **labels})
 

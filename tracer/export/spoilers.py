@@ -104,7 +104,7 @@ def is_given(name: str, page: WorkedPage) -> bool:
         if (rule := page.scope.written.sheet.get(table)) is None:
             return True
         renamed = (form for form in (rule, rule.T) if isinstance(form, Tensor))
-        return any(form.kind != name and is_given(form.kind, page) for form in renamed)
+        return any(form.name != name and is_given(form.name, page) for form in renamed)
     if quantity := Quantity.match(name):
         return not quantity.update and quantity.kind in ("x", "y", "w", "b", "rate")
     if matrix := match_matrix(name):

@@ -49,7 +49,7 @@ class Stills:
             if lesson.network.weight_count <= MOST_LISTED:
                 yield from weight_tables(lesson, update)
             else:
-                yield from (moment.weights(layer) for layer in lesson.network.layers)
+                yield from (moment.weights(layer) for layer in lesson.dense.layers)
         elif isinstance(page, WorkPage):
             given = work_start(page)
             if sum(len(rows) * len(rows[0]) for rows in given.values()) <= MOST_LISTED:
@@ -66,7 +66,7 @@ class Stills:
         elif isinstance(page, TracePage) and last == page.body.stop - 1:
             moment = replace(page.moment(last), step=None, tones={})
             if moment.phase == "update":
-                yield from (moment.weights(layer) for layer in page.lesson.network.layers)
+                yield from (moment.weights(layer) for layer in page.lesson.dense.layers)
             else:
                 yield moment.picture()
 

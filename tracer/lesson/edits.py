@@ -12,7 +12,7 @@ from tracer.core.evaluate import Matrix, with_cell
 from tracer.core.numbers import Ratio
 from tracer.core.tree import Cell, Tensor
 from tracer.lesson.lesson import Example, Lesson, Row
-from tracer.nn.names import RATE, is_parameter
+from tracer.nn.names import RATE, built_in
 from tracer.refusal import Refusal
 
 
@@ -30,10 +30,13 @@ def target_fault(target: Row, loss: str | None, activation: str) -> str | None:
 def with_parameters(lesson: Lesson, tables: Mapping[Tensor, Matrix]) -> Lesson:
     layers = []
     for number, layer in enumerate(lesson.layers, 1):
-        biases = tables.get(Tensor("b", number), (layer.biases,))[0]
-        weights = tables.get(Tensor("w", number), layer.weights)
+        biases = tables.get(built_in("b", number), (layer.biases,))[0]
+        weights = tables.get(built_in("w", number), layer.weights)
         layers.append(replace(layer, weights=weights, biases=biases))
-    return replace(lesson, layers=tuple(layers))
+    model = (
+        replace(entry, numbers=tables.get(entry.tensor, entry.numbers)) for entry in lesson.model
+    )
+    return replace(lesson, layers=tuple(layers), model=tuple(model))
 
 
 def with_entry(lesson: Lesson, cell: Cell, value: Decimal) -> Lesson:
@@ -46,7 +49,7 @@ def with_entry(lesson: Lesson, cell: Cell, value: Decimal) -> Lesson:
         if value < 0:
             raise Refusal("the learning rate cannot be negative")
         return replace(lesson, training=replace(lesson.training, learning_rate=value))
-    if is_parameter(table):
+    if table.is_parameter:
         rows = with_cell(lesson.parameters[table], row, column, value)
         return with_parameters(lesson, {table: tuple(map(tuple, rows))})
     edited = _edit_example(lesson, lesson.examples[row], table.kind, column, value)
@@ -57,7 +60,7 @@ def _edit_example(lesson: Lesson, old: Example, kind: str, column: int, value: D
     if kind == "x":
         return replace(old, inputs=tuple(with_cell([old.inputs], 0, column, value)[0]))
     assert old.target
-    loss, activation = lesson.network.loss, lesson.layers[-1].activation
+    loss, activation = lesson.network.loss, lesson.last_activation
     target = list(old.target)
     if (loss, activation) == ("cross_entropy", "softmax") and len(target) > 1:
         # The shares must still add up to 1, so the largest of the others takes what is left.

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from tracer.core.evaluate import Matrix
 from tracer.core.grammar import FUNCTIONS
 from tracer.core.numbers import on_paper
-from tracer.core.tree import Tensor
+from tracer.core.tree import Role, Tensor
 from tracer.data.settings import BUILT_IN, Data
-from tracer.lesson.seeded import draw_weights
+from tracer.lesson.seeded import draw_entry, draw_weights
 from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.custom import OWN, Custom, Entry
 from tracer.nn.losses import CROSS_ENTROPIES
+from tracer.nn.model import Model
 from tracer.nn.network import Dense, Network
 from tracer.nn.optimisers import Training
 from tracer.refusal import Fault, Refusal, counted
@@ -66,6 +69,8 @@ class Lesson:
     output_names: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
     layers: tuple[Layer, ...] = ()
+    model: tuple[Entry, ...] = ()  # in place of `layers`
+    captions: Mapping[str, Any] = field(default_factory=dict, compare=False)  # each entry's keys
     examples: tuple[Example, ...] = ()
     data: Data | None = None
     loss: str | None = None  # as typed; `network.loss` is the one in force
@@ -74,17 +79,21 @@ class Lesson:
     resume: Resume = field(default_factory=Resume)
 
     @property
+    def has_network(self) -> bool:
+        return bool(self.layers or self.model)
+
+    @property
     def input_count(self) -> int:
         if not self.data:
-            return len(self.examples[0].inputs)
+            return len(self.examples[0].inputs) if self.examples else 0
         if isinstance(self.data.source, str):
             return BUILT_IN[self.data.source].features
         return int(self._study_pile().inputs.shape[1])
 
     @property
     def example_count(self) -> int:
-        """How many there are to learn from."""
-        return len(self._study_pile() if self.data else self.examples)
+        """How many there are to learn from. A model with none is its own one example."""
+        return len(self._study_pile()) if self.data else len(self.examples) or 1
 
     @property
     def data_version(self) -> object:
@@ -96,13 +105,31 @@ class Lesson:
 
     @property
     def loss_in_force(self) -> str | None:
-        if self.loss or not (self.data or self.examples[0].target):
+        if any(entry.name == "loss" for entry in self.model):
+            return OWN
+        if self.loss or not (self.data or (self.examples and self.examples[0].target)):
             return self.loss
-        gives_chances = self.layers[-1].activation in CROSS_ENTROPIES
-        return "cross_entropy" if gives_chances else "mean_squared_error"
+        return "cross_entropy" if self.last_activation in CROSS_ENTROPIES else "mean_squared_error"
+
+    @property
+    def last_activation(self) -> str:
+        outputs = self.layers or [entry for entry in self.model if entry.name == "output"]
+        return outputs[-1].activation if outputs else "linear"
 
     @cached_property
-    def network(self) -> Network:
+    def network(self) -> Model:
+        if not self.model:
+            return self.dense
+        # Learnt numbers are no part of the rules, which every update and variant then shares.
+        entries = tuple(replace(x, numbers=None) if x.learn else x for x in self.model)
+        targets = len(self.examples[0].target or ()) if self.examples else 0
+        return Custom(entries, self.input_count, targets, self.loss_in_force, self.reduction)
+
+    @cached_property
+    def dense(self) -> Network:
+        """For what only `layers` can do."""
+        if not self.layers:
+            raise Refusal("this needs a network of `layers`")
         loss, dense, inputs = self.loss_in_force, [], self.input_count
         for number, layer in enumerate(self.layers, 1):
             dropout = on_paper(layer.dropout) if loss else Decimal(0)  # only training silences
@@ -113,9 +140,12 @@ class Lesson:
 
     @cached_property
     def parameters(self) -> dict[Tensor, Matrix]:
-        """The starting weights and biases."""
+        """The starting weights and biases, or a model's given numbers, learnt or not."""
+        if self.model:
+            given = (entry for entry in self.model if entry.formula is None)
+            return {x.tensor: x.numbers or draw_entry(self.seed, x) for x in given}
         tables = {}
-        for layer, dense in zip(self.layers, self.network.layers, strict=True):
+        for layer, dense in zip(self.layers, self.dense.layers, strict=True):
             tables[dense.table("w")] = layer.weights or draw_weights(self.seed, dense, layer.init)
             if layer.biases is not None:
                 tables[dense.table("b")] = (layer.biases,)
@@ -140,7 +170,9 @@ class Lesson:
     @cached_property
     def unworded(self) -> Lesson:
         """Only what bears on the numbers, so that a change of words recomputes nothing."""
-        return replace(self, title="", words="standard", input_names=(), output_names=())
+        return replace(
+            self, title="", words="standard", input_names=(), output_names=(), captions={}
+        )
 
 
 def piles_of(lesson: Lesson) -> Piles:
@@ -200,10 +232,10 @@ def starting_memory(lesson: Lesson) -> dict[Tensor, Matrix]:
     """Every table that the optimiser keeps. Another optimiser's memory means nothing to it."""
     memory = {}
     for table in lesson.network.update(lesson.training) if lesson.network.loss else ():
-        if table.updated and table.kind not in ("w", "b"):
-            like = lesson.parameters[Tensor(table.kind[1:], table.layer)]
-            memory[Tensor(table.kind, table.layer)] = ((Decimal(0),) * len(like[0]),) * len(like)
+        if table.role is Role.MEMORY and table.of:
+            like = lesson.parameters[table.of]
+            memory[replace(table, updated=False)] = ((Decimal(0),) * len(like[0]),) * len(like)
     kept = dict(lesson.resume.memory)
-    if {table.kind[0] for table in kept} != {table.kind[0] for table in memory}:
+    if {table.name[0] for table in kept} != {table.name[0] for table in memory}:
         return memory
     return {table: kept.get(table, zeros) for table, zeros in memory.items()}

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from operator import lt, ne
+from typing import cast
 
+from tracer.core.operations import OPERATIONS, chain
 from tracer.core.tree import (
     ZERO,
     Aside,
@@ -63,11 +65,7 @@ def softmax(z: Formula) -> Formula:
 def _back_through_softmax(blame: Formula, z: Formula, a: Formula) -> Formula:
     """Raising one score lowers every other share, so blame counts only beyond the average."""
     average = Aside("average", total((blame * a).named("softmax_weigh", near_one=True)))
-    return _chain((blame - average).named("softmax_excess"), a)
-
-
-def _chain(blame: Formula, slope: Formula) -> Formula:
-    return (blame * slope).named("chain")
+    return chain((blame - average).named("softmax_excess"), a)
 
 
 ACTIVATIONS = {
@@ -77,25 +75,23 @@ ACTIVATIONS = {
     ),
     "relu": Activation(
         forward=lambda z: larger(0, z).named("relu"),
-        backward=lambda blame, z, a: _chain(blame, gate(z).named("gate")),
+        backward=lambda blame, z, a: chain(blame, gate(z).named("gate")),
     ),
     "leaky_relu": Activation(
         forward=lambda z: larger((LEAK * z).named("leak"), z).named("leaky_relu"),
-        backward=lambda blame, z, a: _chain(
+        backward=lambda blame, z, a: chain(
             blame, larger(LEAK, gate(z).named("gate")).named("leaky_slope")
         ),
     ),
     "sigmoid": Activation(
         forward=sigmoid,
-        backward=lambda blame, z, a: _chain(
+        backward=lambda blame, z, a: chain(
             blame, (a * (1 - a).named("sigmoid_gap")).named("sigmoid_slope")
         ),
     ),
     "tanh": Activation(
         forward=lambda z: op("tanh", z).named("tanh", near_one=True),
-        backward=lambda blame, z, a: _chain(
-            blame, (1 - (a * a).named("tanh_square", near_one=True)).named("tanh_slope")
-        ),
+        backward=lambda blame, z, a: cast(Formula, OPERATIONS["tanh"].back(blame, a, z)[0]),
     ),
     "softmax": Activation(forward=softmax, backward=_back_through_softmax),
 }

@@ -8,7 +8,9 @@ from decimal import Decimal
 from operator import eq, lt
 from typing import NamedTuple
 
-from tracer.core.tree import ONE, ZERO, Case, Forms, Formula, exp, larger, ln, op, total
+from tracer.core.backward import Declared
+from tracer.core.operations import chain
+from tracer.core.tree import ONE, ZERO, Case, Forms, Formula, Tensor, exp, larger, ln, op, total
 from tracer.nn.activations import softmax_parts
 
 # Closer to 1 than this, twelve digits no longer hold three digits of a probability's gap.
@@ -19,8 +21,8 @@ _NO, _YES = Decimal(0), Decimal(1)
 class Exit(NamedTuple):
     """The last layer's scores and outputs, the targets, and how many outputs there are."""
 
-    z: Formula
-    a: Formula
+    z: Tensor
+    a: Tensor
     y: Formula
     outputs: int
 
@@ -42,6 +44,15 @@ class Loss:
     value: Callable[[Exit], Formula]
     slope: Callable[[Exit], Formula]  # by a
     shortcut: Callable[[Exit], Formula] | None = None  # the slope by z, where that is simpler
+
+    def declared(self, out: Exit, own_loss: Tensor, blame: Formula) -> dict[Tensor, Declared]:
+        """Its paths back, given its own `blame`. A shortcut goes past the outputs to the scores."""
+
+        def path(to: Tensor, slope: Formula) -> Declared:
+            return lambda _: [(to, slope if blame == ONE else chain(blame, slope))]
+
+        paths = {own_loss: path(out.a, self.slope(out))}
+        return paths | {out.a: path(out.z, self.shortcut(out))} if self.shortcut else paths
 
 
 def _minus_ln(chance: Formula) -> Formula:
@@ -96,7 +107,7 @@ LOSSES = {
     ),
     "output": Loss(
         value=lambda out: out.a,
-        slope=lambda out: Forms(out.a**0, (Case(ZERO, eq, _NO, ONE),)),  # 1 for each example
+        slope=lambda out: ONE,
     ),
 }
 CROSS_ENTROPIES = {

@@ -1,4 +1,4 @@
-"""A network as a sheet: one rule for each table, forward, then the loss, then backward.
+"""Dense layers, which is what `layers` in a lesson file is shorthand for.
 
 Examples are rows. For one layer, with A the outputs of the layer before:
 
@@ -11,11 +11,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tracer.core.tree import Axis, Formula, Sheet, Tensor, enter_rule, total
+from tracer.core.tree import ONE, Axis, Formula, Sheet, Tensor, enter_rule, total
 from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.losses import Exit, Loss, loss_for
-from tracer.nn.names import LOSS, OWN_LOSS, X, Y
-from tracer.nn.optimisers import Training, companion, update_rules
+from tracer.nn.model import Graph, Model
+from tracer.nn.names import LOSS, OWN_LOSS, X, Y, built_in
+from tracer.nn.optimisers import Training
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Dense:
     dropout: Decimal = Decimal(0)
 
     def table(self, kind: str) -> Tensor:
-        return Tensor(kind, self.number)
+        return built_in(kind, self.number)
 
     @property
     def output(self) -> Tensor:
@@ -46,9 +47,24 @@ class Dense:
         kept = (formula * self.table("keep")).named("mask")
         return (kept / (1 - self.dropout)).named("rescale")
 
+    def enter(self, graph: Graph, source: Tensor, rows: int) -> None:
+        w, b, z, a = map(self.table, "wbza")
+        activation = ACTIVATIONS[self.activation]
+        graph.given[w], graph.rules[z] = (self.units, self.inputs), source @ w.T
+        if self.biased:
+            graph.given[b], graph.rules[z] = (1, self.units), (graph.rules[z] + b).named("bias")
+        enter_rule(graph.rules, a, activation.forward(z))
+        graph.declared[a] = lambda blame: [(z, activation.backward(blame, z, a))]
+        if self.dropout:
+            graph.given[self.table("keep")] = rows, self.units
+            graph.rules[self.output] = self.drop(a)
+            graph.declared[self.output] = lambda blame: [(a, self.drop(blame))]
+
 
 @dataclass(frozen=True)
-class Network:
+class Network(Model):
+    """Only parameters take the batch's mean, so other gradients are of an example's own loss."""
+
     layers: tuple[Dense, ...]
     loss: str | None = None  # None: forward only
     reduction: str = "mean"
@@ -75,59 +91,34 @@ class Network:
         """What the layer receives."""
         return self.layers[layer.number - 2].output if layer.number > 1 else X
 
-    def forward(self) -> Sheet:
-        sheet: Sheet = {}
+    def graph(self, rows: int, examples: int | None = None) -> Graph:
+        graph, last = Graph({X: (rows, self.layers[0].inputs)}), self.layers[-1]
         for layer in self.layers:
-            w, b, z, a = map(layer.table, "wbza")
-            score = self.source(layer) @ w.T
-            sheet[z] = (score + b).named("bias") if layer.biased else score
-            enter_rule(sheet, a, ACTIVATIONS[layer.activation].forward(z))
-            if layer.dropout:
-                sheet[layer.output] = layer.drop(a)
-        return sheet
-
-    def losses(self, examples: int) -> Sheet:
+            layer.enter(graph, self.source(layer), rows)
+        if not self.loss:
+            return graph
+        graph.given[Y], examples = (rows, last.units), examples or rows
+        own = LOSS if examples == 1 else OWN_LOSS
         # Entered at the last layer, so that its asides are the ones that layer already has.
         scratch: Sheet = {}
-        enter_rule(scratch, self.layers[-1].output, self.loss_rule.value(self.exit))
-        own = scratch[self.layers[-1].output]
-        if examples == 1:
-            return {LOSS: own}
-        return {OWN_LOSS: own, LOSS: self.reduce(total(OWN_LOSS, Axis.DOWN), examples)}
+        enter_rule(scratch, last.output, self.loss_rule.value(self.exit))
+        graph.rules[own] = scratch[last.output]
+        graph.declared |= self.loss_rule.declared(self.exit, own, ONE)
+        if examples > 1:
+            graph.rules[LOSS] = self.reduce(total(OWN_LOSS, Axis.DOWN), examples)
+        return graph
 
-    def backward(self, examples: int) -> Sheet:
-        rule = self.loss_rule
-        sheet: Sheet = {self.layers[-1].table("da"): rule.slope(self.exit)}
-        for layer in reversed(self.layers):
-            w, z, a, dw, db, dz, da = map(layer.table, ["w", "z", "a", "dw", "db", "dz", "da"])
-            if layer.dropout:
-                sheet[da] = layer.drop(layer.table("dh"))
-            if rule.shortcut and layer is self.layers[-1]:
-                sheet[dz] = rule.shortcut(self.exit)
-            else:
-                enter_rule(sheet, dz, ACTIVATIONS[layer.activation].backward(da, z, a))
-            sheet[dw] = self.reduce(dz.T @ self.source(layer), examples)
-            if layer.biased:
-                sheet[db] = self.reduce(total(dz, Axis.DOWN), examples)
-            sheet[companion("d", self.source(layer))] = dz @ w
-        return sheet
+    def backward(self, rows: int, examples: int | None = None) -> Sheet:
+        examples = examples or rows
+        own, mean_over = (
+            LOSS if examples == 1 else OWN_LOSS,
+            examples if self.reduction == "mean" else 1,
+        )
+        return self.graph(rows, examples).backward(own, mean_over=mean_over)
 
     def moving(self, training: Training) -> list[Tensor]:
         """The parameters that an update changes."""
         return [p for p in self.parameters if not (training.freeze_biases and p.kind == "b")]
-
-    def update(self, training: Training) -> Sheet:
-        sheet: Sheet = {}
-        for parameter in self.moving(training):
-            sheet |= update_rules(parameter, training)
-        return sheet
-
-    def sheet(self, examples: int, training: Training) -> Sheet:
-        """Every rule, for a batch of this many examples."""
-        if not self.loss:
-            return self.forward()
-        learning = self.losses(examples) | self.backward(examples) | self.update(training)
-        return self.forward() | learning
 
     def reduce(self, summed: Formula, examples: int) -> Formula:
         if self.reduction == "sum" or examples == 1:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from tracer.core.tree import Formula, Number, Sheet, Tensor, op
-from tracer.nn.names import RATE, UPDATE_NUMBER
+from tracer.nn.names import RATE, UPDATE_NUMBER, built_in
 
 BETA_1, BETA_2, EPSILON = Decimal("0.9"), Decimal("0.999"), Decimal("1e-8")
-MEAN_CORRECTION, SIZE_CORRECTION = Tensor("c1", 0), Tensor("c2", 0)
+MEAN_CORRECTION, SIZE_CORRECTION = built_in("c1"), built_in("c2")
 
 
 @dataclass(frozen=True)
@@ -23,18 +23,13 @@ class Training:
     freeze_biases: bool = False
 
 
-def companion(prefix: str, parameter: Tensor) -> Tensor:
-    """The table with a cell for each of the parameter's: `d` its gradient, `v` and `m` memory."""
-    return Tensor(prefix + parameter.kind, parameter.layer)
-
-
 def _descend(parameter: Tensor, direction: Formula) -> Formula:
     return (parameter - (RATE * direction).named("stride")).named("descend")
 
 
 def sgd(w: Tensor, training: Training) -> Sheet:
     """w − rate·g. With momentum, the velocity v = μ·v + g takes the place of g."""
-    g, v = companion("d", w), companion("v", w)
+    g, v = w.gradient, w.memory("v")
     if not training.momentum:
         return {w.next: _descend(w, g)}
     return {
@@ -45,7 +40,7 @@ def sgd(w: Tensor, training: Training) -> Sheet:
 
 def adam(w: Tensor, training: Training) -> Sheet:
     """Step by the running mean of g over its running size, each corrected for starting at 0."""
-    g, m, v = companion("d", w), companion("m", w), companion("v", w)
+    g, m, v = w.gradient, w.memory("m"), w.memory("v")
 
     def running(old: Tensor, kept: Decimal, new: Formula) -> Formula:
         return ((kept * old).named("keep_old") + ((1 - kept) * new).named("let_in")).named("blend")

@@ -8,8 +8,22 @@ from enum import IntEnum
 from typing import Literal
 
 from tracer.core.numbers import pretty
-from tracer.core.tree import Aside, Dot, Fold, Forms, Formula, Number, Op, Tensor, Transpose
-from tracer.nn.names import LAYOUTS, LOSS, Quantity, match_matrix
+from tracer.core.tree import (
+    Aside,
+    Axis,
+    Call,
+    Dot,
+    Fold,
+    Forms,
+    Formula,
+    Gather,
+    Number,
+    Op,
+    Tensor,
+    Transpose,
+    View,
+)
+from tracer.nn.names import COUNTS, LOSS, Quantity, match_matrix
 
 
 @dataclass(frozen=True)
@@ -84,7 +98,7 @@ GREEK = dict(
     )
 )
 _INDEXED = re.compile(r"(.*?\D)_?(\d+(?:_\d+)*)")
-_PARTIAL = Atom("∂", "sign")
+_PARTIAL, _COLON = Atom("∂", "sign"), Atom(":", "sign")
 
 
 def lay_out(formula: Formula) -> Box:
@@ -115,6 +129,15 @@ def _box(formula: Formula) -> tuple[Box, _Binds]:
             return _operation(name, (of,))
         case Op(name, operands):
             return _operation(name, operands)
+        case Call("every"):
+            return _COLON, _Binds.ATOM
+        case Call(name, operands, options):
+            named = (Op("equals", (Tensor(option), value)) for option, value in options)
+            return _operation(name, (*operands, *named))
+        case Gather(name, of):
+            return _box(Fold(name, of, Axis.DOWN))
+        case View(sources, typed=typed):
+            return _box(typed or sources[0])
     raise TypeError(formula)
 
 
@@ -144,10 +167,23 @@ def _operation(name: str, operands: tuple[Formula, ...]) -> tuple[Box, _Binds]:
             return Fenced(lay_out(first), "|", "|"), _Binds.ATOM
         case "sqrt":
             return Root(lay_out(first)), _Binds.POWER
+        case "index":
+            return Row(
+                (_within(first, _Binds.ATOM), Fenced(_listed(operands[1:]), "[", "]"))
+            ), _Binds.ATOM
+        case "span":
+            return Row((lay_out(first), _COLON, lay_out(last))), _Binds.ATOM
+        case "onward":
+            return Row((lay_out(first), _COLON)), _Binds.ATOM
+        case "up_to":
+            return Row((_COLON, lay_out(last))), _Binds.ATOM
         case "copy":
             return _box(first)
-    listed = [box for x in operands for box in (Atom(", ", "sign"), lay_out(x))]
-    return Row((Atom(name, "word"), Fenced(Row(tuple(listed[1:]))))), _Binds.ATOM
+    return Row((Atom(name, "word"), Fenced(_listed(operands)))), _Binds.ATOM
+
+
+def _listed(operands: tuple[Formula, ...]) -> Row:
+    return Row(tuple(box for x in operands for box in (Atom(", ", "sign"), lay_out(x)))[1:])
 
 
 def _word(text: str) -> Atom:
@@ -163,18 +199,18 @@ def _indices(numbers: list[str]) -> Atom | None:
 def _symbol(table: Tensor) -> Box:
     """`w2_1_3` as w⁽²⁾₁₃, `dz1_2` as ∂L/∂z⁽¹⁾₂, a whole table as a capital."""
     if table.layer is not None:
-        letter = _LETTERS.get(table.kind, table.kind)
-        if table.kind in LAYOUTS and len(letter.removeprefix("d")) == 1:
+        letter = _LETTERS.get(table.name, table.name)
+        if table.name in COUNTS and len(letter.removeprefix("d")) == 1:
             letter = letter[:-1] + letter[-1].upper()
-        box: Box = _in_layer(letter, table.layer if table.kind in LAYOUTS else 0, [])
-    elif matrix := match_matrix(table.kind):
-        box = _marked(_symbol(matrix[0]), table.kind)
-    elif quantity := Quantity.match(table.kind):
-        box = _marked(_quantity(quantity), table.kind)
-    elif indexed := _INDEXED.fullmatch(table.kind):
+        box: Box = _in_layer(letter, table.layer if table.name in COUNTS else 0, [])
+    elif matrix := match_matrix(table.name):
+        box = _marked(_symbol(matrix[0]), table.name)
+    elif quantity := Quantity.match(table.name):
+        box = _marked(_quantity(quantity), table.name)
+    elif indexed := _INDEXED.fullmatch(table.name):
         box = Script(_word(indexed[1].rstrip("_")), _indices(indexed[2].split("_")))
     else:
-        box = _word(table.kind)
+        box = _word(table.name)
     return Row((Atom("new ", "word"), box)) if table.updated else box
 
 

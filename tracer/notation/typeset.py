@@ -9,7 +9,7 @@ from tracer.notation.layout import Atom, Box, Fenced, Fraction, Root, Row, Scrip
 
 _RAISED = dict(zip("0123456789−()T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁽⁾ᵀ", strict=True))
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_TALL = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "|": "│││"}
+_TALL = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "|": "│││", "[": "⎡⎢⎣", "]": "⎤⎥⎦"}
 
 
 def inline(formula: Formula) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tracer.core.arrays import Array, Program
-from tracer.core.decimals import OPERATIONS
+from tracer.core.operations import OPERATIONS
 from tracer.core.tree import Axis, Cell, Dot, Fold, Formula, Op, Tensor, nodes, tensors_in
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import RATE, Quantity, X
@@ -36,7 +36,7 @@ def heights(lesson: Lesson, formula: Formula, over: str, xs: Sequence[float]) ->
         columns[table] = np.array([[float(Scope(lesson).evaluate(table))]])
     with np.errstate(all="ignore"):
         if moving:
-            watched = [Quantity.parse(table.kind) for table in moving]
+            watched = [Quantity.parse(table.name) for table in moving]
             rows = _sweep(lesson, watched, swept, xs) if swept else _train(lesson, watched, xs)
             columns |= zip(moving, np.hsplit(np.array(list(rows)), len(moving)), strict=True)
         program = Program({_HEIGHT: formula}, columns, [_HEIGHT])
@@ -46,7 +46,7 @@ def heights(lesson: Lesson, formula: Formula, over: str, xs: Sequence[float]) ->
 
 def moves(table: Tensor) -> bool:
     """Whether the name follows the axis. One tied to an update, like `loss@3`, does not."""
-    return bool(Quantity.match(table.kind)) and "@" not in table.kind
+    return bool(Quantity.match(table.name)) and "@" not in table.name
 
 
 def _check(formula: Formula) -> None:

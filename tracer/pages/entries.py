@@ -3,27 +3,37 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import count
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import PlainValidator, WithJsonSchema
 
-from tracer.core.evaluate import Matrix, Shape, shape_of
-from tracer.core.numbers import read_number
+from tracer.core.evaluate import Matrix
+from tracer.core.functions import Lowering
+from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     Aside,
     Dot,
     Fold,
     Formula,
-    Pick,
+    Gather,
+    Layout,
+    Number,
+    Shape,
     Sheet,
     Tensor,
-    Transpose,
+    View,
+    is_view,
+    layout_of,
     nodes,
+    pick,
     rewrite,
     tensors_in,
 )
+from tracer.core.views import Shaped
 from tracer.lesson.lesson import Lesson
 from tracer.pages.fields import Model, Name, Text, key, number
 from tracer.pages.scope import Scope, read_formula
@@ -31,26 +41,46 @@ from tracer.pages.spec import Passages
 from tracer.refusal import Refusal, counted
 
 MOST_OPERATIONS = 1_000_000
+MOST_TYPED_AXES = 4
 _LOOKS_LIKE_A_NUMBER = re.compile(r"[-+−]?[\d.,]+([eE][-+]?\d+)?")
 
 
-def _numbers_or_formula(typed: Any) -> Matrix | str:
-    if isinstance(typed, str):
-        return ((read_number(typed),),) if _LOOKS_LIKE_A_NUMBER.fullmatch(typed.strip()) else typed
-    if not isinstance(typed, list) or not typed:
+class Numbers(NamedTuple):
+    """Typed numbers, laid out in rows, and the axes that their brackets gave them."""
+
+    rows: Matrix
+    shape: Shape
+
+
+def _numbers_or_formula(typed: Any) -> Numbers | str:
+    if isinstance(typed, str) and not _LOOKS_LIKE_A_NUMBER.fullmatch(typed.strip()):
+        return typed
+    if not isinstance(typed, list | str) or not typed:
         raise ValueError("needs a number, a list, a list of rows, or a formula")
-    rows = typed if isinstance(typed[0], list) else [typed]
-    if any(not isinstance(row, list) or not row or len(row) != len(rows[0]) for row in rows):
-        raise ValueError("every row must be a list of the same length")
-    return tuple(tuple(map(number, row)) for row in rows)
+    cells, shape = [typed], list[int]()
+    while isinstance(first := cells[0], list):
+        if not first or any(not isinstance(x, list) or len(x) != len(first) for x in cells):
+            raise ValueError("every row must be a list of the same length")
+        if len(shape) == MOST_TYPED_AXES:
+            raise ValueError(f"has over {MOST_TYPED_AXES} levels of brackets; use reshape for more")
+        cells, shape = [cell for row in cells for cell in row], [*shape, len(first)]
+    numbers, across = tuple(map(number, cells)), layout_of(tuple(shape))[1]
+    return Numbers(
+        tuple(numbers[k : k + across] for k in range(0, len(numbers), across)), tuple(shape)
+    )
 
 
-class Entry(Model):
-    value: Annotated[
-        Matrix | str,
-        PlainValidator(_numbers_or_formula),
-        WithJsonSchema({"type": ["number", "string", "array"]}),
-    ] = key("A number, a list, a list of rows, or a formula of earlier entries and quantities.")
+Value = Annotated[
+    Numbers | str,
+    PlainValidator(_numbers_or_formula),
+    WithJsonSchema({"type": ["number", "string", "array"]}),
+]
+
+
+class EntryKeys(Model):
+    value: Value = key(
+        "A number, a list, a list of rows, or a formula of earlier entries and quantities."
+    )
     title: Name = key("What the paper calls it, in place of its name.", "")
     intro: Passages = key("Prose before it is worked out.", ())
     why: Text = key("The sentence shown while it is worked out.", "")
@@ -67,14 +97,15 @@ class Entry(Model):
     fits: bool = key("False shows a product whose lengths do not match, as a lesson.", True)
 
 
-class EntrySheet:
+class EntrySheet(Lowering):
     """Entries, added in order. An entry may use earlier ones and the network's quantities."""
 
     def __init__(self, lesson: Lesson) -> None:
         self._lesson = lesson
         self._sheet: Sheet = {}
         self._given: dict[Tensor, Matrix] = {}
-        self._shapes: dict[Tensor, Shape] = {}
+        self._shapes: dict[Tensor, Layout] = {}
+        self._named: dict[str, Shaped] = {}
         self._operations = 0
         self.worked_for: dict[Tensor, str] = {}  # each table that has steps, and its entry
         self.formulas: dict[str, Formula] = {}  # as they were typed
@@ -83,42 +114,50 @@ class EntrySheet:
     def scope(self) -> Scope:
         return Scope(self._lesson, self._sheet, self._given)
 
-    def add(self, name: str, entry: Entry) -> None:
+    def add(self, name: str, entry: EntryKeys) -> None:
         if not name.isidentifier():
             raise Refusal(f'"{name[:40]}" cannot be a name; use letters, digits and _')
-        table = Tensor(name)
-        formula = self._read(entry.value) if isinstance(entry.value, str) else None
-        if table in self._shapes:
+        formula = read_formula(entry.value) if isinstance(entry.value, str) else None
+        for used in tensors_in(formula) if formula else ():
+            self.named(used.name)
+        if name in self._named:
             raise Refusal(f"{name} is already in use on this page; give this entry another name")
         if formula:
             self.formulas[name] = formula
         if not entry.fits:
             self.misfits[name] = self._misfit(formula)
             return
-        if not isinstance(entry.value, str):
-            self._given[table], self._shapes[table] = entry.value, _shape(entry.value)
-        elif formula and _is_view(formula):
-            self._sheet[table], self._shapes[table] = formula, shape_of(formula, self._shapes)
+        if isinstance(entry.value, Numbers):
+            table = Tensor(name, shape=entry.value.shape)
+            self._given[table], self._shapes[table] = entry.value.rows, layout_of(entry.value.shape)
         elif formula:
-            self._enter(table, self._split(formula, name), name)
+            rule, shape = self.lower(formula)
+            table = Tensor(name, shape=shape)
+            if is_view(rule):
+                self._sheet[table], self._shapes[table] = rule, layout_of(shape)
+            else:
+                self._enter(table, self._split(rule, name), name)
+        self._named[name] = Shaped(table, table.shape or ())
         for labels, size in zip((entry.rows, entry.columns), self._shapes[table], strict=True):
             if labels and len(labels) != size:
                 has = f"{counted(len(labels), 'label')} for a side of {size}"
                 raise Refusal(f"{name} has {has}; give one for each")
 
-    def _read(self, text: str) -> Formula:
-        """The formula, with the shape of everything that it names now known."""
-        formula = read_formula(text)
-        for table in tensors_in(formula):
-            if table not in self._shapes:
-                scope = self.scope()
-                if cell := scope.own_cell(table.kind):
-                    self._sheet[table] = Pick(cell)
-                self._shapes[table] = _shape(scope.matrix(table.kind))
-        return formula
+    def named(self, name: str) -> Shaped:
+        """An entry, one of its cells, or something borrowed from the network."""
+        if name not in self._named:
+            scope, table = self.scope(), Tensor(name)
+            self._named[name] = Shaped(table, scope.shape(name))
+            self._shapes[table] = layout_of(self._named[name].shape)
+            if cell := scope.own_cell(name):
+                self._sheet[table] = pick(cell, self._shapes[cell.table])
+        return self._named[name]
+
+    def numbers(self, name: str) -> Sequence[Decimal]:
+        return self.scope().numbers(name)
 
     def _misfit(self, formula: Formula | None) -> Dot:
-        if not (isinstance(formula, Dot) and _is_view(formula.left) and _is_view(formula.right)):
+        if not (isinstance(formula, Dot) and is_view(formula.left) and is_view(formula.right)):
             raise Refusal("`fits: false` is for one product of two names, such as dot(row, dials)")
         if shape_of(formula.left, self._shapes)[1] == shape_of(formula.right, self._shapes)[0]:
             raise Refusal("these do fit; leave out `fits: false`")
@@ -131,7 +170,7 @@ class EntrySheet:
         numbers = count(1)
 
         def set_aside(part: Formula) -> Formula:
-            if _is_view(part):
+            if is_view(part):
                 return part
             if part not in parts:
                 parts[part] = Tensor(f"{name} part {next(numbers)}")
@@ -143,9 +182,18 @@ class EntrySheet:
                 return set_aside(node.of)
             if isinstance(node, Dot):
                 node = Dot(set_aside(node.left), set_aside(node.right))
-            elif isinstance(node, Fold) and _has_sums(node.of):
+            elif isinstance(node, View):
+                node = replace(
+                    node,
+                    sources=tuple(
+                        x if isinstance(x, Number) else set_aside(x) for x in node.sources
+                    ),
+                )
+            elif isinstance(node, Fold | Gather) and _has_sums(node.of):
                 node = replace(node, of=set_aside(node.of))
-            is_repeated = isinstance(node, Dot | Fold) and shape_of(node, self._shapes) != whole
+            is_repeated = (
+                isinstance(node, Dot | Fold | Gather) and shape_of(node, self._shapes) != whole
+            )
             return set_aside(node) if is_repeated else node
 
         return rewrite(formula, change)
@@ -160,14 +208,5 @@ class EntrySheet:
             raise Refusal(f"this page is over the limit of {MOST_OPERATIONS:,} operations")
 
 
-def _is_view(formula: Formula) -> bool:
-    """Another name for a table, or for it turned over: there is nothing to work out."""
-    return isinstance(formula.of if isinstance(formula, Transpose) else formula, Tensor)
-
-
 def _has_sums(formula: Formula) -> bool:
-    return any(isinstance(node, Dot | Fold) for node in nodes(formula))
-
-
-def _shape(rows: Matrix) -> Shape:
-    return len(rows), len(rows[0])
+    return any(isinstance(node, Dot | Fold | Gather) for node in nodes(formula))

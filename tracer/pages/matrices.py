@@ -20,7 +20,6 @@ from tracer.core.tree import (
     nodes,
     rewrite,
 )
-from tracer.nn.names import is_parameter
 from tracer.notation.typeset import inline
 from tracer.steps.working import Step
 
@@ -47,7 +46,7 @@ def as_columns(rule: Formula) -> Formula:
 
 
 def _keeps_its_shape(table: Tensor) -> bool:
-    return is_parameter(table) and table.kind.endswith("w")
+    return table.is_parameter and table.kind.endswith("w")
 
 
 def _turned(formula: Formula) -> Formula:

@@ -11,10 +11,9 @@ from tracer.content.figures import Column, Figure, Grid, Picture
 from tracer.core.evaluate import Pass
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Tensor
-from tracer.nn.names import X, is_parameter
+from tracer.nn.names import X, built_in
 from tracer.nn.network import Dense, Network
 from tracer.notation.typeset import inline
-from tracer.steps.run import run_of
 from tracer.steps.wording import Wording
 from tracer.steps.working import Step
 
@@ -42,7 +41,7 @@ class Moment:
 
     @property
     def network(self) -> Network:
-        return run_of(self.wording.lesson).network
+        return self.wording.lesson.dense
 
     def shown(self, cell: Cell) -> Span:
         """A cell's value, if the reader may see it yet."""
@@ -54,7 +53,7 @@ class Moment:
     def figures(self) -> tuple[Figure, ...]:
         layer, unit, source = self.focus
         grids = [self.weights(layer, unit, source)]
-        if self.phase == "backward" and self.step and is_parameter(self.step.cell.table):
+        if self.phase == "backward" and self.step and self.step.cell.table.is_parameter:
             grids.insert(0, self.weights(layer, unit, source, "d"))
         return self.picture(), *grids
 
@@ -75,7 +74,7 @@ class Moment:
             return layers[table.layer or 0], step.term, column
         if not table.layer:
             return layers[-1], 0, None
-        if is_parameter(table) and table.kind.endswith("w"):
+        if table.is_parameter and table.kind.endswith("w"):
             return layers[table.layer - 1], row, column
         return layers[table.layer - 1], column, step.term if table.kind == "z" else None
 
@@ -114,13 +113,13 @@ class Moment:
         kinds = ["h", "a", "e", "z"] if layer else ["x"]
         if self.phase == "backward":
             kinds = [*(["dz", "da", "dh"] if layer else ["dx"]), *kinds]
-        cells = [Cell(Tensor(kind, layer), self.example, unit) for kind in kinds]
+        cells = [Cell(built_in(kind, layer), self.example, unit) for kind in kinds]
         cells = [cell for cell in cells if cell in self.worked]
         lit = (cell for cell in cells if cell in self.tones)
         known = (cell for cell in cells if self.known(cell))
         cell = next(lit, None) or next(known, cells[-1])
         text, tone = self.shown(cell)
-        is_blame = cell.table.kind[0] == "d"
+        is_blame = cell.table.phase == "backward"
         if self.phase == "backward" and tone == "plain" and not is_blame:
             tone = "soft"
         return Span("∂" * is_blame + text, tone)

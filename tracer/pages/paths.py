@@ -53,7 +53,7 @@ class PathsPage(WorkedPage):
         self.layers = self._layers_crossed(weight.table.layer)
         self.paths = {Tensor(f"path_{n}"): path for n, path in enumerate(self._paths(), 1)}
         sheet: Sheet = {table: self._product(path) for table, path in self.paths.items()}
-        sheet[_SUM] = self.run.network.reduce(reduce(add, self.paths), self.run.examples())
+        sheet[_SUM] = self.run.lesson.dense.reduce(reduce(add, self.paths), self.run.examples())
         self.scope = Scope(lesson, sheet)
         workings = Workings(self.scope.written)
         stretches = [Stretch(workings, [table], 0) for table in sheet if sheet[table] not in sheet]
@@ -64,10 +64,10 @@ class PathsPage(WorkedPage):
 
     def _layers_crossed(self, first: int) -> list[Dense]:
         """As far on as paths can be told apart. The last one's blame sums all that is beyond."""
-        crossed, count = [self.run.network.layers[first - 1]], self.run.examples()
+        crossed, count = [self.run.lesson.dense.layers[first - 1]], self.run.examples()
         if count > MOST_PATHS:
             raise Refusal(f"a batch of over {MOST_PATHS} examples has too many paths to list")
-        for layer in self.run.network.layers[first : first + MOST_HOPS]:
+        for layer in self.run.lesson.dense.layers[first : first + MOST_HOPS]:
             if crossed[-1].activation == "softmax" or (count := count * layer.units) > MOST_PATHS:
                 break
             crossed.append(layer)
@@ -97,7 +97,7 @@ class PathsPage(WorkedPage):
             after, onward = layer, unit
         if self.weight.table.kind == "b":
             return blame
-        source = self._named(self.run.network.source(after), path.example, self.weight.column)
+        source = self._named(self.run.lesson.dense.source(after), path.example, self.weight.column)
         return (blame * source).named("input")
 
     def _on_unit(self, formula: Formula, example: int, unit: int) -> Formula:
@@ -126,7 +126,7 @@ class PathsPage(WorkedPage):
         paths = counted(len(self.paths), "path")
         said = "{What} reaches the {wrongness} by {paths}. Multiply along "
         said += "each, then add." if len(self.paths) > 1 else "it, from the far end."
-        if self.layers[-1] != self.run.network.layers[-1]:
+        if self.layers[-1] != self.run.lesson.dense.layers[-1]:
             said += " Beyond {room} {n} the paths are bundled: its {blame} already sums them."
         what = self.wording.describe(self.weight)
         text = self.wording.say(
@@ -139,9 +139,7 @@ class PathsPage(WorkedPage):
             return Span(name), Span(pretty(value), "strong")
 
         written = self.scope.written
-        gradient = self.weight._replace(
-            table=Tensor("d" + self.weight.table.kind, self.weight.table.layer)
-        )
+        gradient = self.weight._replace(table=self.weight.table.gradient)
         traced, summed = self.run.written()[gradient], written.cell(_SUM)
         rows = [row(self._route(path), written.cell(table)) for table, path in self.paths.items()]
         rows += row("together", summed), row(f"{Quantity.of(gradient)} in the trace", traced)
@@ -160,7 +158,7 @@ class PathsPage(WorkedPage):
         return Beat((line,), self.describe(step.cell), why, links, "backward")
 
     def name(self, update: int, cell: Cell) -> str | None:
-        return cell.table.kind
+        return cell.table.name
 
     def describe(self, cell: Cell) -> str:
         if path := self.paths.get(cell.table):

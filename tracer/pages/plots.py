@@ -100,10 +100,10 @@ def _choices(lesson: Lesson, places: Sequence[Point]) -> list[int]:
 
     from tracer.core.arrays import Program
 
-    awake = tuple(replace(layer, dropout=Decimal(0)) for layer in lesson.network.layers)
+    awake = tuple(replace(layer, dropout=Decimal(0)) for layer in lesson.dense.layers)
     tables = {table: np.array(rows, float) for table, rows in lesson.parameters.items()}
     tables[X] = np.array(places)
-    sheet = replace(lesson.network, layers=awake).forward()
+    sheet = replace(lesson.dense, layers=awake).forward()
     program = Program(sheet, tables, sheet)
     with np.errstate(all="ignore"):
         program.run()

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from tracer.core.decimals import Exact, Pencil
-from tracer.core.evaluate import Matrix, Pass, shape_of
+from tracer.core.evaluate import Matrix, Pass
+from tracer.core.functions import Lowering
 from tracer.core.grammar import parse
-from tracer.core.tree import Cell, Formula, Op, Sheet, Tensor, tensors_in
+from tracer.core.shapes import shape_of
+from tracer.core.tree import Cell, Formula, Op, Shape, Sheet, Tensor, tensors_in
+from tracer.core.views import Shaped
 from tracer.lesson.lesson import LESSON_FUNCTIONS, Lesson
-from tracer.nn.names import Quantity, match_matrix
+from tracer.nn.names import Quantity, entry_cell, match_matrix, place_of
 from tracer.refusal import Refusal, suggestion
 from tracer.steps.run import Value, run_of
-from tracer.steps.working import cell_symbol
 
 _COMPARISONS = {
     "equals": operator.eq,
@@ -29,7 +31,7 @@ def read_formula(text: str) -> Formula:
     return parse(text, LESSON_FUNCTIONS)
 
 
-class Scope:
+class Scope(Lowering):
     """The network's quantities and matrices, and any tables of the page's own, which come first."""
 
     def __init__(
@@ -40,28 +42,39 @@ class Scope:
     ) -> None:
         self.lesson = lesson
         sheet, given = sheet or {}, given or {}
-        self.own = {table.kind: table for table in (*given, *sheet)}
+        self.own = {table.name: table for table in (*given, *sheet)}
         borrowed = [
-            t for rule in sheet.values() for t in tensors_in(rule) if t.kind not in self.own
+            t for rule in sheet.values() for t in tensors_in(rule) if t.name not in self.own
         ]
 
         def work_out(exact: bool) -> Pass[Decimal]:
-            known = {table: self._of_network(table.kind, exact) for table in borrowed}
+            known = {table: self._of_network(table.name, exact) for table in borrowed}
             return Pass(sheet, {**given, **known}, Exact() if exact else Pencil(lesson.digits))
 
         self.written, self.exact = work_out(False), work_out(True)
 
     def own_cell(self, name: str) -> Cell | None:
         """One cell of the page's own tables: `total`, `scores_2` or `grid_1_3`."""
-        for parts in (name.rsplit("_", cuts) for cuts in range(3)):
-            table, indices = self.own.get(parts[0]), parts[1:]
-            if table and all(index.isdecimal() and len(index) < 9 for index in indices):
-                at = iter(int(index) - 1 for index in indices)
-                sides = self.written.shapes[table]
-                cell = Cell(table, *(next(at, 0) if size > 1 else 0 for size in sides))
-                if cell in self.written and cell_symbol(self.written, cell).kind == name:
-                    return cell
-        return None
+        if name in self.own:
+            is_single = self.written.shapes[self.own[name]] == (1, 1)
+            return Cell(self.own[name]) if is_single else None
+        shapes = {own: self.shape(own) for own in self.own if name.startswith(own)}
+        if not (found := entry_cell(name, shapes)):
+            return None
+        return Cell(self.own[found[0]], *place_of(shapes[found[0]], [k + 1 for k in found[1]]))
+
+    def shape(self, name: str) -> Shape:
+        if table := self.own.get(name):
+            return self.written.shapes[table] if table.shape is None else table.shape
+        self.matrix(name)  # refuses a name that means nothing here
+        whole = None if self.own_cell(name) else run_of(self.lesson).tensor(name)
+        return run_of(self.lesson).shape(*whole) if whole else ()
+
+    def named(self, name: str) -> Shaped:
+        return Shaped(self.own.get(name) or Tensor(name), self.shape(name))
+
+    def numbers(self, name: str) -> Sequence[Decimal]:
+        return [number for row in self.matrix(name) for number in row]
 
     def matrix(self, name: str, exact: bool = False) -> Matrix:
         worked = self.exact if exact else self.written
@@ -78,7 +91,8 @@ class Scope:
 
     def evaluate(self, formula: Formula, exact: bool = False, like: Cell | None = None) -> Decimal:
         """A formula's one number or, if it has the shape of a cell's table, its number there."""
-        given = {table: self.matrix(table.kind, exact) for table in tensors_in(formula)}
+        formula = self.lower(formula).formula
+        given = {table: self.matrix(table.name, exact) for table in tensors_in(formula)}
         worked = Pass({}, given, Exact() if exact else Pencil(self.lesson.digits))
         rows, columns = shape_of(formula, worked.shapes)
         if like and (rows, columns) == self.written.shapes.get(like.table):
@@ -107,17 +121,17 @@ class Scope:
         return ""
 
     def _of_network(self, name: str, exact: bool) -> Matrix:
-        whole = match_matrix(name)
-        if not (whole or Quantity.match(name)) and self.own:
-            raise Refusal(f'there is no "{name}" on this page; {suggestion(name, self.own)}')
-        if not (whole or Quantity.match(name)) and (meant := self._labelled(name)):
-            raise Refusal(f'"{name}" is only a label; write {meant}')
-        quantity = None if whole else Quantity.parse(name)
+        if not (self.lesson.model or match_matrix(name) or Quantity.match(name)):
+            if self.own:
+                raise Refusal(f'there is no "{name}" on this page; {suggestion(name, self.own)}')
+            if meant := self._labelled(name):
+                raise Refusal(f'"{name}" is only a label; write {meant}')
+            Quantity.parse(name)  # refuses it, saying what names look like
         run = run_of(self.lesson)
         passes = run.exact if exact else run.written
-        if quantity:
+        if not (whole := run.tensor(name)):
+            quantity = run.quantity(name)
             return ((passes(quantity.update)[run.locate(quantity)],),)
-        assert whole
         table, update = whole
         if table not in passes(update).shapes:
             raise Refusal(f"there is no {name} in this lesson's network")

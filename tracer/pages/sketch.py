@@ -133,7 +133,7 @@ class Sketch:
         wording = Wording(self._lesson)
         if formula == Tensor("loss"):
             return wording.say("{wrongness}")
-        quantity = Quantity.match(formula.kind) if isinstance(formula, Tensor) else None
+        quantity = Quantity.match(formula.name) if isinstance(formula, Tensor) else None
         if quantity and quantity.kind == "x" and self._lesson.input_names:
             return wording.input_name(quantity.cell().column)
         return inline(formula)
@@ -197,7 +197,7 @@ def _reading(lead: str, spot: Spot, between: str, end: str = "") -> Prose:
 def _after(formula: Formula, update: int) -> Formula:
     """The formula with the network's quantities as they are after so many updates."""
     return rewrite(
-        formula, lambda n: Tensor(f"{n.kind}@{update}") if isinstance(n, Tensor) and moves(n) else n
+        formula, lambda n: Tensor(f"{n.name}@{update}") if isinstance(n, Tensor) and moves(n) else n
     )
 
 

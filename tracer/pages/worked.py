@@ -17,7 +17,7 @@ from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
 from tracer.refusal import Refusal
 from tracer.runtime.lazy import Made
-from tracer.steps.run import Value
+from tracer.steps.run import Value, run_of
 from tracer.steps.stretch import Stretch
 from tracer.steps.working import Operand, Step, cell_symbol
 from tracer.steps.zeros import zero_run
@@ -47,7 +47,7 @@ class Question:
         """The name of the cell that it is part of."""
         cell = self.step.cell
         named = self.page.name(self.update, cell)
-        return named or cell_symbol(self.step.working.worked, cell).kind
+        return named or cell_symbol(self.step.working.worked, cell).name
 
     @property
     def description(self) -> str:
@@ -56,8 +56,11 @@ class Question:
     @property
     def quantity(self) -> Quantity | None:
         """Its name in the network, if it asks for the whole of such a quantity."""
-        in_network = self.is_whole and self.step.cell.table.layer is not None
-        return Quantity.match(self.name) if in_network else None
+        if not (self.is_whole and self.step.cell.table.in_model):
+            return None
+        return Quantity.of(
+            self.step.cell, run_of(self.page.lesson).examples(self.update), self.update
+        )
 
     @property
     def formula(self) -> Formula:
@@ -146,6 +149,7 @@ class WorkedPage(Page):
             return None
         carried = operand.cell._replace(table=operand.cell.table.next)
         steps = self.steps_of(stretch.update, operand.cell)
+        steps = steps or self.steps_of(stretch.update, stretch.worked.home(operand.cell))
         steps = steps or self.steps_of(stretch.update - 1, carried)
         return steps[-1] if steps else None
 

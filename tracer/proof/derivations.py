@@ -13,13 +13,13 @@ from tracer.core.grammar import parse
 from tracer.core.tree import Aside, Cell, Formula, Tensor, equals, rewrite, slope
 from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.losses import CROSS_ENTROPIES, LOSSES, Exit, Loss
-from tracer.nn.names import Y
+from tracer.nn.names import Y, built_in
 from tracer.nn.network import Network
 from tracer.proof import ask
 from tracer.proof.records import Statement
 from tracer.proof.spelling import Spelling, engine_slope, mixes
 
-_Z, _A, _SHIFT, _L = Tensor("z", 1), Tensor("a", 1), Tensor("s", 1), Tensor("L")
+_Z, _A, _SHIFT, _L = built_in("z", 1), built_in("a", 1), Tensor("s", 1), Tensor("L")
 _READ = "Read ∂a/∂z as: how fast a moves when z does."
 _ENGINE = "This is the very rule that the engine uses on the way back."
 
@@ -101,7 +101,7 @@ class _Sketch(Spelling):
 
     def __init__(self, units: int = 1, output: str = "a", steady: bool = False) -> None:
         def letter(cell: Cell) -> Formula:
-            name = output if cell.table == _A else cell.table.kind
+            name = output if cell.table == _A else cell.table.name
             return Tensor(f"{name}_{cell.column + 1}" if self.shapes[cell.table][1] > 1 else name)
 
         shapes = dict.fromkeys((_Z, _A, Y), (1, units)) | {_SHIFT: (1, 1)}

@@ -8,7 +8,6 @@ from functools import lru_cache
 from random import Random
 
 from tracer.core.tree import Cell
-from tracer.nn.optimisers import companion
 from tracer.proof.sweep import Sweep
 from tracer.proof.wiggle import FINE_STEP, STEP, Wiggler
 from tracer.steps.run import Run
@@ -37,12 +36,12 @@ class Proof:
 
 
 def gradient_cell(cell: Cell) -> Cell:
-    return cell._replace(table=companion("d", cell.table))
+    return cell._replace(table=cell.table.gradient)
 
 
 @lru_cache(maxsize=8)
 def sweep_of(run: Run) -> Sweep:
-    return Sweep(run.network, run.exact())
+    return Sweep(run.lesson.dense, run.exact())
 
 
 @lru_cache(maxsize=8)
@@ -56,7 +55,7 @@ def prove(run: Run) -> Proof:
         for table, (rows, columns) in shapes.items()
         for place in sorted(draw.sample(range(rows * columns), min(share, rows * columns)))
     ]
-    wiggler, budget, wiggled = Wiggler(run.network, exact), _WIGGLE_BUDGET, set()
+    wiggler, budget, wiggled = Wiggler(run.lesson.dense, exact), _WIGGLE_BUDGET, set()
     for cell in draw.sample(cells, len(cells)):
         if (cost := wiggler.cost(cell)) <= budget:
             budget -= cost

@@ -9,7 +9,7 @@ from itertools import pairwise
 from tracer.core.decimals import WIDE, Exact, brief
 from tracer.core.evaluate import Pass
 from tracer.core.tree import ONE, Cell, Formula, Number, Tensor, equals, rewrite, slope
-from tracer.nn.names import LOSS, Quantity, Y, is_parameter
+from tracer.nn.names import LOSS, Quantity, Y
 from tracer.proof import ask
 from tracer.proof.gradients import sweep_of
 from tracer.proof.model import letter
@@ -38,7 +38,7 @@ class Links:
     """`stages` are the cells that the change passes through, from `start` to the loss."""
 
     def __init__(self, run: Run, start: Cell) -> None:
-        self.run, self.network, self.start = run, run.network, start
+        self.run, self.network, self.start = run, run.lesson.dense, start
         self._unit = start.row if start.table.kind == "w" else start.column
         self._layer = self.network.layers[(start.table.layer or 1) - 1]
         self.example = next((k for k in range(run.examples()) if self.share(k)), 0)
@@ -52,7 +52,7 @@ class Links:
     def _alone(self, example: int) -> Pass[Decimal]:
         exact = self.run.exact()
         given = {
-            table: rows if is_parameter(table) else rows[example : example + 1] or rows
+            table: rows if table.is_parameter else rows[example : example + 1] or rows
             for table, rows in exact.given.items()
         }
         worked = Pass(self.network.forward(), given, Exact())
@@ -131,7 +131,7 @@ class Links:
         def number(node: Formula) -> Formula:
             if not isinstance(node, Tensor):
                 return node
-            value = self.worked[Quantity.parse(node.kind).cell()]
+            value = self.worked[Quantity.parse(node.name).cell()]
             return Number(brief(value, digits) if digits else value)
 
         return rewrite(formula, number)

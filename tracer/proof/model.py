@@ -23,19 +23,19 @@ def letter(cell: Cell, examples: int = 1) -> Tensor:
 def model_of(lesson: Lesson, formulas: Sequence[Formula], free: Iterable[str]) -> Model:
     """Names that are not the network's are left alone, and so are free too."""
     names = dict.fromkeys(table for formula in formulas for table in tensors_in(formula))
-    spoken_of = [name for name in names if Quantity.match(name.kind)]
+    spoken_of = [name for name in names if Quantity.match(name.name)]
     if not (lesson.layers and spoken_of):
         return Model()
     run = run_of(lesson)
     if run.network.weight_count * run.examples() > MOST_PRODUCTS:
         raise Refusal(f"algebra takes up to {MOST_PRODUCTS:,} weights × examples; use fewer")
     for name in names:
-        if match_matrix(name.kind):
-            raise Refusal(f"{name.kind} is a whole matrix; name one of its numbers, as in a1_1")
+        if match_matrix(name.name):
+            raise Refusal(f"{name.name} is a whole matrix; name one of its numbers, as in a1_1")
     for of, by in (parts(x) for formula in formulas for x in nodes(formula) if is_slope(x)):
         inside = tensors_in(of)
         if isinstance(by, Tensor) and by not in (*spoken_of, *inside) and {*inside} & {*spoken_of}:
-            Quantity.parse(by.kind)  # refuses it: a slope of 0 would only hide the misspelling
+            Quantity.parse(by.name)  # refuses it: a slope of 0 would only hide the misspelling
     exact = run.exact()
     own = [name for name in free if Tensor(name) in spoken_of or Tensor(name) not in names]
     cells = dict.fromkeys(cell for name in own for cell in _cells(run, name))
@@ -43,7 +43,7 @@ def model_of(lesson: Lesson, formulas: Sequence[Formula], free: Iterable[str]) -
         tuple(exact.sheet.items()),
         tuple((table, exact.whole(table)) for table in exact.given),
         tuple((cell, letter(cell, run.examples())) for cell in cells),
-        tuple((name, _cell(run, Quantity.parse(name.kind))) for name in spoken_of),
+        tuple((name, _cell(run, Quantity.parse(name.name))) for name in spoken_of),
         run.examples(),
     )
 

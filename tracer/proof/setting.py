@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from tracer.core.evaluate import Shape, shape_of
+from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     Aside,
     Cell,
     Forms,
     Formula,
+    Layout,
     Number,
     Op,
     Tensor,
@@ -84,7 +85,7 @@ class Setting:
         return list(dict.fromkeys(filter(is_letter, self.reached(formulas))))
 
     def is_positive(self, letter: Formula) -> bool:
-        return isinstance(letter, Tensor) and letter.kind in self.positive
+        return isinstance(letter, Tensor) and letter.name in self.positive
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,7 @@ def of_network(
 ) -> tuple[Setting, list[Formula], dict[Tensor, Cell]]:
     """A meaning for each cell that the formulas need; the formulas; and the cell of each name."""
     sheet, given = dict(model.sheet), dict(model.given)
-    shapes: dict[Tensor, Shape] = {t: (len(rows), len(rows[0])) for t, rows in given.items()}
+    shapes: dict[Tensor, Layout] = {t: (len(rows), len(rows[0])) for t, rows in given.items()}
     for table, rule in sheet.items():
         shapes[table] = shape_of(rule, shapes)
     cells: dict[Tensor, Cell] = {}

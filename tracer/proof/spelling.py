@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from decimal import Decimal
 from functools import reduce
 
-from tracer.core.evaluate import Shape, Walk, shape_of
+from tracer.core.evaluate import Walk
+from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     ONE,
     ZERO,
@@ -17,6 +18,8 @@ from tracer.core.tree import (
     Fold,
     Forms,
     Formula,
+    Gather,
+    Layout,
     Number,
     Op,
     Tensor,
@@ -37,7 +40,7 @@ class Spelling(Walk[Formula]):
 
     def __init__(
         self,
-        shapes: Mapping[Tensor, Shape],
+        shapes: Mapping[Tensor, Layout],
         leaf: Callable[[Cell], Formula],
         focus: Collection[int] = (0, 1),
         steady: bool = False,
@@ -52,7 +55,7 @@ class Spelling(Walk[Formula]):
     def cell(self, table: Tensor, row: int = 0, column: int = 0) -> Formula:
         return self.leaf(Cell(table, row, column))
 
-    def apply(self, node: Op | Fold, operands: Sequence[Formula]) -> Formula:
+    def apply(self, node: Op | Fold | Gather, operands: Sequence[Formula]) -> Formula:
         return _tidied(op(node.op, *operands)) if self.tidy else op(node.op, *operands)
 
     def dot(self, node: Dot, row: int, column: int) -> Formula:

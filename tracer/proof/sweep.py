@@ -14,7 +14,8 @@ from decimal import Decimal
 from functools import cached_property, reduce
 
 from tracer.core.decimals import Exact
-from tracer.core.evaluate import Pass, shape_of
+from tracer.core.evaluate import Pass
+from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     ONE,
     Axis,
@@ -83,11 +84,11 @@ def _links(network: Network, examples: int) -> Sheet:
 
 
 def _by(table: Tensor) -> Tensor:
-    return Tensor("by " + table.kind, table.layer)
+    return Tensor("by " + table.name, table.layer)
 
 
 def _ones(table: Tensor) -> Tensor:
-    return Tensor("ones for " + table.kind, table.layer)
+    return Tensor("ones for " + table.name, table.layer)
 
 
 class Sweep:

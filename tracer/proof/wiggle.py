@@ -7,7 +7,8 @@ from decimal import Decimal
 from itertools import product
 
 from tracer.core.decimals import WIDE, Exact, round_at
-from tracer.core.evaluate import Pass, shape_of, with_cell
+from tracer.core.evaluate import Pass, with_cell
+from tracer.core.shapes import shape_of
 from tracer.core.tree import Cell, Formula, Op, Tensor, nodes
 from tracer.nn.names import LOSS, X
 from tracer.nn.network import Network

@@ -1,6 +1,7 @@
 """What is said about each kind of step: a label for its line, and why it is done.
 
-A step is looked up by its table and role, then its role, then its table, then its operation.
+A step is looked up by its table and role, then its role, then its table. Failing those,
+its operation has words of its own.
 `{first}` and `{second}` describe the operands, and `{result}` what is being worked out.
 """
 
@@ -20,7 +21,6 @@ PHRASES: dict[str, tuple[str, str]] = {
     "sigmoid_exp": ("exp", "Raise e, about 2.718, to that power. The result is always positive."),
     "sigmoid_add": ("add 1", "Adding 1 makes a number that is always above 1."),
     "sigmoid_divide": ("divide", "Dividing by it gives a number between 0 and 1: a chance."),
-    "tanh": ("tanh", "tanh squeezes any score to between −1 and 1."),
     "shift": ("largest", "The scores are huge, so find the largest, to take it from each."),
     "softmax_shift": ("shift", "Lowering every score alike changes no share, and tames e^z."),
     "softmax_exp": (
@@ -54,7 +54,6 @@ PHRASES: dict[str, tuple[str, str]] = {
     "da.copy": ("start", "Going back starts here: any number's slope against itself is 1."),
     "shortcut": ("p − y", "Through the {wrongness} and the last curve at once: chance less truth."),
     "dz.copy": ("pass", "Nothing was bent on the way forward, so {blame} passes straight back."),
-    "gate": ("gate", "The gate is open (1) if the score was above 0, else shut (0)."),
     "leaky_slope": ("slope", "An open gate has slope 1. A shut one still leaks, with slope 0.01."),
     "sigmoid_gap": ("gap", "The {S-curve}'s slope is a(1 − a), from its own output. First 1 − a."),
     "sigmoid_slope": ("slope", "Times the output: this is how steep the {S-curve} was there."),
@@ -92,21 +91,6 @@ PHRASES: dict[str, tuple[str, str]] = {
     "sum": ("add", "The products are added into one running total."),
     "fold_add": ("add", "Add the next one to the running total."),
     "fold_max": ("max", "Keep the larger."),
-    "add": ("add", "Add {first} and {second}."),
-    "subtract": ("less", "Take {second} from {first}."),
-    "multiply": ("times", "Multiply {first} by {second}."),
-    "divide": ("divide", "Divide {first} by {second}."),
-    "power": ("power", "Raise {first} to the power {second}."),
-    "max": ("max", "Keep the larger of {first} and {second}."),
-    "negate": ("flip", "Flip the sign of {first}."),
-    "exp": ("exp", "Raise e, about 2.718, to the power {first}."),
-    "ln": ("ln", "The natural logarithm: the power of e that gives {first}."),
-    "sqrt": ("root", "Take the square root of {first}."),
-    "abs": ("size", "Take the size of {first}, without its sign."),
-    "sign": ("sign", "Take the sign of {first}: 1, 0 or −1."),
-    "round": ("round", "Round {first} for the paper."),
-    "ceil": ("up", "Round {first} up to a whole number."),
-    "copy": ("copy", "Write down {first} as it is."),
 }
 ALIASES = {"da": "back", "dh": "back", "dx": "back", "own_loss": "loss"}
 

@@ -5,20 +5,33 @@ from __future__ import annotations
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from tracer.core.decimals import Exact, Pencil
 from tracer.core.evaluate import Matrix, Pass
-from tracer.core.tree import Cell, Tensor
+from tracer.core.tree import Cell, Role, Shape, Tensor
 from tracer.lesson.edits import with_parameters
-from tracer.lesson.lesson import Example, Lesson, Resume, starting_state
+from tracer.lesson.lesson import Example, Lesson, Resume, starting_memory, starting_state
 from tracer.lesson.seeded import draw_mask
-from tracer.nn.names import DX, RATE, UPDATE_NUMBER, Quantity, X, Y, is_parameter
-from tracer.nn.network import Network
-from tracer.refusal import Refusal, counted
+from tracer.nn.custom import Custom
+from tracer.nn.model import Model
+from tracer.nn.names import (
+    LOSS,
+    RATE,
+    UPDATE_NUMBER,
+    Quantity,
+    X,
+    Y,
+    entry_cell,
+    match_matrix,
+    place_of,
+)
+from tracer.refusal import Refusal, counted, suggestion
 
 MOST_PENCIL_UPDATES = 20
-_sheet_of = lru_cache(maxsize=32)(Network.sheet)  # the same for every update and every variant
+_sheet_of = lru_cache(maxsize=32)(Model.sheet)  # the same for every update and every variant
 
 
 class Value(NamedTuple):
@@ -28,10 +41,11 @@ class Value(NamedTuple):
 
 class Run:
     def __init__(self, lesson: Lesson) -> None:
-        if not lesson.layers:
-            raise Refusal("this lesson has no network; give it layers and examples")
+        if not lesson.has_network:
+            raise Refusal("this lesson has no network; give it layers and examples, or a model")
         self.lesson, self.network = lesson, lesson.network
         self._passes: dict[tuple[int, bool], Pass[Decimal]] = {}
+        self._named: dict[int, dict[str, Tensor]] = {}
 
     def written(self, update: int = 0) -> Pass[Decimal]:
         return self._pass(update, exact=False)
@@ -43,6 +57,57 @@ class Run:
         lesson = self.lesson
         return min(lesson.batch_size, lesson.example_count - lesson.batch_start(update))
 
+    def tensor(self, name: str) -> tuple[Tensor, int] | None:
+        """The whole tensor of this name, such as `W1`, `dz` or `K@3`, and its update."""
+        bare, update = _without_update(name)
+        if tensor := self._entries(update).get(bare):
+            return tensor, update
+        return match_matrix(name)
+
+    def shape(self, tensor: Tensor, update: int = 0) -> Shape:
+        if tensor.shape is not None:
+            return tensor.shape
+        return () if (tensor.of or tensor) == LOSS else self.written(update).shapes[tensor]
+
+    def quantity(self, name: str) -> Quantity:
+        """The one number of this name."""
+        bare, update = _without_update(name := name.strip())
+        if not (entries := self._entries(update)):
+            return Quantity.parse(name)
+        shapes = {x: self.shape(entries[x], update) for x in entries if bare.startswith(x)}
+        if bare in shapes and prod(shapes[bare]) > 1:
+            first = "_".join([bare, *["1"] * len(shapes[bare])])
+            raise Refusal(f"{bare} has {prod(shapes[bare]):,} numbers; name one, as in {first}")
+        if found := (bare, ()) if bare in shapes else entry_cell(bare, shapes):
+            place = place_of(shapes[found[0]], [index + 1 for index in found[1]])
+            quantity = Quantity.of(Cell(entries[found[0]], *place), self.examples(update), update)
+        else:
+            quantity = Quantity.match(name)
+        if not quantity:
+            raise Refusal(f'there is no "{name[:40]}" in this model; {suggestion(bare, entries)}')
+        return quantity
+
+    def quantities(self, name: str) -> list[Quantity]:
+        """The quantity of that name, or each one of a tensor, row by row."""
+        if not (whole := self.tensor(name)):
+            return [self.quantity(name)]
+        table, update = whole
+        if table not in (shapes := self.written(update).shapes):
+            raise Refusal(f"there is no {name} in this lesson's network")
+        cells = (Cell(table, *at) for at in product(*map(range, shapes[table])))
+        return [x for cell in cells if (x := Quantity.of(cell, self.examples(update), update))]
+
+    def _entries(self, update: int) -> dict[str, Tensor]:
+        """An author's entries, their gradients and their memory. The author's own names win."""
+        if not isinstance(self.network, Custom):
+            return {}
+        if (rows := self.examples(update)) not in self._named:
+            own = self.network.built(rows).entries
+            gradients = {f"d{name}": x.gradient for name, x in own.items() if self.network.loss}
+            memory = {tensor.name: tensor for tensor in starting_memory(self.lesson)}
+            self._named[rows] = memory | gradients | own
+        return self._named[rows]
+
     def value(self, quantity: Quantity) -> Value:
         update, cell = self._first_written(quantity.update, self.locate(quantity))
         return Value(self.written(update)[cell], self.exact(update)[cell])
@@ -50,7 +115,7 @@ class Run:
     def locate(self, quantity: Quantity) -> Cell:
         """Its cell in the pass after `quantity.update` updates, or a refusal that says why not."""
         cell = quantity.cell(self.examples(quantity.update))
-        if quantity.example is not None and is_parameter(cell.table):
+        if quantity.example is not None and cell.table.is_parameter:
             raise Refusal(f"{quantity}: this is one number for the whole batch; leave out the #")
         update, first = self._first_written(quantity.update, cell)
         if first not in self.written(update):
@@ -67,13 +132,16 @@ class Run:
         return 0 < update <= MOST_PENCIL_UPDATES and not self.lesson.data
 
     def _why_absent(self, quantity: Quantity) -> str:
-        examples, layers = self.examples(quantity.update), self.network.layers
+        examples = self.examples(quantity.update)
         if 0 in (*quantity.indices, quantity.example):
             return "names count from 1"
         if (quantity.example or 1) > examples:
             return f"the batch has {counted(examples, 'example')}"
-        if not self.network.loss and quantity.kind[0] in "dly":
+        if not self.network.loss and quantity.kind[:1] in tuple("dly"):
             return "it has no target and no loss, so it runs forward only"
+        if self.lesson.model:
+            return "its model has no such entry"
+        layers = self.lesson.dense.layers
         if len(quantity.indices) > 1 and quantity.indices[0] <= len(layers):
             layer = layers[quantity.indices[0] - 1]
             lacks = "" if layer.biased else ", and no biases"
@@ -97,8 +165,10 @@ class Run:
         given[RATE] = ((lesson.training.learning_rate,),)
         given[UPDATE_NUMBER] = ((Decimal(lesson.resume.updates + update + 1),),)
         worked = Pass(sheet, given, Exact() if exact else Pencil(lesson.digits))
-        unused = {DX, self.network.layers[-1].table("da")}
-        worked.settle(t for t in sheet if not (is_parameter(t) or t in unused))
+        # Now, so that a number with no value is refused at once, and no key waits for a layer.
+        needed = {*worked.links.behind(*(x.gradient for x in self.network.parameters))}
+        ahead = (x for x in sheet if x.phase in ("forward", "loss") or x in needed)
+        worked.settle(tensor for tensor in ahead if not tensor.is_parameter)
         return worked
 
     def state(self, update: int, exact: bool = False) -> dict[Tensor, Matrix]:
@@ -113,8 +183,14 @@ class Run:
         return {
             table: before.whole(table.next if table.next in before.sheet else table)
             for table in before.given
-            if is_parameter(table)
+            if table.is_parameter
         }
+
+
+def _without_update(name: str) -> tuple[str, int]:
+    bare, _, update = name.partition("@")
+    is_count = update.isascii() and update.isdecimal() and len(update) < 10
+    return (bare, int(update)) if is_count else (name, 0)
 
 
 def batch_tables(lesson: Lesson, update: int) -> dict[Tensor, Matrix]:
@@ -123,11 +199,12 @@ def batch_tables(lesson: Lesson, update: int) -> dict[Tensor, Matrix]:
         from tracer.train.fast_forward import data_batch
 
         return dict(data_batch(lesson.unworded, update))
-    batch = lesson.batch(update)
+    if not (batch := lesson.batch(update)):
+        return {}
     tables = {X: tuple(example.inputs for example in batch)}
     if batch[0].target:
         tables[Y] = tuple(example.target or () for example in batch)
-    for layer in lesson.network.layers:
+    for layer in lesson.dense.layers if lesson.layers else ():
         if layer.dropout:
             done = lesson.resume.updates + update
             tables[layer.table("keep")] = draw_mask(lesson.seed, layer, done, len(batch))
@@ -158,6 +235,6 @@ def after_updates(lesson: Lesson, updates: int) -> Lesson:
     if not run.network.loss:
         raise Refusal("this lesson has no target and no loss, so it cannot be updated")
     state = run.state(updates)
-    memory = tuple((table, rows) for table, rows in state.items() if table.kind not in ("w", "b"))
+    memory = tuple((table, rows) for table, rows in state.items() if table.role is Role.MEMORY)
     resume = Resume(lesson.resume.updates + updates, memory)
     return replace(with_parameters(lesson, state), resume=resume)

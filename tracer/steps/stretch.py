@@ -13,7 +13,7 @@ from itertools import accumulate
 
 from tracer.core.evaluate import Pass
 from tracer.core.tree import Cell, Forms, Formula, Tensor, nodes
-from tracer.nn.names import LAYOUTS, Layout
+from tracer.nn.names import Counts, counts_of
 from tracer.runtime.lazy import Lazy
 from tracer.steps.working import Step, Working
 
@@ -57,7 +57,7 @@ class Stretch(Lazy[Step]):
         self.tables, self.row, self.phase, self.update = tuple(tables), row, phase, update
         rows, columns = self.worked.shapes[tables[0]]
         # A unit's cells: the `_weighted` tables for each input in turn, then the `_single` ones.
-        self._weighted = [t for t in tables if row is None and LAYOUTS[t.kind] is Layout.PER_WEIGHT]
+        self._weighted = [t for t in tables if row is None and counts_of(t) is Counts.PER_WEIGHT]
         self._single = [t for t in tables if t not in self._weighted]
         self.units, self.inputs = (rows, columns) if self._weighted else (columns, 0)
         self._per_input = self._offsets([Cell(table) for table in self._weighted])

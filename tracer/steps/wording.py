@@ -2,50 +2,42 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal
 from functools import reduce
 
 from tracer.core.decimals import WIDE
 from tracer.core.numbers import pretty
+from tracer.core.operations import OPERATIONS
 from tracer.core.tree import Axis, Cell, Formula, Tensor, equals, slope
 from tracer.lesson.lesson import Lesson
-from tracer.nn.names import LOSS, OWN_LOSS, Quantity, is_parameter
+from tracer.nn.names import LOSS, OWN_LOSS, Quantity
 from tracer.notation.typeset import inline
 from tracer.steps.phrases import ALIASES, DESCRIPTIONS, PHRASES
 from tracer.steps.stretch import Stretch
-from tracer.steps.words import capital, speak
+from tracer.steps.words import capital, heading_of, speak
 from tracer.steps.working import Operand, Step, cell_symbol
 
-_SIGNS = {"add": "+", "subtract": "−", "multiply": "×", "divide": "÷"}
+_OPERAND = re.compile(r"\{([01])(!r)?\}")
 
 
 def written_as(step: Step) -> list[tuple[str, int | None]]:
     """The left side of a step's line, in pieces, each with the operand that it shows."""
+    if step.op == "power" and step.values[1] == 2:
+        return [*_filled("{0!r}", step), ("²", 1)]
+    call = f"{step.op}({', '.join(f'{{{k}}}' for k in range(len(step.operands)))})"
+    return _filled((step.op in OPERATIONS and OPERATIONS[step.op].written) or call, step)
 
-    def shown(which: int, bracketed: bool = False) -> tuple[str, int]:
-        text = pretty(step.operands[which].value)
-        return f"({text})" if bracketed and text[0] == "−" else text, which
 
-    if step.op in _SIGNS:
-        return [shown(0), (f" {_SIGNS[step.op]} ", None), shown(1, True)]
-    match step.op:
-        case "power" if step.values[1] == 2:
-            return [shown(0, True), ("²", 1)]
-        case "power":
-            return [shown(0, True), ("^", None), shown(1)]
-        case "max":
-            return [("max(", None), shown(0), (", ", None), shown(1), (")", None)]
-        case "negate":
-            return [("−(", None), shown(0), (")", None)]
-        case "exp":
-            return [("e^", None), shown(0)]
-        case "sqrt":
-            return [("√", None), shown(0)]
-        case "abs":
-            return [("|", None), shown(0), ("|", None)]
-        case "copy":
-            return [shown(0)]
-    return [(f"{step.op}(", None), shown(0), (")", None)]
+def _filled(template: str, step: Step) -> list[tuple[str, int | None]]:
+    pieces: list[tuple[str, int | None]] = []
+    done = 0
+    for found in _OPERAND.finditer(template):
+        text = pretty(step.operands[int(found[1])].value)
+        shown = f"({text})" if found[2] and text[0] == "−" else text
+        pieces += (template[done : found.start()], None), (shown, int(found[1]))
+        done = found.end()
+    return [piece for piece in (*pieces, (template[done:], None)) if piece[0]]
 
 
 def percent(share: Decimal) -> str:
@@ -75,7 +67,7 @@ class Wording:
     def describe(self, cell: Cell) -> str:
         table, row, column = cell
         if table.layer is None or table.kind not in DESCRIPTIONS:
-            return table.kind.replace("_", " ")
+            return table.name.replace("_", " ")
         template = DESCRIPTIONS[table.kind]
         fields = {"who": self.unit_name(table.layer, row if "{source}" in template else column)}
         if "{output}" in template:
@@ -90,6 +82,8 @@ class Wording:
 
     def heading(self, stretch: Stretch, unit: int) -> str:
         table = stretch.tables[0]
+        if not self.lesson.layers:
+            return heading_of(self.describe(Cell(table)))
         assert table.layer is not None
         if table in (LOSS, OWN_LOSS):
             subject = self.say("{wrongness}")
@@ -102,7 +96,7 @@ class Wording:
         if stretch.phase == "update" and table.layer:
             subject += ": update"
         elif stretch.phase == "backward":
-            subject += self.say(": {slopes}" if is_parameter(table) else ": going back")
+            subject += self.say(": {slopes}" if table.is_parameter else ": going back")
         if stretch.row is not None and stretch.worked.shapes[table][0] > 1:
             subject = self.say("{patient} {n} · {what}", n=stretch.row + 1, what=subject)
         return capital(subject)
@@ -135,10 +129,11 @@ class Wording:
 
     def _phrase(self, step: Step) -> tuple[str, str]:
         table, role = step.cell.table, step.role or step.op
-        kind = "" if table.layer is None else table.kind
+        kind = table.kind
         alias = ALIASES.get(kind, kind)
         keys = f"{kind}.{role}", f"{alias}.{role}", kind if "fold" in role else step.role, alias
-        return next((PHRASES[key] for key in (*keys, role) if key in PHRASES), PHRASES[step.op])
+        plain = OPERATIONS[step.op].label, OPERATIONS[step.op].sentence
+        return next((PHRASES[key] for key in (*keys, role) if key in PHRASES), plain)
 
     def _operand(self, step: Step, operand: Operand) -> str:
         if operand.cell and operand.cell.table.layer is not None:
@@ -161,7 +156,7 @@ def _chain_links(step: Step) -> Formula | None:
     if step.role not in ("product", "chain") and step.cell.table.kind != "db":
         return None
     target, via = Quantity.of(step.cell), blame and Quantity.of(blame)
-    if not (target and via and target.kind[0] == via.kind[0] == "d") or step.op in (
+    if not (target and via and target.kind[:1] == via.kind[:1] == "d") or step.op in (
         "add",
         "divide",
     ):

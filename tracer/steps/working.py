@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import accumulate
 
@@ -14,13 +14,15 @@ from tracer.core.tree import (
     Dot,
     Fold,
     Formula,
+    Gather,
     Number,
     Op,
+    Role,
     Tensor,
-    Transpose,
+    nodes,
     op,
 )
-from tracer.nn.names import LAYOUTS, LOSS, Quantity, is_parameter
+from tracer.nn.names import LOSS, Quantity, counts_of, indices_of
 from tracer.runtime.lazy import Chain, Lazy, Made
 
 _LONGEST_SPELT_SUM = 4
@@ -90,11 +92,20 @@ def cell_symbol(worked: Pass[Decimal], cell: Cell) -> Tensor:
     """The cell as it appears in a formula: `w1_2_1`, or `scores_2` for an author's own table."""
     table = cell.table
     if quantity := Quantity.of(cell):
-        return Tensor(str(quantity.bare), updated=table.updated)
+        name = str(quantity.bare)
+        return (
+            replace(table, name=name, role=Role.NAME)
+            if table.layer is None
+            else Tensor(name, updated=table.updated)
+        )
     if table.layer is not None:
-        return Tensor(table.kind)
-    sides = zip(cell[1:], worked.shapes[table], strict=True)
-    return Tensor("_".join([table.kind, *(str(at + 1) for at, size in sides if size > 1)]))
+        return Tensor(table.name)
+    shape = worked.shapes[table] if table.shape is None else table.shape
+    indices = (
+        str(k) for k, size in zip(indices_of(shape, *cell[1:]), shape, strict=True) if size > 1
+    )
+    name = "_".join([table.name, *indices])
+    return replace(table, name=name, role=Role.NAME, shape=None)
 
 
 class Working(Walk[Operand], Lazy[Step]):
@@ -104,7 +115,7 @@ class Working(Walk[Operand], Lazy[Step]):
         self._count = self._folded = 0
         table = target.table
         result = self.evaluate(rule or worked.sheet[table], target.row, target.column)
-        if not self._count and (table.layer is None or table.kind in LAYOUTS):
+        if not self._count and (table.layer is None or table.of or counts_of(table)):
             self._write([Step(self, 0, "copy", (result,), result.value)])
         self._steps = Chain(self._parts)
 
@@ -120,7 +131,7 @@ class Working(Walk[Operand], Lazy[Step]):
     def cell(self, table: Tensor, row: int = 0, column: int = 0) -> Operand:
         cell = Cell(table, row, column)
         value, symbol = self.worked[cell], cell_symbol(self.worked, cell)
-        across_examples = is_parameter(self.target.table) or self.target.table == LOSS
+        across_examples = self.target.table.is_parameter or self.target.table == LOSS
         if across_examples and (quantity := Quantity.of(cell, self.shapes[table][0])):
             symbol = Tensor(str(quantity)) if quantity.example else symbol
         return Operand(value, symbol, Number(value), cell)
@@ -128,10 +139,10 @@ class Working(Walk[Operand], Lazy[Step]):
     def form(self, formula: Formula, row: int, column: int) -> Formula:
         return self.worked.form(formula, row, column)
 
-    def apply(self, node: Op | Fold, operands: Sequence[Operand]) -> Operand:
+    def apply(self, node: Op | Fold | Gather, operands: Sequence[Operand]) -> Operand:
         result = self.worked.apply(node, [operand.value for operand in operands])
         role = node.role if isinstance(node, Op) else f"fold_{node.op}"
-        if isinstance(node, Fold):
+        if not isinstance(node, Op):
             self._folded += 1
             if self._folded >= _LONGEST_SPELT_SUM:
                 operands = _so_far(operands[0].value, operands[0].line), operands[1]
@@ -168,7 +179,9 @@ class Working(Walk[Operand], Lazy[Step]):
         return running(len(products) - 1).as_operand
 
     def _factor(self, formula: Formula, row: int, column: int) -> Operand:
-        assert isinstance(formula, Tensor | Transpose | Number), "set compound factors aside first"
+        assert not any(isinstance(node, Op | Dot | Fold | Gather) for node in nodes(formula)), (
+            "set compound factors aside first"
+        )
         return self.evaluate(formula, row, column)
 
     def _write(self, steps: Lazy[Step] | list[Step]) -> None:

@@ -28,7 +28,7 @@ class Batches:
             Y: np.asarray(self._pile.targets, dtype),
         }
         self._size, self._in_epoch = lesson.batch_size, lesson.batches_in_epoch
-        self._dropping = {x.table("keep"): x for x in lesson.network.layers if x.dropout}
+        self._dropping = {x.table("keep"): x for x in lesson.dense.layers if x.dropout}
 
     def between(self, first: int, stop: int) -> Iterator[dict[Tensor, Array]]:
         for epoch in range(first // self._in_epoch, -(-stop // self._in_epoch)):

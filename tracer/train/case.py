@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from tracer.core.tree import Role
 from tracer.data.splits import Piles
 from tracer.lesson.edits import with_parameters
 from tracer.lesson.lesson import Example, Lesson, Resume
@@ -73,9 +74,9 @@ def case_of(lesson: Lesson, request: Request) -> Case:
 def _as_trained(fit: Fit, with_memory: bool, lesson: Lesson) -> Lesson:
     if not fit.updates:
         return lesson
-    wanted = {t: rows for t, rows in fit.state.items() if with_memory or t.kind in ("w", "b")}
+    wanted = {t: rows for t, rows in fit.state.items() if with_memory or t.role is not Role.MEMORY}
     state = {table: entered(rows, lesson.digits) for table, rows in wanted.items()}
-    memory = tuple((table, rows) for table, rows in state.items() if table.kind not in ("w", "b"))
+    memory = tuple((table, rows) for table, rows in state.items() if table.role is Role.MEMORY)
     return replace(with_parameters(lesson, state), resume=Resume(fit.trainer.updates, memory))
 
 

@@ -55,7 +55,7 @@ class Fit:
         dtype = np.float32 if lesson.data and is_large else np.float64
         self._start = {t: np.array(rows, float) for t, rows in starting_state(lesson).items()}
         self.trainer = Trainer(
-            lesson.network, lesson.training, self._start, lesson.resume.updates, dtype
+            lesson.dense, lesson.training, self._start, lesson.resume.updates, dtype
         )
         self.batches, self._in_epoch = Batches(lesson, dtype), lesson.batches_in_epoch
         self._answers: dict[Pile, Answers] = {}
@@ -117,7 +117,7 @@ class Fit:
 
     @cached_property
     def _starting_loss(self) -> float:
-        untrained = Trainer(self.lesson.network, self.lesson.training, self._start)
+        untrained = Trainer(self.lesson.dense, self.lesson.training, self._start)
         pile = self.piles.train
         return float(untrained.answer({X: pile.inputs, Y: pile.targets}).losses.mean())
 

@@ -15,16 +15,16 @@ from numpy.typing import ArrayLike, DTypeLike
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
 from tracer.core.arrays import Array, Program
-from tracer.core.tree import Sheet, Tensor
-from tracer.nn.names import LOSS, OWN_LOSS, RATE, UPDATE_NUMBER, X
+from tracer.core.tree import Role, Sheet, Tensor
+from tracer.nn.names import LOSS, OWN_LOSS, RATE, UPDATE_NUMBER, X, built_in
 from tracer.nn.network import Network
-from tracer.nn.optimisers import Training, companion, update_rules
+from tracer.nn.optimisers import Training, update_rules
 
 Batch = Mapping[Tensor, Array]
 Shapes = dict[Tensor, tuple[int, ...]]
 
 # An update treats every weight and bias alike, so they are updated together as one long row.
-_ALL = Tensor("w", 0)
+_ALL = built_in("w", 0)
 # A block of rows is still in the processor's cache when the backward pass comes for it.
 _BLOCK_ROWS = 512
 _MOST_LANES = min(os.cpu_count() or 1, 8)
@@ -55,16 +55,21 @@ class Trainer:
         self.network, self.updates, self.dtype = network, updates, dtype
         self.tables = {table: np.array(rows, dtype) for table, rows in start.items()}
         moving = {table: self.tables[table].shape for table in network.moving(training)}
-        flat = {companion(p, _ALL): _flatten(self.tables, p, moving, dtype) for p in ("", "v", "m")}
+        rules = update_rules(_ALL, training)
+        flat = {_ALL: _flatten(self.tables, moving, dtype)}
+        for memory in (replace(x, updated=False) for x in rules if x.role is Role.MEMORY):
+            letter = memory.name.removesuffix(_ALL.name)
+            flat[memory] = _flatten(
+                self.tables, {p.memory(letter): moving[p] for p in moving}, dtype
+            )
         self._parameters, *self._memory = flat.values()
         self._moving, self._lanes = moving, [_Lane(network, self.tables, moving, dtype)]
         self.tables = self._lanes[0].tables
-        self._gradient = flat[companion("d", _ALL)] = self._lanes[0].gradient
+        self._gradient = flat[_ALL.gradient] = self._lanes[0].gradient
         in_place = {table.next: row for table, row in flat.items()}
         self._number = np.zeros((1, 1), dtype)
         rate = np.full((1, 1), float(training.learning_rate), dtype)
         buffers = flat | in_place | {RATE: rate, UPDATE_NUMBER: self._number}
-        rules = update_rules(_ALL, training)
         self._update = Program(rules, buffers, rules, dtype)
         self._answering: dict[int, Program] = {}
 
@@ -138,16 +143,17 @@ class _Lane:
 
     def __init__(self, network: Network, tables: Batch, moving: Shapes, dtype: DTypeLike) -> None:
         self._network, self.tables, self._dtype = network, dict(tables), dtype
-        self.gradient = _flatten(self.tables, "d", moving, dtype)
-        self._gradients = [companion("d", table) for table in reversed(moving)]
+        self.gradient = _flatten(self.tables, {p.gradient: moving[p] for p in moving}, dtype)
+        self._gradients = [table.gradient for table in reversed(moving)]
         self._programs: dict[tuple[int, int, bool], Program] = {}
 
     def sweep(self, block: Batch, examples: int, with_loss: bool) -> float:
         """For some of a batch's `examples`: their share of its gradient, and of its loss."""
         if (key := (len(block[X]), examples, with_loss)) not in self._programs:
-            network = self._network
-            sheet = network.forward() | network.losses(examples) | network.backward(examples)
-            wanted = [*network.forward(), *[LOSS] * with_loss, *self._gradients]
+            network, rows = self._network, len(block[X])
+            sheet = network.graph(rows, examples).rules | network.backward(rows, examples)
+            wanted = [*network.forward(rows), LOSS] if with_loss else [*network.forward(rows)]
+            wanted += self._gradients
             self._programs[key] = _bind(sheet, self.tables, block, wanted, self._dtype)
         program = _run(self._programs[key], block)
         return float(program[LOSS][0, 0]) if with_loss else 0.0
@@ -158,12 +164,12 @@ def _one_thread() -> Any:
     return _libraries().limit(limits=1, user_api="blas")
 
 
-def _flatten(tables: dict[Tensor, Array], prefix: str, shapes: Shapes, dtype: DTypeLike) -> Array:
-    """One row that the tables with this prefix become views of, each column by column."""
+def _flatten(tables: dict[Tensor, Array], shapes: Shapes, dtype: DTypeLike) -> Array:
+    """One row that these tensors become views of, each column by column."""
     ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
     row = np.zeros(ends[-1], dtype)
-    for (parameter, shape), part in zip(shapes.items(), np.split(row, ends[:-1]), strict=True):
-        table, view = companion(prefix, parameter), part.reshape(shape, order="F")
+    for (table, shape), part in zip(shapes.items(), np.split(row, ends[:-1]), strict=True):
+        view = part.reshape(shape, order="F")
         view[:] = tables.get(table, 0)
         tables[table] = view
     return row[np.newaxis]

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from tracer.core.tree import Cell, Op
 from tracer.lesson.lesson import Lesson
-from tracer.nn.names import Quantity, match_matrix
+from tracer.nn.names import Quantity
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Question, Spot
 from tracer.steps.run import Run, Value, run_of
@@ -35,7 +35,7 @@ class Asked:
     @staticmethod
     def of_question(question: Question, on_screen: bool = False) -> Asked:
         page, step = question.page, question.step
-        own = step.cell.table.layer is None
+        own = not step.cell.table.in_model
         return Asked(
             question.name,
             page.lesson,
@@ -61,11 +61,11 @@ class Asked:
         if cell := (Cell(scope.own[name], *at) if name in scope.own else scope.own_cell(name)):
             answer, describe = scope.values(name)[index], Wording(scope.lesson).describe
             return Asked(name, scope.lesson, of_scope(scope), (0, cell), answer, describe)
-        return Asked.of_quantity(scope.lesson, quantities(scope.lesson, name)[index])
+        return Asked.of_quantity(scope.lesson, run_of(scope.lesson).quantities(name)[index])
 
     @property
     def in_network(self) -> bool:
-        return self.spot[1].table.layer is not None
+        return self.spot[1].table.in_model
 
     @property
     def is_large(self) -> bool:
@@ -73,9 +73,7 @@ class Asked:
 
     def rerun(self, change: Change = UNCHANGED, exact: bool = False) -> Rerun:
         """The pass that holds it."""
-        rerun = self.problem.rerun(change, self.spot[0], exact)
-        rerun.prepare(self.spot[1].table)
-        return rerun
+        return self.problem.rerun(change, self.spot[0], exact)
 
     def worked_out(self, change: Change, exact: bool = False) -> Decimal:
         return self.rerun(change, exact).afresh(self.spot[1])
@@ -102,7 +100,7 @@ def borrowed(problem: Problem) -> Iterator[tuple[Cell, Asked]]:
     """The cells of a page of work that are the network's, each as a question on the network."""
     page = problem.passes(0, False)
     for table in problem.borrowed:
-        for index, quantity in enumerate(quantities(problem.lesson, table.kind)):
+        for index, quantity in enumerate(run_of(problem.lesson).quantities(table.name)):
             cell = Cell(table, *divmod(index, page.shapes[table][1]))
             yield cell, Asked.of_quantity(problem.lesson, quantity)
 
@@ -113,13 +111,3 @@ def spot_of(run: Run, quantity: Quantity) -> Spot:
     if update and cell.table.next in run.written(update - 1).sheet:
         return update - 1, cell._replace(table=cell.table.next)
     return update, cell
-
-
-def quantities(lesson: Lesson, name: str) -> list[Quantity]:
-    """The quantity of that name, or each one of a matrix, row by row."""
-    if not (whole := match_matrix(name)):
-        return [Quantity.parse(name)]
-    (table, update), rows = whole, Scope(lesson).matrix(name)
-    cells = (Cell(table, r, c) for r in range(len(rows)) for c in range(len(rows[0])))
-    examples = run_of(lesson).examples(update)
-    return [quantity for cell in cells if (quantity := Quantity.of(cell, examples, update))]

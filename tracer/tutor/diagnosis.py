@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from tracer.core.decimals import WIDE, Exact
 from tracer.core.tree import op
-from tracer.nn.names import LAYOUTS, Layout
+from tracer.nn.names import Counts, counts_of
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
 from tracer.steps.run import Value
@@ -136,7 +136,7 @@ def _places(
 
 def _unit(spot: Spot) -> Hashable:
     update, (table, row, column) = spot
-    return update, table, row if LAYOUTS.get(table.kind) is Layout.PER_WEIGHT else column
+    return update, table, row if counts_of(table) is Counts.PER_WEIGHT else column
 
 
 _GROUPINGS: tuple[Callable[[Spot], Hashable], ...] = (

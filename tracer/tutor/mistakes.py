@@ -11,7 +11,8 @@ from decimal import Decimal
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
-from tracer.core.evaluate import Pass, shape_of
+from tracer.core.evaluate import Pass
+from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     ONE,
     ZERO,
@@ -21,14 +22,15 @@ from tracer.core.tree import (
     Forms,
     Formula,
     Op,
-    Pick,
     Tensor,
+    View,
     exp,
     op,
     rewrite,
     total,
 )
 from tracer.nn.activations import sigmoid
+from tracer.nn.names import built_in
 from tracer.tutor.rerun import Rule
 from tracer.tutor.roles import Reading, reading_of, rule_of
 
@@ -125,7 +127,7 @@ def _skipped_activation(node: Formula, site: Site) -> Formula | None:
         case Op("tanh", (score,)):
             return score
         case Op(role="softmax_share") if table.layer is not None:
-            return Tensor("z", table.layer)
+            return built_in("z", table.layer)
     return _sigmoid_of(node)
 
 
@@ -181,16 +183,14 @@ def _one_path(node: Formula, site: Site) -> Formula | None:
         case Dot(left, right) if site.gathers_blame:
             paths = shape_of(left, site.worked.shapes)[1]
             if k < paths > 1:
-                return _pick(left, row, k) * _pick(right, k, column)
+                return _pick(left, row, k, site) * _pick(right, k, column, site)
         case Op("subtract", (blame, _), "softmax_excess") if not k:
-            return blame * (1 - Tensor("a", table.layer))  # through its own share alone
+            return blame * (1 - built_in("a", table.layer))  # through its own share alone
     return None
 
 
-def _pick(grid: Formula, row: int, column: int) -> Formula:
-    if isinstance(grid, Tensor):
-        return Pick(Cell(grid, row, column))
-    return _pick(grid.T, column, row)
+def _pick(grid: Formula, row: int, column: int, site: Site) -> Formula:
+    return View((grid,), (1, 1), (row * shape_of(grid, site.worked.shapes)[1] + column,))
 
 
 def _updated_weights(node: Formula, site: Site) -> Formula | None:
@@ -220,7 +220,7 @@ def _no_learning_rate(node: Formula, site: Site) -> Formula | None:
 def _weight_for_input(node: Formula, site: Site) -> Formula | None:
     table = site.cell.table
     if isinstance(node, Dot) and table.kind == "dw" and table.layer is not None:
-        return total(node.left.T, Axis.DOWN).T * Tensor("w", table.layer)
+        return total(node.left.T, Axis.DOWN).T * built_in("w", table.layer)
     return None
 
 

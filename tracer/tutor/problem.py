@@ -6,8 +6,9 @@ from collections.abc import Callable, Container, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache
 
-from tracer.core.evaluate import Pass, Walk, shape_of
-from tracer.core.tree import Cell, Dot, Fold, Formula, Op, Tensor
+from tracer.core.evaluate import Pass, Walk
+from tracer.core.shapes import shape_of
+from tracer.core.tree import Cell, Dot, Fold, Formula, Gather, Op, Tensor
 from tracer.lesson.lesson import Lesson
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Spot
@@ -45,7 +46,7 @@ class Problem:
             before = None
             if self._follows_on(update):
                 before = self.rerun(change, update - 1, exact)
-                before.prepare(None)
+                before.finish()
             chain[update] = Rerun(self.passes(update, exact), update, change, before)
         return chain[update]
 
@@ -93,7 +94,7 @@ def of_run(run: Run) -> Problem:
 
 @lru_cache(maxsize=16)
 def of_scope(scope: Scope) -> Problem:
-    borrowed = [table for table in scope.written.given if table.kind not in scope.own]
+    borrowed = [table for table in scope.written.given if table.name not in scope.own]
     return Problem(scope.lesson, lambda _, x: scope.exact if x else scope.written, 0, borrowed)
 
 
@@ -115,7 +116,7 @@ class _Reader(Walk[None]):
     def cell(self, table: Tensor, row: int = 0, column: int = 0) -> None:
         self.cells[Cell(table, row, column)] = None
 
-    def apply(self, node: Op | Fold, operands: Sequence[None]) -> None:
+    def apply(self, node: Op | Fold | Gather, operands: Sequence[None]) -> None:
         pass
 
     def dot(self, node: Dot, row: int, column: int) -> None:

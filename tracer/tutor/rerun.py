@@ -18,20 +18,15 @@ from tracer.core.tree import (
     Cell,
     Fold,
     Formula,
+    Gather,
     Op,
-    Pick,
     Tensor,
     Transpose,
-    nodes,
-    tensors_in,
 )
-from tracer.nn.names import is_parameter
 from tracer.pages.worked import Spot
 from tracer.steps.working import Working
 
 Rule = Callable[[Pass[Decimal], Cell], Formula | None]  # a cell's other formula, if it has one
-
-_DEEPEST = 24  # tables in a chain, beyond which they are worked in order and not by recursion
 
 
 class Habit(NamedTuple):
@@ -72,22 +67,21 @@ class Rerun(Pass[Decimal]):
     ) -> None:
         super().__init__({}, {}, change.habit.arithmetic if change.habit else base.arithmetic)
         self.base, self.update, self.change, self.before = base, update, change, before
-        self.sheet, self.shapes = base.sheet, base.shapes
+        self.sheet, self.shapes, self.links = base.sheet, base.shapes, base.links
         self._values = {cell: number for (k, cell), number in change.pins if k == update}
         self._slips = {cell: rule for (k, cell), rule in change.slips if k == update}
         self._revised = tables_revised(base, change.everywhere) if change.everywhere else ()
         changed = {*self._revised, *(cell.table for cell in (*self._values, *self._slips))}
         if before:
-            changed |= {t for t in base.given if is_parameter(t) and t.next in before.stale}
-        self.stale = changed | set(base.sheet) if change.habit else _downstream(base, changed)
+            changed |= {t for t in base.given if t.is_parameter and t.next in before.stale}
+        self.stale = changed | set(base.sheet) if change.habit else base.links.reached_from(changed)
 
-    def prepare(self, goal: Tensor | None) -> None:
-        """Ready to be asked for a cell of this table or, with none, for the next pass's weights."""
-        wanted = [table for table in _upstream(self.base, goal) if table in self.stale]
-        if goal is None:
-            self.settle(table for table in wanted if table.updated or len(wanted) > _DEEPEST)
-        elif len(wanted) > _DEEPEST:
-            self.settle(table for table in wanted if table != goal)
+    def finish(self) -> None:
+        """Work out the next pass's weights now, so that it never recurses through this one."""
+        self.settle(table for table in self.sheet if table.updated)
+
+    def settle(self, tables: Iterable[Tensor]) -> None:
+        super().settle(table for table in tables if table in self.stale)
 
     def cell(self, table: Tensor, row: int = 0, column: int = 0) -> Decimal:
         if table not in self.stale:
@@ -102,6 +96,7 @@ class Rerun(Pass[Decimal]):
     def afresh(self, cell: Cell) -> Decimal:
         """The cell from its operands, whatever is pinned or noted for the cell itself."""
         if cell.table in self.sheet:
+            self.approach(cell.table)
             return self.evaluate(self.rule_at(cell), cell.row, cell.column)
         if self.before and cell.table.next in self.before.stale:
             return self.before.cell(cell.table.next, cell.row, cell.column)
@@ -127,7 +122,7 @@ class Rerun(Pass[Decimal]):
         """A student follows the form on the paper, wherever their own numbers have gone."""
         return self.base.form(formula, row, column)
 
-    def apply(self, node: Op | Fold, operands: Sequence[Decimal]) -> Decimal:
+    def apply(self, node: Op | Fold | Gather, operands: Sequence[Decimal]) -> Decimal:
         if node.op != "log10":  # the one key on a calculator that no right rule presses
             return super().apply(node, operands)
         self.arithmetic.apply("ln", operands)  # refuses what has no logarithm
@@ -137,30 +132,3 @@ class Rerun(Pass[Decimal]):
 @lru_cache(maxsize=2048)
 def tables_revised(base: Pass[Decimal], rule: Rule) -> frozenset[Tensor]:
     return frozenset(table for table in base.sheet if rule(base, Cell(table)))
-
-
-@lru_cache(maxsize=64)
-def _sources(base: Pass[Decimal]) -> dict[Tensor, frozenset[Tensor]]:
-    def used(rule: Formula) -> Iterable[Tensor]:
-        yield from tensors_in(rule)
-        yield from (node.cell.table for node in nodes(rule) if isinstance(node, Pick))
-
-    return {table: frozenset(used(rule)) for table, rule in base.sheet.items()}
-
-
-def _downstream(base: Pass[Decimal], changed: set[Tensor]) -> set[Tensor]:
-    stale = set(changed)
-    for table, sources in _sources(base).items() if changed else ():
-        if not sources.isdisjoint(stale):
-            stale.add(table)
-    return stale
-
-
-@lru_cache(maxsize=512)
-def _upstream(base: Pass[Decimal], goal: Tensor | None) -> list[Tensor]:
-    """The goal and the tables that it is worked out from, in the sheet's order."""
-    needed = {goal} if goal else {table for table in base.sheet if table.updated}
-    for table, sources in reversed(_sources(base).items()):
-        if table in needed:
-            needed |= sources
-    return [table for table in base.sheet if table in needed]

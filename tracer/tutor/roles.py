@@ -6,7 +6,8 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
-from tracer.core.evaluate import Pass, shape_of
+from tracer.core.evaluate import Pass
+from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     ONE,
     ZERO,
@@ -109,7 +110,7 @@ class Reading:
         meant = self._meant(meant.of) if isinstance(meant, Transpose) else meant
         if not isinstance(meant, Tensor):
             return ""
-        quantity, matrix = Quantity.match(meant.kind), match_matrix(meant.kind)
+        quantity, matrix = Quantity.match(meant.name), match_matrix(meant.name)
         return quantity.kind if quantity else matrix[0].kind if matrix else ""
 
     def _is_bias(self, products: Formula, added: Formula) -> bool:

@@ -99,7 +99,7 @@ def follow(reader: Reader, operand: Operand) -> None:
     origin = page.origin(index, operand)
     found: tuple[int, Page, int] | None = None if origin is None else (reader.number, page, origin)
     if cell := operand.cell:
-        name = page.name(page.place(index).update, cell) or cell.table.kind
+        name = page.name(page.place(index).update, cell) or cell.table.name
         found = found or (next(_places_of(reader, name), None) if Quantity.match(name) else None)
     reader.is_explaining = not found
     if found:

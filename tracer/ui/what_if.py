@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from tracer.core.numbers import read_number
-from tracer.core.tree import Cell, Tensor
+from tracer.core.tree import Cell
 from tracer.course.document import Document
 from tracer.lesson.edits import with_entry
-from tracer.nn.names import RATE, X, Y, is_parameter
+from tracer.nn.names import RATE, X, Y
 from tracer.refusal import Refusal, counted
 from tracer.ui.modes import Typing
 from tracer.ui.picker import Editor, Picker, weight_panels
@@ -32,8 +33,10 @@ def _nearest_given(reader: Reader) -> Cell | None:
         return None
     found: list[Cell] = []
     for cell in filter(None, (*(operand.cell for operand in line.step.operands), line.step.cell)):
-        if is_parameter(cell.table):
-            found.insert(0, cell._replace(table=Tensor(cell.table.kind[-1], cell.table.layer)))
+        if cell.table.is_parameter:
+            found.insert(
+                0, cell._replace(table=replace(cell.table.of or cell.table, updated=False))
+            )
         elif cell.table in (X, Y, RATE):
             found.append(cell)
     return found[0] if found else None

@@ -14,7 +14,7 @@ from tracer.core.evaluate import Matrix, Pass
 from tracer.core.tree import Cell, Sheet, Tensor
 from tracer.lesson.edits import with_parameters
 from tracer.lesson.lesson import Example, Lesson, Row
-from tracer.nn.names import X, Y
+from tracer.nn.names import X, Y, built_in
 from tracer.nn.network import Dense, Network
 from tracer.steps.run import run_of
 
@@ -37,7 +37,7 @@ def reseeded(lesson: Lesson, seed: int, pins: Pins) -> Lesson:
     """For data and wide networks: new starting weights, and for data a new split."""
     if lesson.data and (pins.touch(X) or pins.touch(Y)):
         return lesson
-    tables = (Tensor("w", number) for number in range(1, len(lesson.layers) + 1))
+    tables = (built_in("w", number) for number in range(1, len(lesson.layers) + 1))
     layers = (
         replace(layer, weights=lesson.parameters[w] if pins.touch(w) else None)
         for layer, w in zip(lesson.layers, tables, strict=True)
@@ -97,7 +97,7 @@ def _key(lesson: Lesson, table: Tensor, row: int) -> Hashable:
     if table in (X, Y):
         example = lesson.examples[row]
         return table, example.inputs, table == Y and example.target
-    weights = lesson.parameters[Tensor("w", table.layer)]
+    weights = lesson.parameters[built_in("w", table.layer)]
     return table, row, weights, lesson.parameters[table]
 
 
@@ -123,7 +123,7 @@ class _Drawing:
     def __init__(
         self, lesson: Lesson, uniform: Callable[[], float], pins: Pins, shared: Shared
     ) -> None:
-        self.network, self.uniform, self.original = lesson.network, uniform, _tables(lesson)
+        self.network, self.uniform, self.original = lesson.dense, uniform, _tables(lesson)
         rules = {table: rule for sheet in _forward(self.network) for table, rule in sheet.items()}
         authors = Pass(rules, self.original, Exact())
         self.gates = {

@@ -64,7 +64,7 @@ def learning_flaws(lesson: Lesson, must_improve: bool) -> int:
     """A count of layers that barely learn, units that get no blame, and a step that overshoots."""
     run = Run(lesson)
     worked, flaws = run.exact(), 0
-    for depth, layer in enumerate(reversed(run.network.layers)):
+    for depth, layer in enumerate(reversed(run.lesson.dense.layers)):
         steepest = max(slope.copy_abs() for row in worked.whole(layer.table("dw")) for slope in row)
         flaws += steepest < _LEAST_SLOPES[min(depth, 2)]
         if depth and not layer.dropout:

@@ -54,7 +54,7 @@ class _Chain:
         for later, stage in pairwise(reversed(self.links.stages)):
             told = stage if len(stage) <= 2 else stage[:1]
             for cell in told:
-                self.script.heading = f"Back to {letter(cell).kind}"
+                self.script.heading = f"Back to {letter(cell).name}"
                 self._go_back(cell, self.links.readers(cell, later))
             if len(told) < len(stage):
                 self._the_others(stage[1:])
@@ -64,8 +64,8 @@ class _Chain:
 
     def _overview(self) -> None:
         script, stages = self.script, self.links.stages
-        script.heading = f"From {letter(self.start).kind} to the " + script.say("{wrongness}")
-        ends = (dict.fromkeys(letter(c).kind for c in (s[0], s[-1])) for s in stages)
+        script.heading = f"From {letter(self.start).name} to the " + script.say("{wrongness}")
+        ends = (dict.fromkeys(letter(c).name for c in (s[0], s[-1])) for s in stages)
         blocks = [paragraph(" → ".join("…".join(names) for names in ends), "strong")]
         if self.run.examples() > 1:
             one = "We follow {patient} {n} first, and take in the whole batch at the end."
@@ -153,7 +153,7 @@ class _Chain:
         script.step(why, Rows(header, _cut_short(rows, count)))
         shares = [self._near(self.links.share(k)) for k in range(min(count, LONGEST_SUM))]
         summed: Formula = reduce(operator.add, [*shares, *[Tensor("…")] * (count > len(shares))])
-        mean = self.run.network.reduction == "mean"
+        mean = self.run.lesson.dense.reduction == "mean"
         why = "The batch's {wrongness} is the {how} of theirs, so its rate is the {how} too."
         script.step(
             script.say(why, how="mean" if mean else "sum"),
@@ -164,7 +164,7 @@ class _Chain:
 
     def _close(self) -> None:
         script, sweep, cell = self.script, sweep_of(self.run), gradient_cell(self.start)
-        name, engine = letter(cell).kind, self.run.exact()[cell]
+        name, engine = letter(cell).name, self.run.exact()[cell]
         script.heading = "The verdict"
         sentence = f"The chain gives {shown(sweep[self.start])}, and the engine's {name} is "
         sentence += shown(engine)

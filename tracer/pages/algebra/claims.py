@@ -97,7 +97,7 @@ def _work_through(
         cells = sorted(cell for cell in values if cell.table == table and cell not in free)
         blocks: list[Block] = []
         for cell in cells[:_MOST_CELLS]:
-            rule = forward_rule(run.network, table, examples)
+            rule = forward_rule(lesson.dense, table, examples)
             spelt = spelling.evaluate(rule, cell.row, cell.column)
             line = equals(letter(cell, examples), spelt)
             if isinstance(values[cell], Number) and spelt != values[cell]:

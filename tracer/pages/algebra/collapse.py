@@ -13,7 +13,7 @@ from tracer.core.evaluate import Matrix, Pass
 from tracer.core.tree import Axis, Cell, Dot, Formula, Tensor, equals, rewrite
 from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.losses import CROSS_ENTROPIES
-from tracer.nn.names import X
+from tracer.nn.names import X, built_in
 from tracer.nn.network import Network
 from tracer.pages.algebra.lines import show
 from tracer.pages.algebra.showing import Script, shown
@@ -30,7 +30,7 @@ Numbers = dict[Tensor, Matrix]
 
 
 def write(script: Script, run: Run, claimed: bool) -> None:
-    layers = tuple(replace(layer, dropout=Decimal(0)) for layer in run.network.layers)
+    layers = tuple(replace(layer, dropout=Decimal(0)) for layer in run.lesson.dense.layers)
     network, last = Network(layers), layers[-1]
     # An exit that turns scores into chances is kept; it is the layers before it that merge.
     keeps_exit = len(layers) > 1 and last.activation in CROSS_ENTROPIES
@@ -157,13 +157,13 @@ def _show_counterexample(script: Script, network: Network, end: Tensor, own: Num
             script.step("So we only need to find unequal steps.", paragraph(script.say(rule)))
             whose = "Take this lesson's own {dials}."
             if numbers is not own:
-                first = "1" if numbers[Tensor("w", 1)][0][0] == 1 else "1 (2 for first {clerks})"
+                first = "1" if numbers[built_in("w", 1)][0][0] == 1 else "1 (2 for first {clerks})"
                 whose = f"Set every {{dial}} to {first} and any {{nudge}} to 0."
             rows = tuple(
                 (Span(_vector(given), "strong"), Span(shown(output, 4)), Span(rise))
                 for given, output, rise in zip(inputs, outputs, ["", *rises], strict=True)
             )
-            table = Rows(("inputs", letter(Cell(end, 0, unit)).kind, "step"), rows)
+            table = Rows(("inputs", letter(Cell(end, 0, unit)).name, "step"), rows)
             why = (
                 f"The inputs go up in equal steps, but the result moves {' and then '.join(rises)}."
             )

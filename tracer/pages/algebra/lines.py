@@ -25,11 +25,13 @@ _USUAL_REASONS = {
 
 
 def write_built_in(script: Script, lesson: Lesson, names: Iterable[str]) -> None:
-    network = lesson.network if lesson.layers else None
+    network = lesson.dense if lesson.layers else None
     wanted = [
         each
         for name in names
-        for each in (derivations.used_by(run_of(lesson).network) if name == "network" else [name])
+        for each in (
+            derivations.used_by(run_of(lesson).lesson.dense) if name == "network" else [name]
+        )
     ]
     for name in dict.fromkeys(wanted):
         for derivation in derivations.derive(name, network):

@@ -11,7 +11,7 @@ from tracer.content.blocks import Beat, Line, Paragraph, Span
 from tracer.content.figures import Figure
 from tracer.core.tree import Axis, Cell, Tensor
 from tracer.lesson.lesson import Lesson
-from tracer.nn.names import LAYOUTS, Layout, Quantity, Y, match_matrix
+from tracer.nn.names import Counts, Quantity, Y, counts_of
 from tracer.pages.fields import Name, OneOf, Several, key, whole_number
 from tracer.pages.matrices import MatrixView
 from tracer.pages.network_figures import Moment, tones_of
@@ -29,10 +29,10 @@ from tracer.steps.working import Step
 VIEWS = ("network", "rows", "columns")
 MOST_REPEATED_PRODUCTS = 200_000  # in a page of several updates, each of which is worked in full
 
-_SIDES: dict[Layout | None, tuple[str, ...]] = {
-    Layout.OUTSIDE: ("{patients}", "inputs"),
-    Layout.PER_UNIT: ("{patients}", "{clerks}"),
-    Layout.PER_WEIGHT: ("{clerks}", "inputs"),
+_SIDES: dict[Counts | None, tuple[str, ...]] = {
+    Counts.OUTSIDE: ("{patients}", "inputs"),
+    Counts.PER_UNIT: ("{patients}", "{clerks}"),
+    Counts.PER_WEIGHT: ("{clerks}", "inputs"),
 }
 
 
@@ -64,8 +64,7 @@ class TracePage(WorkedPage):
         if spec.updates > 1 and spec.updates * products(lesson) > MOST_REPEATED_PRODUCTS:
             raise Refusal("this network is too large to trace several updates on one page")
         phases = PHASES if "all" in spec.trace else spec.trace
-        named = filter(None, map(Quantity.match, (*spec.ask, *spec.include)))
-        also = {quantity.cell().table for quantity in named}
+        also = {tensor for name in (*spec.ask, *spec.include) for tensor in self._tensors(name)}
         parts = [part for k in self.updates for part in self._parts(self.run, k, phases, also)]
         if not parts:
             raise Refusal("with no target and no loss there is only a forward pass to trace")
@@ -73,13 +72,21 @@ class TracePage(WorkedPage):
         super().__init__(spec, Scope(lesson), title, parts)
         self.phases = tuple(dict.fromkeys(s.phase for s in self.stretches.values()))
 
+    def _tensors(self, name: str) -> set[Tensor]:
+        try:
+            return {
+                quantity.cell().table for quantity in self.run.quantities(name.partition("@")[0])
+            }
+        except Refusal:  # it is refused where it is asked, with its own line
+            return set()
+
     def _parts(
         self, run: Run, update: int, phases: tuple[str, ...], also: set[Tensor]
     ) -> Iterator[Stretch | list[Beat]]:
-        output = run.network.layers[-1].output
+        output = run.lesson.dense.layers[-1].output if run.lesson.layers else None
         for stretch in trace(run, update, phases, also):
             yield stretch
-            if output in stretch.tables:
+            if output and output in stretch.tables:
                 yield [self._verdict(stretch, output)]
 
     def _verdict(self, stretch: Stretch, output: Tensor) -> Beat:
@@ -118,13 +125,8 @@ class TracePage(WorkedPage):
         return self.run.exact(update)[cell]
 
     def named(self, name: str) -> list[Spot]:
-        if whole := match_matrix(name):
-            table, update = whole
-            rows = Scope(self.run.lesson).matrix(name)
-            cells = [Cell(table, r, c) for r in range(len(rows)) for c in range(len(rows[0]))]
-        else:
-            quantity = Quantity.parse(name)
-            cells, update = [self.run.locate(quantity)], quantity.update
+        quantities = self.run.quantities(name)
+        cells, update = list(map(self.run.locate, quantities)), quantities[0].update
         if update and cells[0].table in self.run.written(update).given:  # made by the update before
             return [(update - 1, cell._replace(table=cell.table.next)) for cell in cells]
         return [(update, cell) for cell in cells]
@@ -139,7 +141,7 @@ class TracePage(WorkedPage):
         def known(cell: Cell) -> bool:
             if steps := self.steps_of(stretch.update, cell):
                 return steps[-1] <= reached
-            return _phase_of(cell.table) < PHASES.index(self.phases[0])
+            return PHASES.index(cell.table.phase) < PHASES.index(self.phases[0])
 
         example = stretch.row or 0
         if stretch.phase == "loss" and stretch.worked.shapes[stretch.tables[0]][0] == 1:
@@ -153,6 +155,8 @@ class TracePage(WorkedPage):
         return replace(moment, step=step, example=example, tones=tones_of(step))
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
+        if not self.lesson.layers:
+            return ()
         if matrices := self.matrices(index, self.spec.view, hidden):
             return tuple(matrices.grids())
         return self.moment(index, hidden).figures()
@@ -165,13 +169,8 @@ class TracePage(WorkedPage):
 
     def _sides(self, table: Tensor) -> tuple[str, ...]:
         """What a matrix's rows and columns stand for."""
-        sides = _SIDES.get(LAYOUTS.get(table.kind), ())
+        sides = _SIDES.get(counts_of(table), ())
         return tuple(map(self.wording.say, ("{patients}", "outputs") if table == Y else sides))
-
-
-def _phase_of(table: Tensor) -> int:
-    marks = True, "loss" in table.kind, table.kind[0] == "d", table.updated
-    return max(phase for phase, applies in enumerate(marks) if applies)
 
 
 def products(lesson: Lesson) -> int:

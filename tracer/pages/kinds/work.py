@@ -9,12 +9,12 @@ from typing import Annotated
 
 from tracer.content.blocks import Beat, Line, Maths, Paragraph, Rows, Span
 from tracer.content.figures import Figure, Grid
-from tracer.core.evaluate import shape_of
 from tracer.core.numbers import pretty
+from tracer.core.shapes import shape_of
 from tracer.core.tree import Cell, Dot, Formula, Op, Tensor, equals, rewrite, tensors_in
 from tracer.lesson.lesson import Lesson
 from tracer.notation.typeset import inline
-from tracer.pages.entries import Entry, EntrySheet
+from tracer.pages.entries import EntryKeys, EntrySheet
 from tracer.pages.fields import OrBare, key
 from tracer.pages.matrices import MatrixView
 from tracer.pages.network_figures import tones_of
@@ -36,7 +36,7 @@ Part = Stretch | list[Beat]
 
 
 class Spec(PageSpec):
-    work: dict[str, Annotated[Entry, OrBare("value")]] = key(
+    work: dict[str, Annotated[EntryKeys, OrBare("value")]] = key(
         "A page of arithmetic: names, in order, each with a value or a formula.",
         min_length=1,
         max_length=MOST_ENTRIES,
@@ -69,7 +69,7 @@ class WorkPage(WorkedPage):
         self._entry_of_part = [names[0], *(name for name, _ in parts), names[-1]]
         super().__init__(spec, self.scope, "Work", (part for _, part in parts))
 
-    def _parts(self, name: str, entry: Entry) -> Iterator[Part]:
+    def _parts(self, name: str, entry: EntryKeys) -> Iterator[Part]:
         for text in (entry.title, entry.why, *entry.rows, *entry.columns):
             self._say(text)  # so that a bad placeholder is refused now, with its line
         with under("slips"):
@@ -124,7 +124,7 @@ class WorkPage(WorkedPage):
         sides = ([Span(pretty(number)) for number in side] for side in (left, right))
         pairs = zip_longest(*sides, fillvalue=Span("none", "bad"))
         rows = tuple((Span(f"pair {k}"), *pair) for k, pair in enumerate(pairs, 1))
-        names = (tensors_in(side)[0].kind for side in (misfit.left, misfit.right))
+        names = (tensors_in(side)[0].name for side in (misfit.left, misfit.right))
         header = ("", *(self._title(n) if n in self.spec.work else n for n in names))
         spare = counted(abs(len(left) - len(right)), "number")
         said = Span(f"{len(left)} against {len(right)}: {spare} with no partner.", "strong")
@@ -138,7 +138,7 @@ class WorkPage(WorkedPage):
         return self._say(self.spec.work[name].title) or name.replace("_", " ")
 
     def _labels(self, table: Tensor, axis: int) -> Callable[[int], str] | None:
-        entry = self.spec.work.get(table.kind)
+        entry = self.spec.work.get(table.name)
         labels = entry and (entry.rows, entry.columns)[axis]
         return (lambda k: self._say(labels[k])) if labels else None
 
@@ -152,11 +152,11 @@ class WorkPage(WorkedPage):
         )
 
     def name(self, update: int, cell: Cell) -> str | None:
-        is_entry = cell.table.kind in self.spec.work
-        return cell_symbol(self.scope.written, cell).kind if is_entry else None
+        is_entry = cell.table.name in self.spec.work
+        return cell_symbol(self.scope.written, cell).name if is_entry else None
 
     def describe(self, cell: Cell) -> str:
-        name = cell.table.kind
+        name = cell.table.name
         return self._describe(cell, name) if name in self.spec.work else name
 
     def _describe(self, cell: Cell, owner: str) -> str:
@@ -167,7 +167,7 @@ class WorkPage(WorkedPage):
         return self._say(self.spec.work[self._entries.worked_for[cell.table]].why)
 
     def foreseen(self, cell: Cell) -> list[tuple[Value, str]]:
-        entry, found = self.spec.work.get(cell.table.kind), []
+        entry, found = self.spec.work.get(cell.table.name), []
         for text, said in entry.slips.items() if entry else ():
             formula = read_formula(text)
             written, exact = (self.scope.evaluate(formula, x, cell) for x in (False, True))
@@ -203,7 +203,7 @@ class WorkPage(WorkedPage):
             return tuple(MatrixView(line.step, shown, labels=self._labels).grids())
         used = tensors_in(self._entries.formulas.get(name, Tensor(name)))
         used += [Tensor(name)] * (not self.spec.work[name].at_once)  # else it is on the paper
-        used = [table for table in dict.fromkeys(used) if table.kind in self.spec.work]
+        used = [table for table in dict.fromkeys(used) if table.name in self.spec.work]
         if matrices := list(filter(is_matrix, used)):
             return tuple(self._matrix(table, shown) for table in matrices)
         names = [*self.spec.work]
@@ -222,6 +222,6 @@ class WorkPage(WorkedPage):
             "So far",
             (len(tables), 1),
             lambda row, _: shown(Cell(tables[row])),
-            lambda row: self._title(tables[row].kind),
+            lambda row: self._title(tables[row].name),
             focus=(len(tables) - 1, 0),
         )

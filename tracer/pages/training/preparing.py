@@ -74,7 +74,7 @@ def answer_grid(label: str, step: Step, hidden: bool) -> Grid:
     tables = [*worked.given, *worked.sheet]
     live, tones = tables.index(step.cell.table), tones_of(step)
     is_written = step.completes and not hidden
-    names = ["scaled" if table == Y else table.kind for table in tables]
+    names = ["scaled" if table == Y else table.name for table in tables]
 
     def cell(row: int, _: int) -> Span:
         at = Cell(tables[row])

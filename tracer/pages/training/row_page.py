@@ -144,7 +144,7 @@ class RowPage(trace.TracePage):
         for part in super()._parts(run, update, phases, also):
             yield part
             if self._target and isinstance(part, list):  # the verdict
-                self._output = Cell(run.network.layers[-1].output)
+                self._output = Cell(run.lesson.dense.layers[-1].output)
                 output = run.written(update)[self._output]
                 worked = self._measured.own_units(output, run.lesson.digits)
                 self._read_back = [

@@ -13,7 +13,7 @@ from functools import lru_cache
 from math import ceil, isqrt
 from typing import Any, TypeAlias
 
-from mpmath.ctx_iv import MPIntervalContext  # type: ignore[import-untyped]
+from mpmath.ctx_iv import MPIntervalContext
 
 Value: TypeAlias = Any  # a Fraction or an interval
 

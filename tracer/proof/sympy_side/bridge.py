@@ -87,7 +87,7 @@ class Algebra:
 
     def symbol(self, letter: Formula) -> Expr:
         named = isinstance(letter, Tensor) and letter.layer is None
-        name = letter.kind if named and isinstance(letter, Tensor) else repr(letter)
+        name = letter.name if named and isinstance(letter, Tensor) else repr(letter)
         nature = {"positive" if name in self.positive else "real": True}
         symbol = sympy.Symbol(name, **({"commutative": False} if self.matrices else nature))
         self.letters[symbol] = letter

@@ -118,7 +118,7 @@ class _Derivation:
     def _follows(self, sides: tuple[Formula, ...]) -> Finding:
         step = sides if len(sides) == 2 else (self.before[-1], *sides)
         if name := self._implicit(step):
-            how = f"nothing says how {name.kind} moves; give it a formula, as {name.kind} = …"
+            how = f"nothing says how {name.name} moves; give it a formula, as {name.name} = …"
             return Finding("undecided", doubt=how)
         finding = self._decide(step)
         if finding.status != "verified" and self.earlier:

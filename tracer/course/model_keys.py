@@ -1,0 +1,86 @@
+"""The entries under `model` in a lesson file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import PlainValidator, WithJsonSchema
+
+from tracer.core.grammar import parse
+from tracer.core.numbers import read_number
+from tracer.core.views import allowed
+from tracer.nn.custom import Entry, model_functions
+from tracer.pages.entries import MOST_TYPED_AXES, EntryKeys, Numbers, Value
+from tracer.pages.fields import Several, choose, key, number, whole_number
+from tracer.refusal import Fault, Refusal
+
+
+def _init(typed: Any) -> str | Decimal:
+    if isinstance(typed, str) and typed[:1].isalpha():
+        return choose(typed, ("glorot", "he"))
+    if (reach := number(typed)) < 0:
+        raise ValueError("needs glorot, he, or a positive number r for weights from −r to r")
+    return reach
+
+
+Init = Annotated[
+    str | Decimal,
+    PlainValidator(_init),
+    WithJsonSchema({"anyOf": [{"enum": ["glorot", "he"]}, {"type": "number"}]}),
+]
+
+
+class ModelEntryKeys(EntryKeys):
+    value: Value | None = key(  # type: ignore[assignment]
+        "A number, a nested list of up to four axes, or a formula of earlier entries.", None
+    )
+    learn: bool = key("True if an update moves it.", False)
+    shape: Several[Annotated[int, whole_number(1)]] = key(
+        "In place of `value`: learnt numbers of this shape, drawn from the seed.",
+        (),
+    )
+    init: Init = key("How a `shape` is drawn: `glorot`, `he`, or r for uniform ±r.", "glorot")
+
+
+def entries_of(keys: Mapping[str, ModelEntryKeys]) -> tuple[Entry, ...]:
+    entries, faults = [], list[Fault]()
+    for name, entry in keys.items():
+        try:
+            entries.append(_entry(name, entry))
+        except Refusal as refusal:
+            faults += refusal.under("model", name).faults
+    if faults:
+        raise Refusal(*faults)
+    return tuple(entries)
+
+
+def _entry(name: str, keys: ModelEntryKeys) -> Entry:
+    if not name.isidentifier():
+        raise Refusal(f'"{name[:40]}" cannot be a name; use letters, digits and _')
+    if not keys.fits:
+        raise Refusal("`fits: false` is for a `work` page; every entry of a model must fit")
+    if (keys.value is None) == (not keys.shape):
+        raise Refusal(f"{name} needs either a `value` or a `shape`")
+    if keys.value is None:
+        if len(keys.shape) > MOST_TYPED_AXES:
+            raise Refusal(f"a shape has at most {MOST_TYPED_AXES} axes")
+        if "learn" in keys.model_fields_set and not keys.learn:
+            raise Refusal("numbers drawn for a `shape` are always learnt; leave out `learn`")
+        return Entry(name, None, allowed(keys.shape), None, True, keys.init)
+    if "init" in keys.model_fields_set:
+        raise Refusal("`init` goes with `shape`; leave it out")
+    if isinstance(value := _as_numbers(keys.value), Numbers):
+        return Entry(name, None, allowed(value.shape), value.rows, keys.learn)
+    if keys.learn:
+        raise Refusal(f"{name} is worked out, so it cannot be learnt; put `learn` on its numbers")
+    return Entry(name, parse(value, model_functions()))
+
+
+def _as_numbers(value: Numbers | str) -> Numbers | str:
+    """In a model, 1/3 is a number and not a division to be worked."""
+    with suppress(ValueError):
+        return Numbers(((read_number(value),),), ()) if isinstance(value, str) else value
+    return value

@@ -1,0 +1,277 @@
+"""An author's own model: named numbers and formulas, with one tensor for each operation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property, partial
+from itertools import count
+from math import prod
+
+from tracer.core.backward import Path
+from tracer.core.evaluate import Matrix
+from tracer.core.functions import Lowering
+from tracer.core.grammar import FUNCTIONS, Function
+from tracer.core.shapes import shape_of, spoken
+from tracer.core.tree import (
+    ONE,
+    Axis,
+    Call,
+    Dot,
+    Formula,
+    Role,
+    Shape,
+    Sheet,
+    Tensor,
+    enter_rule,
+    layout_of,
+    nodes,
+    total,
+)
+from tracer.core.views import Shaped, selected
+from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.losses import CROSS_ENTROPIES, Exit, loss_for
+from tracer.nn.model import Graph, Model
+from tracer.nn.names import LOSS, OWN_LOSS, X, Y, entry_cell
+from tracer.refusal import Fault, Refusal, counted, suggestion
+
+MOST_ENTRIES = 1000
+MOST_OPERATIONS = 20_000_000  # in one forward pass
+OWN = "own"  # the name of a loss that is an entry
+
+
+def model_functions() -> dict[str, Function]:
+    """An activation stays whole until it is lowered, so that it keeps its declared slope."""
+    return FUNCTIONS | {name: (1, partial(_called, name)) for name in ACTIVATIONS}
+
+
+def _called(name: str, operand: Formula) -> Call:
+    return Call(name, (operand,))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A `formula`, or numbers of a `shape`. Learnt ones that are left out are drawn by `init`."""
+
+    name: str
+    formula: Formula | None = None
+    shape: Shape = ()
+    numbers: Matrix | None = None
+    learn: bool = False
+    init: str | Decimal = "glorot"
+
+    @property
+    def tensor(self) -> Tensor:
+        """Of an entry that has no formula."""
+        role = Role.PARAMETER if self.learn else Role.CONSTANT
+        return Tensor(self.name, role=role, shape=self.shape)
+
+    @property
+    def activation(self) -> str:
+        """The one that its formula ends with."""
+        is_one = isinstance(self.formula, Call) and self.formula.name in ACTIVATIONS
+        return self.formula.name if is_one and isinstance(self.formula, Call) else "linear"
+
+
+@dataclass(frozen=True)
+class Custom(Model):
+    """With `inputs`, the batch is X, and with `targets` also Y. `loss` is `OWN` or a named one."""
+
+    entries: tuple[Entry, ...]
+    inputs: int = 0
+    targets: int = 0
+    loss: str | None = None
+    reduction: str = "mean"
+
+    @property
+    def parameters(self) -> list[Tensor]:
+        return [entry.tensor for entry in self.entries if entry.learn]
+
+    @property
+    def weight_count(self) -> int:
+        return max(1, sum(prod(entry.shape) for entry in self.entries if entry.learn))
+
+    @cached_property
+    def _built(self) -> dict[int, Builder]:
+        return {}
+
+    def built(self, rows: int) -> Builder:
+        if rows not in self._built:
+            self._built[rows] = Builder(self, rows)
+        return self._built[rows]
+
+    def graph(self, rows: int, examples: int | None = None) -> Graph:
+        assert examples in (None, rows), "an author's formulas may mix the rows of a batch"
+        return self.built(rows).graph
+
+    def backward(self, rows: int, examples: int | None = None) -> Sheet:
+        entries = self.built(rows).entries.values()
+        others = tuple(tensor for tensor in entries if tensor != LOSS)
+        start = LOSS.gradient
+        return {start: ONE} | self.graph(rows, examples).backward(LOSS, start, also=others)
+
+
+class Builder(Lowering):
+    """`entries` has the tensor of each name, and `owners` the entry that each rule is part of."""
+
+    def __init__(self, model: Custom, rows: int) -> None:
+        self.graph, self._model = Graph(), model
+        self.entries: dict[str, Tensor] = {}
+        self.owners: dict[Tensor, str] = {}
+        self._shapes: dict[Tensor, Shape] = {}
+        self._layouts = dict(self.graph.given)
+        self._activated: dict[Tensor, tuple[str, Tensor]] = {}
+        self._operations = 0
+        for name, tensor, width in (("X", X, model.inputs), ("Y", Y, model.targets)):
+            if width:
+                self._give(name, tensor, (rows, width))
+        for entry in model.entries:
+            try:
+                self._add(entry)
+            except Refusal as refusal:
+                raise refusal.under("model", entry.name) from None
+        if model.loss not in (None, OWN):
+            self._add_named_loss(rows)
+
+    def shape(self, name: str) -> Shape:
+        return self._shapes[self.entries[name]]
+
+    def _give(self, name: str, tensor: Tensor, shape: Shape) -> None:
+        self.entries[name], self._shapes[tensor] = tensor, shape
+        self.graph.given[tensor] = self._layouts[tensor] = layout_of(shape)
+
+    def _add(self, entry: Entry) -> None:
+        if entry.name in self.entries:
+            raise Refusal(f"{entry.name} already holds the batch; give this entry another name")
+        if entry.formula is None:
+            if entry.name == "loss":
+                raise Refusal("the loss must be a formula of earlier entries")
+            self._give(entry.name, entry.tensor, entry.shape)
+            return
+        self._entry, self._numbers = entry, count(1)
+        self._parts: dict[Formula, Shaped] = {}
+        result = self.lower(entry.formula)
+        if not (isinstance(result.formula, Tensor) and result.formula.name == entry.name):
+            result = self._store(result, None)
+        assert isinstance(result.formula, Tensor)
+        self.entries[entry.name] = result.formula
+
+    def named(self, name: str) -> Shaped:
+        if tensor := self.entries.get(name):
+            return Shaped(tensor, self._shapes[tensor])
+        if found := entry_cell(
+            name, {x: self.shape(x) for x in self.entries if name.startswith(x)}
+        ):
+            return selected(self.named(found[0]), found[1])
+        if name == self._entry.name:
+            raise Refusal(f"{name} is made from itself; a formula may use only earlier entries")
+        if any(entry.name == name for entry in self._model.entries):
+            raise Refusal(
+                f"{name} comes later, and a formula may use only earlier entries; move it up, "
+                "or break the cycle if they are made from each other"
+            )
+        if name in ("X", "Y"):
+            raise Refusal(f"there is no {name}; it comes from `examples` or `data`")
+        advice = suggestion(name, self.entries) if self.entries else "give it an entry first"
+        raise Refusal(f'there is no "{name[:40]}" in this model; {advice}')
+
+    def numbers(self, name: str) -> Sequence[Decimal] | None:
+        self.named(name)
+        fixed = (x.numbers for x in self._model.entries if x.name == name and not x.learn)
+        rows = next(fixed, None)
+        return [number for row in rows for number in row] if rows else None
+
+    def lower(self, typed: Formula) -> Shaped:
+        """A part that a formula repeats is worked out once."""
+        if typed not in self._parts:
+            self._parts[typed] = super().lower(typed)
+        return self._parts[typed]
+
+    def kept(self, result: Shaped, typed: Formula) -> Shaped:
+        return self._store(result, None if typed == self._entry.formula else typed)
+
+    def call(self, call: Call) -> Shaped:
+        if call.name not in ACTIVATIONS:
+            return super().call(call)
+        (typed,), rule = call.arguments, ACTIVATIONS[call.name]
+        score = self.lower(typed)
+        z = (
+            score.formula
+            if isinstance(score.formula, Tensor)
+            else self._store(score, typed).formula
+        )
+        result = self.kept(Shaped(rule.forward(z), score.shape), call)
+        a = result.formula
+        assert isinstance(z, Tensor) and isinstance(a, Tensor)
+        self.graph.declared[a] = partial(_back_through, call.name, z, a)
+        self._activated[a] = call.name, z
+        return result
+
+    def _store(self, result: Shaped, meaning: Formula | None) -> Shaped:
+        """With no `meaning`, it is the entry itself."""
+        name, is_loss = self._entry.name, self._entry.name == "loss"
+        role = Role.LOSS if is_loss else Role.VALUE
+        if meaning is not None:
+            name = f"{name} part {next(self._numbers)}"
+        elif is_loss and result.size > 1:
+            raise Refusal(
+                f"the loss must be one number, but this is {spoken(result.shape)}; "
+                "put sum(…) or mean(…) around it"
+            )
+        is_whole_loss = is_loss and meaning is None
+        tensor = (
+            LOSS if is_whole_loss else Tensor(name, None, False, role, None, result.shape, meaning)
+        )
+        self._enter(tensor, result, Tensor(name, role=role))
+        return Shaped(tensor, result.shape)
+
+    def _enter(self, tensor: Tensor, result: Shaped, asides_of: Tensor) -> None:
+        added: Sheet = {}
+        enter_rule(added, asides_of, result.formula)
+        added[tensor] = added.pop(asides_of)
+        for each, rule in added.items():
+            if each not in self.graph.rules:
+                self.graph.rules[each], self.owners[each] = rule, self._entry.name
+                self._layouts[each] = shape_of(rule, self._layouts)
+        self._shapes[tensor] = result.shape
+        dots = (node for node in nodes(result.formula) if isinstance(node, Dot))
+        terms = max((shape_of(dot.left, self._layouts)[1] for dot in dots), default=1)
+        self._operations += result.size * terms
+        if self._operations > MOST_OPERATIONS:
+            raise Refusal(f"the model passes the limit of {MOST_OPERATIONS:,} operations here")
+
+    def _add_named_loss(self, rows: int) -> None:
+        """Each example's own, by the lesson's `loss` key, and then the batch's."""
+        model, output = self._model, self.entries.get("output")
+        assert model.loss
+        if not output:
+            raise _at("loss", f"{model.loss} needs an entry called output, for the prediction")
+        width = model.targets or 1
+        if self._layouts[output] != (rows, width):
+            has = f"{spoken(self._shapes[output])} for {counted(rows, 'example')}"
+            said = f"output is {has}; it needs a row of {width} for each, as the targets have"
+            raise Refusal(Fault(said, key=("model", "output")))
+        activation, z = self._activated.get(output, ("linear", output))
+        if model.loss == "cross_entropy" and activation not in CROSS_ENTROPIES:
+            raise _at("loss", "cross_entropy needs output to be sigmoid(…) or softmax(…)")
+        rule, out = loss_for(model.loss, activation), Exit(z, output, Y, width)
+        own = LOSS if rows == 1 else OWN_LOSS
+        self._entry = Entry("loss")
+        self._enter(own, Shaped(rule.value(out), (rows, 1)), output)
+        if rows > 1:
+            summed = total(OWN_LOSS, Axis.DOWN)
+            is_mean = model.reduction == "mean"
+            self._enter(
+                LOSS, Shaped((summed / rows).named("batch_mean") if is_mean else summed, ()), LOSS
+            )
+        self.entries["loss"], self._shapes[LOSS] = LOSS, ()
+        self.graph.declared |= rule.declared(out, own, own.gradient)
+
+
+def _back_through(activation: str, z: Tensor, a: Tensor, blame: Formula) -> list[Path]:
+    return [(z, ACTIVATIONS[activation].backward(blame, z, a))]
+
+
+def _at(key: str, message: str) -> Refusal:
+    return Refusal(Fault(message, key=(key,)))
