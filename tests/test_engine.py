@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from networks import SECOND_PATIENT, TOY, document, random_network, value, wide_network, written
 
+from tracer.nn.names import built_in
 from tracer.core.evaluate import Pass
 from tracer.core.numbers import plain
 from tracer.core.tree import Cell, Tensor
@@ -59,7 +60,7 @@ def test_loss_and_gradients_match_a_plain_network(seed):
             up["layers"][number]["weights"][unit][source] += 1e-7
             down["layers"][number]["weights"][unit][source] -= 1e-7
             wiggle = (reference_loss(up) - reference_loss(down)) / 2e-7
-            gradient = exact.cell(Tensor("dw", number + 1), unit, source)
+            gradient = exact.cell(built_in("dw", number + 1), unit, source)
             assert float(gradient) == pytest.approx(wiggle, abs=1e-6)
 
 
@@ -75,7 +76,7 @@ def test_floats_and_decimals_make_the_same_updates(seed):
 def test_the_paths_from_a_weight_sum_to_its_gradient(seed):
     lesson = document(random_network(seed, dropout=True)).lesson
     page = PathsPage(lesson, Cell(built_in("w", 1)))
-    gradient = run_of(lesson).exact().cell(Tensor("dw", 1))
+    gradient = run_of(lesson).exact().cell(built_in("dw", 1))
     assert float(page.scope.exact.cell(Tensor("sum"))) == pytest.approx(float(gradient), abs=1e-12)
     assert all(page.figures(index) for index in range(len(page)))
 

@@ -111,6 +111,8 @@ def test_marks_in_a_table_add_up(tracer):
         ("mazur w1_1_1@1=0.15000", "0 of 1"),
         ("mazur w1_1_1@1=0.1502", "0 of 1"),
         ("mazur w1_1_1@1=0.1498", "1 of 1"),
+        ("homework.yaml --variant b1@u.example w1_1_1@1=0.81 w2_1_1@1=1.32", "4 of 4"),
+        ("homework.yaml z1_1=1 a1_1=1 z1_2=1 a1_2=1 z2_1=1 a2_1=0.731", "1 of 6"),
         ("homework.yaml --variant 2027029 dw1_1_1=-0.083", "2 of 2"),
         ("homework.yaml --variant 2027001 dw1_1_1=-0.018", "2 of 2"),
         ("homework.yaml z1_1=0.4 a1_1=0.4 z1_2=1.1", "2 of 3"),

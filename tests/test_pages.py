@@ -198,7 +198,7 @@ def test_decision_regions_run_from_the_top_row_down(layers):
         ('text: {text: a, otherwise: "{z9_9}"}', "there is no z9_9"),
         ("work: {a: 1, b: c, c: 2}", 'no "c"'),
         ("work: {a: loss, loss: 2}", "already in use"),
-        ("work: {a: [1, 2], b: a @ a}", "cannot be paired"),
+        ("work: {a: [[1, 2]], b: a @ a}", "cannot be paired"),
         ("work: {a: 1 / 0}", "has no value"),
         ("work: {a: {value: [1, 2], columns: [x]}}", "1 label for a side of 2"),
         ("work: {a: {value: 1, fits: false}}", "one product"),

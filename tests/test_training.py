@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from sklearn.neural_network import MLPClassifier
 
+from tracer.nn.names import built_in
 from tracer import cli
 from tracer.core.tree import Tensor
 from tracer.course.load import read
@@ -125,7 +126,7 @@ def test_each_epoch_takes_every_row_once_in_a_new_order():
     first, second = (np.concatenate([batch[X][:, 3] for batch in epoch]) for epoch in epochs)
     assert sorted(first) == sorted(second) == sorted(fit.piles.train.inputs[:, 3])
     assert list(first) != list(second)
-    kept = np.concatenate([batch[Tensor("keep", 1)] for batch in epochs[0]])
+    kept = np.concatenate([batch[built_in("keep", 1)] for batch in epochs[0]])
     assert kept.mean() == pytest.approx(0.8, abs=0.03)
 
 

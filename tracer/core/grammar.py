@@ -1,9 +1,9 @@
 """Reading the formulas that authors type. The result is a tree; no text is ever run."""
 
 from __future__ import annotations
-from decimal import Decimal
 
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from functools import cache, partial
 from typing import TYPE_CHECKING
 

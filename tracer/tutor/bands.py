@@ -34,11 +34,11 @@ def are_close(a: Decimal, b: Decimal, digits: int) -> bool:
 
 @dataclass(frozen=True)
 class Precision:
-    """How finely an answer of this `size` is written. A new weight's size is that of its step."""
+    """How finely an answer of this `size` is written. A `new_weight` has the size of its step."""
 
     size: Decimal
     digits: int
-    is_step: bool = False
+    new_weight: Decimal | None = None
 
     @property
     def asked(self) -> int:
@@ -50,7 +50,9 @@ class Precision:
         """The last place of the shortest answer that counts."""
         leading = self.size.adjusted()
         place = max(self.asked, min(0, leading - 2) if leading >= 0 else leading - 1)
-        return max(place, min(-self.digits, leading)) if self.is_step else place
+        if self.new_weight is None:
+            return place
+        return max(place, min(Precision(self.new_weight, self.digits).least, leading))
 
     def bands(self, values: Iterable[Decimal], least: int | None = None) -> Iterator[Band]:
         """The values, the numbers between those that are close, and their roundings."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from tracer.core.decimals import WIDE, Exact
-from tracer.core.tree import op
+from tracer.core.tree import Tensor, op
 from tracer.nn.names import Counts, counts_of
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
@@ -48,7 +48,7 @@ class Slip:
         """The numbers that show it. There are many remote slips, so theirs need every digit."""
         old = asked.before_update(self.change)
         size = gap(self.value.written, old or Decimal(0))
-        precision = Precision(size, asked.lesson.digits, is_step=old is not None)
+        precision = Precision(size, asked.lesson.digits, None if old is None else self.value.written)
         if not self.is_remote:
             return list(precision.bands(self.value))
         least = min(precision.least, Precision(self.value.written, 3).asked)
@@ -72,10 +72,15 @@ def every_slip(
         unchanged = asked.value(own)
     except Refusal:  # their own numbers lead nowhere
         return
-    work = _students_work(asked, own)
+    work = defaultdict[tuple[int, Tensor], list[Spot]](list)
+    for spot in _students_work(asked, own):
+        work[spot[0], spot[1].table].append(spot)
+    passes = {update: asked.problem.passes(update, False) for update, _ in work}
     for mistake in MISTAKES.values():
         for rule in mistake.rules:
-            for change, spots, is_remote in _places(asked, own, rule, work, remote):
+            revised = {update: tables_revised(worked, rule) for update, worked in passes.items()}
+            met = [spot for (k, table), each in work.items() if table in revised[k] for spot in each]
+            for change, spots, is_remote in _places(asked, own, rule, met, remote):
                 with suppress(Refusal):  # such as ln of a negative number: nobody got an answer
                     value = _value(asked, change, near)
                     if value and _differs(value, unchanged):
@@ -119,12 +124,9 @@ def _students_work(asked: Asked, own: Change) -> list[Spot]:
 
 
 def _places(
-    asked: Asked, own: Change, rule: Rule, work: Sequence[Spot], remote: bool
+    asked: Asked, own: Change, rule: Rule, met: Sequence[Spot], remote: bool
 ) -> Iterator[tuple[Change, frozenset[Spot], bool]]:
     """Where a wrong rule could have been used, likeliest first, and whether that is remote."""
-    passes = {update: asked.problem.passes(update, False) for update, _ in work}
-    revised = {update: tables_revised(worked, rule) for update, worked in passes.items()}
-    met = [spot for spot in work if spot[1].table in revised[spot[0]]]
     here = frozenset([asked.spot])
     if asked.spot in met:
         yield own.slipping(rule, here), here, False

@@ -1,6 +1,7 @@
 """Judging one student's answers, each in the light of the others."""
 
 from __future__ import annotations
+from collections import Counter
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -189,12 +190,12 @@ class _Script:
         sound = {
             x for x, verdict in self.verdicts.items() if verdict.outcome in ("right", "carried")
         }
-        if not any(self._evidence.shows_work(asked, sound) for asked in sound):
-            for asked in self._copies:
-                sources = self.verdicts[asked].sources
-                self.verdicts[asked] = verdicts.unearned(
-                    self._evidence.numbers[asked], sources, _NO_WORK
-                )
+        has_worked = any(self._evidence.shows_work(asked, sound) for asked in sound)
+        guesses = Counter(verdict.value for verdict in self.verdicts.values() if verdict.is_slip)
+        for asked in self._copies:
+            number, sources = self._evidence.numbers[asked], self.verdicts[asked].sources
+            if guesses[number] > 1 or not has_worked:
+                self.verdicts[asked] = verdicts.unearned(number, sources, _NO_WORK)
 
 
 def _number_meant(asked: Asked, typed: str) -> Decimal | None:

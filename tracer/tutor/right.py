@@ -27,7 +27,7 @@ class Right:
         self._old = old = asked.before_update(change)
         self._digits, origin = asked.lesson.digits, old or Decimal(0)
         size = gap(self.value.written, origin) or gap(self.value.exact, origin)
-        self.precision = Precision(size, self._digits, is_step=old is not None)
+        self.precision = Precision(size, self._digits, None if old is None else self.value.written)
 
     def __contains__(self, number: Decimal) -> bool:
         if within(number, self.plain):
