@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from networks import SECOND_PATIENT, TOY, document, random_network, value, wide_network, written
 
-from tracer.nn.names import built_in
 from tracer.core.evaluate import Pass
 from tracer.core.numbers import plain
 from tracer.core.tree import Cell, Tensor

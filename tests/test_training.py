@@ -8,9 +8,7 @@ import numpy as np
 import pytest
 from sklearn.neural_network import MLPClassifier
 
-from tracer.nn.names import built_in
 from tracer import cli
-from tracer.core.tree import Tensor
 from tracer.course.load import read
 from tracer.nn.names import Quantity, X, Y, built_in
 from tracer.refusal import Refusal

@@ -48,7 +48,9 @@ class Slip:
         """The numbers that show it. There are many remote slips, so theirs need every digit."""
         old = asked.before_update(self.change)
         size = gap(self.value.written, old or Decimal(0))
-        precision = Precision(size, asked.lesson.digits, None if old is None else self.value.written)
+        precision = Precision(
+            size, asked.lesson.digits, None if old is None else self.value.written
+        )
         if not self.is_remote:
             return list(precision.bands(self.value))
         least = min(precision.least, Precision(self.value.written, 3).asked)
@@ -79,7 +81,9 @@ def every_slip(
     for mistake in MISTAKES.values():
         for rule in mistake.rules:
             revised = {update: tables_revised(worked, rule) for update, worked in passes.items()}
-            met = [spot for (k, table), each in work.items() if table in revised[k] for spot in each]
+            met = [
+                spot for (k, table), each in work.items() if table in revised[k] for spot in each
+            ]
             for change, spots, is_remote in _places(asked, own, rule, met, remote):
                 with suppress(Refusal):  # such as ln of a negative number: nobody got an answer
                     value = _value(asked, change, near)

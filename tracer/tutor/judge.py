@@ -1,8 +1,8 @@
 """Judging one student's answers, each in the light of the others."""
 
 from __future__ import annotations
-from collections import Counter
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
