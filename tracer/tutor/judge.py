@@ -191,7 +191,9 @@ class _Script:
             x for x, verdict in self.verdicts.items() if verdict.outcome in ("right", "carried")
         }
         has_worked = any(self._evidence.shows_work(asked, sound) for asked in sound)
-        guesses = Counter(verdict.value for verdict in self.verdicts.values() if verdict.is_slip)
+        guesses = Counter(
+            x.value for x in self.verdicts.values() if x.is_slip or x.outcome == "coarse"
+        )
         for asked in self._copies:
             number, sources = self._evidence.numbers[asked], self.verdicts[asked].sources
             if guesses[number] > 1 or not has_worked:
