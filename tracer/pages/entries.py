@@ -94,6 +94,9 @@ class EntryKeys(Model):
         "True gives its formula and its result in one step, with no working.", False
     )
     hide_formula: bool = key("True keeps its formula off worksheets and quizzes.", False)
+    vary: bool = key(
+        "True gives this typed entry of a `work` page new numbers in each variant.", False
+    )
     fits: bool = key("False shows a product whose lengths do not match, as a lesson.", True)
 
 
