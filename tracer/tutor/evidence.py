@@ -156,7 +156,12 @@ class Evidence:
             return True
         change = slip.made_at(explanation.spots) if slip.rule else self.as_typed
         later = {x for x in self.numbers if x not in self.right and self.follows(x, change)}
+        if any(self.numbers[asked] in self._guesses(answers | later) for asked in answers):
+            return False
         return any(self.shows_work(asked, answers | later) for asked in later)
+
+    def _guesses(self, explained: Collection[Asked]) -> set[Decimal]:
+        return {n for x, n in self.numbers.items() if x not in explained and x not in self.right}
 
     def shows_work(self, asked: Asked, explained: Collection[Asked]) -> bool:
         """Whether its number could not have been got without arithmetic.
@@ -165,5 +170,4 @@ class Evidence:
         """
         number, paper = self.numbers[asked], asked.problem.passes(asked.spot[0], False)
         targets = (target for row in paper.given.get(Y, ()) for target in row)
-        guesses = (n for x, n in self.numbers.items() if x not in explained and x not in self.right)
-        return number not in (0, asked.before_update(), *targets, *guesses)
+        return number not in (0, asked.before_update(), *targets, *self._guesses(explained))
