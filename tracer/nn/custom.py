@@ -101,6 +101,9 @@ class Custom(Model):
             self._built[rows] = Builder(self, rows)
         return self._built[rows]
 
+    def prediction(self, rows: int) -> Tensor | None:
+        return self.built(rows).entries.get("output")
+
     def graph(self, rows: int, examples: int | None = None) -> Graph:
         assert examples in (None, rows), "an author's formulas may mix the rows of a batch"
         return self.built(rows).graph

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from tracer.core.backward import Declared, backward
 from tracer.core.shapes import shapes_of
@@ -40,6 +41,8 @@ class Model(ABC):
     """`loss` is None for a model that only runs forward."""
 
     loss: str | None
+    # If so, a batch can be worked in parts. An author's formulas may mix its rows.
+    has_independent_rows: ClassVar[bool] = False
 
     @property
     @abstractmethod
@@ -57,6 +60,17 @@ class Model(ABC):
 
     @abstractmethod
     def backward(self, rows: int, examples: int | None = None) -> Sheet: ...
+
+    @abstractmethod
+    def prediction(self, rows: int) -> Tensor | None:
+        """The tensor that answers a batch of this many rows."""
+
+    def without_dropout(self) -> Model:
+        return self
+
+    def relu_scores(self) -> list[Tensor]:
+        """The scores of units that can die: a row for each example, a column for each unit."""
+        return []
 
     def forward(self, rows: int = 1) -> Sheet:
         return self.graph(rows).phase("forward")

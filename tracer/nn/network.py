@@ -8,7 +8,7 @@ Examples are rows. For one layer, with A the outputs of the layer before:
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from tracer.core.tree import ONE, Axis, Formula, Sheet, Tensor, enter_rule, total
@@ -68,6 +68,7 @@ class Network(Model):
     layers: tuple[Dense, ...]
     loss: str | None = None  # None: forward only
     reduction: str = "mean"
+    has_independent_rows = True
 
     @property
     def parameters(self) -> list[Tensor]:
@@ -86,6 +87,15 @@ class Network(Model):
     def loss_rule(self) -> Loss:
         assert self.loss
         return loss_for(self.loss, self.layers[-1].activation)
+
+    def prediction(self, rows: int) -> Tensor:
+        return self.layers[-1].output
+
+    def without_dropout(self) -> Network:
+        return replace(self, layers=tuple(replace(x, dropout=Decimal(0)) for x in self.layers))
+
+    def relu_scores(self) -> list[Tensor]:
+        return [layer.table("z") for layer in self.layers if layer.activation == "relu"]
 
     def source(self, layer: Dense) -> Tensor:
         """What the layer receives."""

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from tracer.core.tree import Formula, Number, Sheet, Tensor, op
+from tracer.core.tree import Formula, Number, Role, Sheet, Tensor, op
 from tracer.nn.names import RATE, UPDATE_NUMBER, built_in
 
 BETA_1, BETA_2, EPSILON = Decimal("0.9"), Decimal("0.999"), Decimal("1e-8")
@@ -64,3 +64,9 @@ OPTIMISERS: dict[str, Callable[[Tensor, Training], Sheet]] = {"sgd": sgd, "adam"
 
 def update_rules(parameter: Tensor, training: Training) -> Sheet:
     return OPTIMISERS[training.optimizer](parameter, training)
+
+
+def memory_of(parameter: Tensor, training: Training) -> list[Tensor]:
+    """What the optimiser keeps for it between updates, in the same order for every parameter."""
+    kept = (x for x in update_rules(parameter, training) if x.role is Role.MEMORY)
+    return [replace(tensor, updated=False) for tensor in kept]
