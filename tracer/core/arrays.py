@@ -29,6 +29,7 @@ from tracer.core.tree import (
 )
 
 Array = NDArray[Any]
+_Use = tuple[Any, Any, bool]  # what holds an array, under which key, and whether it is transposed
 
 
 class Program:
@@ -52,7 +53,7 @@ class Program:
         self._shapes = shapes_of(sheet, {t: (a.shape[0], a.shape[1]) for t, a in buffers.items()})
         self._bound: dict[Formula, Array] = {}
         self._calls: list[tuple[Callable[..., object], list[Any]]] = []
-        self._uses: dict[Tensor, list[tuple[list[Any], int, bool]]] = {}
+        self._uses: dict[Tensor, list[_Use]] = {}
         links, wanted = Links(sheet), list(wanted)
         for table in wanted:  # each after all that it reads, so that binding never recurses far
             for each in (*links.behind(table, done=self._bound), table):
@@ -72,16 +73,18 @@ class Program:
             uses = self._uses[table] = self._find_uses(self._buffers[table])
         if rows.dtype != self._dtype:
             rows = rows.astype(self._dtype)
-        for arguments, position, turned in uses:
-            arguments[position] = rows.T if turned else rows
+        for holder, key, turned in uses:
+            holder[key] = rows.T if turned else rows
 
-    def _find_uses(self, buffer: Array) -> list[tuple[list[Any], int, bool]]:
+    def _find_uses(self, buffer: Array) -> list[_Use]:
+        """Among the calls' arguments, and the results that only rename or transpose it."""
+        places: list[tuple[Any, Any]] = [(self._bound, x) for x in self._sheet if x in self._bound]
+        places += [(given, n) for _, given in self._calls for n in range(len(given))]
         upright = buffer.shape, buffer.strides
         return [
-            (arguments, position, (argument.shape, argument.strides) != upright)
-            for _, arguments in self._calls
-            for position, argument in enumerate(arguments)
-            if isinstance(argument, np.ndarray) and np.may_share_memory(argument, buffer)
+            (holder, key, (array.shape, array.strides) != upright)
+            for holder, key in places
+            if isinstance(array := holder[key], np.ndarray) and np.may_share_memory(array, buffer)
         ]
 
     def _bind(self, formula: Formula, out: Array | None = None) -> Array:

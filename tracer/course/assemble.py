@@ -67,7 +67,7 @@ class _Assembly:
         )
         if not (keys.layers or keys.model):
             if keys.resume:
-                self.fault("resume belongs beside the `layers` that were trained", "resume")
+                self.fault("resume belongs beside the trained `layers` or `model`", "resume")
             self.stop_at_faults()
             return lesson
         self._check_presence()
@@ -75,10 +75,8 @@ class _Assembly:
         lesson = self._with_model(lesson) if keys.model else self._with_layers(lesson)
         if keys.resume and "resume" in self.typed:
             return resumed(lesson, keys.resume)
-        if keys.resume and not self.typed.keys() & {
-            "layers",
-            "model",
-        }:  # a page's own network starts afresh
+        starts_afresh = "layers" in self.typed or "model" in self.typed  # a page's own network
+        if keys.resume and not starts_afresh:
             return resumed(lesson, keys.resume, inherited=True)
         return lesson
 

@@ -10,6 +10,7 @@ from tracer.core.evaluate import Matrix
 from tracer.core.tree import Tensor
 from tracer.course.schema import ResumeKeys
 from tracer.lesson.lesson import Lesson, Resume, starting_memory
+from tracer.nn.names import Counts, counts_of
 from tracer.refusal import Fault, Refusal, counted
 
 
@@ -35,7 +36,7 @@ def _name(table: Tensor) -> str:
 
 
 def _is_list(table: Tensor) -> bool:
-    return table.kind.endswith("b") or len(table.shape or (0, 0)) < 2
+    return counts_of(table) is Counts.PER_BIAS or len(table.shape or (0, 0)) < 2
 
 
 def _laid_out(table: Tensor, typed: Matrix) -> Matrix:
@@ -57,7 +58,8 @@ def _faults(
         if list(map(len, rows)) != list(map(len, like)):
             shape = counted(len(like[0]), "number")
             if not _is_list(table):
-                shape = f"{counted(len(like), 'row')} of {shape}, a row for each unit"
+                each = ", a row for each unit" if table.layer else ""
+                shape = f"{counted(len(like), 'row')} of {shape}{each}"
             yield Fault(f"{name} needs {shape}", key=(name,))
         elif optimizer == "adam" and name.startswith("v") and min(map(min, rows)) < 0:
             yield Fault(f"{name} is a mean of squares, so it cannot be negative", key=(name,))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from tracer.core.evaluate import Matrix
 from tracer.core.grammar import FUNCTIONS
 from tracer.core.numbers import on_paper
-from tracer.core.tree import Role, Tensor
+from tracer.core.tree import Tensor
 from tracer.data.settings import BUILT_IN, Data
 from tracer.lesson.seeded import draw_entry, draw_weights
 from tracer.nn.activations import ACTIVATIONS
@@ -19,7 +19,7 @@ from tracer.nn.custom import OWN, Custom, Entry
 from tracer.nn.losses import CROSS_ENTROPIES
 from tracer.nn.model import Model
 from tracer.nn.network import Dense, Network
-from tracer.nn.optimisers import Training
+from tracer.nn.optimisers import Training, memory_of
 from tracer.refusal import Fault, Refusal, counted
 
 if TYPE_CHECKING:
@@ -122,8 +122,8 @@ class Lesson:
             return self.dense
         # Learnt numbers are no part of the rules, which every update and variant then shares.
         entries = tuple(replace(x, numbers=None) if x.learn else x for x in self.model)
-        targets = len(self.examples[0].target or ()) if self.examples else 0
-        return Custom(entries, self.input_count, targets, self.loss_in_force, self.reduction)
+        sizes = self.input_count, self.output_count
+        return Custom(entries, *sizes, self.loss_in_force, self.reduction)
 
     @cached_property
     def dense(self) -> Network:
@@ -137,6 +137,18 @@ class Lesson:
             dense.append(Dense(number, inputs, layer.units, layer.activation, biased, dropout))
             inputs = layer.units
         return Network(tuple(dense), loss, self.reduction)
+
+    @property
+    def dropping(self) -> list[Dense]:
+        """The layers that training silences a part of."""
+        return [layer for layer in self.dense.layers if layer.dropout] if self.layers else []
+
+    @property
+    def output_count(self) -> int:
+        """How many numbers an example's target has, or would have."""
+        if self.layers:
+            return self.layers[-1].units
+        return len(self.examples[0].target or ()) if self.examples else 0
 
     @cached_property
     def parameters(self) -> dict[Tensor, Matrix]:
@@ -182,15 +194,14 @@ def piles_of(lesson: Lesson) -> Piles:
         typed_piles,
     )
 
-    if not lesson.layers:
-        raise Refusal("this lesson has no network; give it layers, and examples or data")
+    if not lesson.has_network:
+        raise Refusal("this lesson has no network; give it layers or a model, and examples or data")
     regression = lesson.loss_in_force != "cross_entropy"
-    outputs = lesson.layers[-1].units
+    outputs = lesson.output_count
     if not lesson.data:
         numbered = () if regression else tuple(map(str, range(max(2, outputs))))
-        return typed_piles(
-            tuple((x.inputs, x.target or ()) for x in lesson.examples), lesson.classes or numbered
-        )
+        examples = tuple((x.inputs, x.target or ()) for x in lesson.examples or [Example(())])
+        return typed_piles(examples, lesson.classes or numbered)
     data = lesson.data
     if data.scale_target is None:
         # A scaled target is often negative or past 1, where other activations cannot follow.
@@ -224,18 +235,29 @@ def _check_width(lesson: Lesson, features: int) -> None:
         raise Refusal(*faults)
 
 
+def check_trainable(lesson: Lesson, verb: str = "updated") -> None:
+    if not lesson.network.loss:
+        raise Refusal(f"this lesson has no target and no loss, so it cannot be {verb}")
+    if not lesson.network.parameters:
+        raise Refusal(
+            f"nothing in this model is learnt, so it cannot be {verb}; "
+            "give `learn: true` to the entries that an update should move"
+        )
+
+
 def starting_state(lesson: Lesson) -> dict[Tensor, Matrix]:
     return lesson.parameters | starting_memory(lesson)
 
 
 def starting_memory(lesson: Lesson) -> dict[Tensor, Matrix]:
     """Every table that the optimiser keeps. Another optimiser's memory means nothing to it."""
-    memory = {}
-    for table in lesson.network.update(lesson.training) if lesson.network.loss else ():
-        if table.role is Role.MEMORY and table.of:
-            like = lesson.parameters[table.of]
-            memory[replace(table, updated=False)] = ((Decimal(0),) * len(like[0]),) * len(like)
-    kept = dict(lesson.resume.memory)
-    if {table.name[0] for table in kept} != {table.name[0] for table in memory}:
+    memory, kept = {}, dict(lesson.resume.memory)
+    moving = lesson.network.moving(lesson.training) if lesson.network.loss else []
+    for parameter in moving:
+        for table in memory_of(parameter, lesson.training):
+            like = lesson.parameters[parameter]
+            memory[table] = ((Decimal(0),) * len(like[0]),) * len(like)
+    shared = {table.of for table in kept} & set(moving)
+    if any(table.of in shared for table in kept.keys() ^ memory.keys()):
         return memory
     return {table: kept.get(table, zeros) for table, zeros in memory.items()}

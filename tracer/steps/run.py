@@ -13,7 +13,14 @@ from tracer.core.decimals import Exact, Pencil
 from tracer.core.evaluate import Matrix, Pass
 from tracer.core.tree import Cell, Role, Shape, Tensor
 from tracer.lesson.edits import with_parameters
-from tracer.lesson.lesson import Example, Lesson, Resume, starting_memory, starting_state
+from tracer.lesson.lesson import (
+    Example,
+    Lesson,
+    Resume,
+    check_trainable,
+    starting_memory,
+    starting_state,
+)
 from tracer.lesson.seeded import draw_mask
 from tracer.nn.custom import Custom
 from tracer.nn.model import Model
@@ -178,7 +185,7 @@ class Run:
         if not self._is_by_pencil(update):
             from tracer.train.fast_forward import fast_forward
 
-            return fast_forward(self.lesson, update).on_paper(exact)
+            return self.state(0) | fast_forward(self.lesson, update).on_paper(exact)
         before = self._pass(update - 1, exact)
         return {
             table: before.whole(table.next if table.next in before.sheet else table)
@@ -204,10 +211,9 @@ def batch_tables(lesson: Lesson, update: int) -> dict[Tensor, Matrix]:
     tables = {X: tuple(example.inputs for example in batch)}
     if batch[0].target:
         tables[Y] = tuple(example.target or () for example in batch)
-    for layer in lesson.dense.layers if lesson.layers else ():
-        if layer.dropout:
-            done = lesson.resume.updates + update
-            tables[layer.table("keep")] = draw_mask(lesson.seed, layer, done, len(batch))
+    for layer in lesson.dropping:
+        done = lesson.resume.updates + update
+        tables[layer.table("keep")] = draw_mask(lesson.seed, layer, done, len(batch))
     return tables
 
 
@@ -232,8 +238,7 @@ def _shared_run(lesson: Lesson, _version: object) -> Run:
 def after_updates(lesson: Lesson, updates: int) -> Lesson:
     """The lesson as it stands after training, ready to go on from there."""
     run = run_of(lesson)
-    if not run.network.loss:
-        raise Refusal("this lesson has no target and no loss, so it cannot be updated")
+    check_trainable(lesson)
     state = run.state(updates)
     memory = tuple((table, rows) for table, rows in state.items() if table.role is Role.MEMORY)
     resume = Resume(lesson.resume.updates + updates, memory)

@@ -12,6 +12,7 @@ from tracer.core.arrays import Array
 from tracer.core.decimals import Pencil
 from tracer.core.evaluate import Matrix
 from tracer.core.tree import Tensor
+from tracer.data.splits import Pile
 from tracer.lesson.lesson import Lesson, piles_of
 from tracer.lesson.seeded import draw_mask
 from tracer.nn.names import X, Y
@@ -23,12 +24,9 @@ class Batches:
 
     def __init__(self, lesson: Lesson, dtype: DTypeLike = np.float64) -> None:
         self._lesson, self._dtype, self._pile = lesson, dtype, piles_of(lesson).train
-        self._rows = {
-            X: np.asarray(self._pile.inputs, dtype),
-            Y: np.asarray(self._pile.targets, dtype),
-        }
+        self._rows = {x: np.asarray(rows, dtype) for x, rows in tables_of(self._pile).items()}
         self._size, self._in_epoch = lesson.batch_size, lesson.batches_in_epoch
-        self._dropping = {x.table("keep"): x for x in lesson.dense.layers if x.dropout}
+        self._dropping = {layer.table("keep"): layer for layer in lesson.dropping}
 
     def between(self, first: int, stop: int) -> Iterator[dict[Tensor, Array]]:
         for epoch in range(first // self._in_epoch, -(-stop // self._in_epoch)):
@@ -60,6 +58,11 @@ class Batches:
         updates = range(epoch * self._in_epoch, (epoch + 1) * self._in_epoch)
         masks = (draw_mask(self._lesson.seed, layer, update, self._size) for update in updates)
         return np.array([row for mask in masks for row in mask], float)[: len(self._pile)]
+
+
+def tables_of(pile: Pile) -> dict[Tensor, Array]:
+    """X and Y, where there are any."""
+    return {table: rows for table, rows in ((X, pile.inputs), (Y, pile.targets)) if rows.shape[1]}
 
 
 def entered(rows: Iterable[Array], digits: int) -> Matrix:

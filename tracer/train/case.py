@@ -74,7 +74,7 @@ def case_of(lesson: Lesson, request: Request) -> Case:
 def _as_trained(fit: Fit, with_memory: bool, lesson: Lesson) -> Lesson:
     if not fit.updates:
         return lesson
-    wanted = {t: rows for t, rows in fit.state.items() if with_memory or t.role is not Role.MEMORY}
+    wanted = {t: rows for t, rows in fit.learnt.items() if with_memory or t.role is not Role.MEMORY}
     state = {table: entered(rows, lesson.digits) for table, rows in wanted.items()}
     memory = tuple((table, rows) for table, rows in state.items() if table.role is Role.MEMORY)
     return replace(with_parameters(lesson, state), resume=Resume(fit.trainer.updates, memory))

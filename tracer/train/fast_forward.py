@@ -56,7 +56,7 @@ def _fast_forward(lesson: Lesson, updates: int, version: object) -> Trained:
         furthest = _furthest(lesson, version)
         fit, losses = furthest if furthest[0].updates <= updates else (Fit(lesson), [])
         fit.advance(updates - fit.updates, losses)
-        state, losses = {table: rows.copy() for table, rows in fit.state.items()}, losses.copy()
+        state, losses = {table: rows.copy() for table, rows in fit.learnt.items()}, losses.copy()
     if not all(np.isfinite(rows).all() for rows in state.values()):
         raise Refusal(
             f"training diverges within {updates:,} updates: the numbers grow without bound; "

@@ -11,10 +11,9 @@ import numpy as np
 from tracer.core.arrays import Array
 from tracer.core.tree import Tensor
 from tracer.data.splits import Pile
-from tracer.lesson.lesson import Lesson, piles_of, starting_state
-from tracer.nn.names import X, Y
+from tracer.lesson.lesson import Lesson, check_trainable, piles_of, starting_state
 from tracer.refusal import Fault, Refusal
-from tracer.train.batches import Batches
+from tracer.train.batches import Batches, tables_of
 from tracer.train.trainer import Answers, Trainer
 
 MOST_UPDATES = 20_000_000
@@ -49,13 +48,12 @@ class Fit:
 
     def __init__(self, lesson: Lesson) -> None:
         self.lesson, self.piles = lesson, piles_of(lesson)
-        if not lesson.network.loss:
-            raise Refusal("this lesson has no target and no loss, so it cannot be trained")
+        check_trainable(lesson, "trained")
         is_large = lesson.network.weight_count >= _FEWEST_WEIGHTS_IN_SINGLE_PRECISION
         dtype = np.float32 if lesson.data and is_large else np.float64
         self._start = {t: np.array(rows, float) for t, rows in starting_state(lesson).items()}
         self.trainer = Trainer(
-            lesson.dense, lesson.training, self._start, lesson.resume.updates, dtype
+            lesson.network, lesson.training, self._start, lesson.resume.updates, dtype
         )
         self.batches, self._in_epoch = Batches(lesson, dtype), lesson.batches_in_epoch
         self._answers: dict[Pile, Answers] = {}
@@ -70,8 +68,14 @@ class Fit:
 
     @property
     def state(self) -> dict[Tensor, Array]:
-        """The weights, biases and optimiser's memory, as they stand."""
+        """The given numbers and the optimiser's memory, as they stand."""
         return {table: self.trainer.tables[table] for table in self._start}
+
+    @property
+    def learnt(self) -> dict[Tensor, Array]:
+        """The part of the `state` that updates change. The rest stays as it was typed."""
+        moving = set(self.lesson.network.moving(self.lesson.training))
+        return {table: rows for table, rows in self.state.items() if (table.of or table) in moving}
 
     def allow(self, epochs: int) -> None:
         """Refuses, before any of it is done, more work than the limits allow."""
@@ -102,7 +106,7 @@ class Fit:
 
     def answers(self, pile: Pile) -> Answers:
         if pile not in self._answers:
-            self._answers[pile] = self.trainer.answer({X: pile.inputs, Y: pile.targets})
+            self._answers[pile] = self.trainer.answer(tables_of(pile), self.lesson.batch_size)
         return self._answers[pile]
 
     def scores(self, *names: str) -> dict[str, Score]:
@@ -117,12 +121,12 @@ class Fit:
 
     @cached_property
     def _starting_loss(self) -> float:
-        untrained = Trainer(self.lesson.dense, self.lesson.training, self._start)
-        pile = self.piles.train
-        return float(untrained.answer({X: pile.inputs, Y: pile.targets}).losses.mean())
+        untrained = Trainer(self.lesson.network, self.lesson.training, self._start)
+        answers = untrained.answer(tables_of(self.piles.train), self.lesson.batch_size)
+        return float(answers.losses.mean())
 
     def _score(self, pile: Pile) -> Score:
-        outputs, losses, tops = self.answers(pile)
+        outputs, losses, dead = self.answers(pile)
         with np.errstate(all="ignore"):
             if self.piles.classes:
                 measure = np.mean(self.verdicts(outputs) == self.verdicts(pile.targets))
@@ -131,8 +135,6 @@ class Fit:
                 _, spread = self.piles.target_scale or (0, 1)
                 measure = spread * np.sqrt(np.mean(np.square(misses, dtype=float)))
             loss = losses.mean(dtype=float)
-        layers = zip(self.lesson.layers, tops, strict=True)
-        dead = sum(int(np.sum(top <= 0)) for layer, top in layers if layer.activation == "relu")
         return Score(float(loss), float(measure), dead)
 
     @staticmethod

@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,16 +13,14 @@ from numpy.typing import ArrayLike, DTypeLike
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
 from tracer.core.arrays import Array, Program
-from tracer.core.tree import Role, Sheet, Tensor
-from tracer.nn.names import LOSS, OWN_LOSS, RATE, UPDATE_NUMBER, X, built_in
-from tracer.nn.network import Network
-from tracer.nn.optimisers import Training, update_rules
+from tracer.core.tree import Sheet, Tensor
+from tracer.nn.model import Model
+from tracer.nn.names import LOSS, OWN_LOSS, X
+from tracer.nn.optimisers import Training
+from tracer.train.update import Update, parts_of
 
 Batch = Mapping[Tensor, Array]
-Shapes = dict[Tensor, tuple[int, ...]]
 
-# An update treats every weight and bias alike, so they are updated together as one long row.
-_ALL = built_in("w", 0)
 # A block of rows is still in the processor's cache when the backward pass comes for it.
 _BLOCK_ROWS = 512
 _MOST_LANES = min(os.cpu_count() or 1, 8)
@@ -34,19 +30,29 @@ _libraries = cache(ThreadpoolController)
 
 
 class Answers(NamedTuple):
-    """A row of `outputs` and one loss for each example; for each layer, each unit's top score."""
+    """A row of `outputs` and one loss for each example, and how many ReLU units none wakes.
+
+    Where the loss is an author's own formula, an example has the loss of its whole batch.
+    """
 
     outputs: Array
     losses: Array
-    top_scores: list[Array]
+    dead: int
+
+
+class _Answering(NamedTuple):
+    program: Program
+    output: Tensor | None
+    loss: Tensor
+    relu_scores: list[Tensor]
 
 
 class Trainer:
-    """A network's numbers in floats. `tables` holds its parameters, gradients and memory."""
+    """A model's numbers in floats. `tables` holds its parameters, constants and memory."""
 
     def __init__(
         self,
-        network: Network,
+        network: Model,
         training: Training,
         start: Mapping[Tensor, ArrayLike],
         updates: int = 0,
@@ -54,28 +60,15 @@ class Trainer:
     ) -> None:
         self.network, self.updates, self.dtype = network, updates, dtype
         self.tables = {table: np.array(rows, dtype) for table, rows in start.items()}
-        moving = {table: self.tables[table].shape for table in network.moving(training)}
-        rules = update_rules(_ALL, training)
-        flat = {_ALL: _flatten(self.tables, moving, dtype)}
-        for memory in (replace(x, updated=False) for x in rules if x.role is Role.MEMORY):
-            letter = memory.name.removesuffix(_ALL.name)
-            flat[memory] = _flatten(
-                self.tables, {p.memory(letter): moving[p] for p in moving}, dtype
-            )
-        self._parameters, *self._memory = flat.values()
-        self._moving, self._lanes = moving, [_Lane(network, self.tables, moving, dtype)]
-        self.tables = self._lanes[0].tables
-        self._gradient = flat[_ALL.gradient] = self._lanes[0].gradient
-        in_place = {table.next: row for table, row in flat.items()}
-        self._number = np.zeros((1, 1), dtype)
-        rate = np.full((1, 1), float(training.learning_rate), dtype)
-        buffers = flat | in_place | {RATE: rate, UPDATE_NUMBER: self._number}
-        self._update = Program(rules, buffers, rules, dtype)
-        self._answering: dict[int, Program] = {}
+        self._moving = network.moving(training)
+        self._update = Update(self._moving, training, self.tables, dtype)
+        self._lanes = [_Lane(network, self.tables, self._moving, self._update.gradient)]
+        self._answering: dict[int, _Answering] = {}
 
     @property
     def is_finite(self) -> bool:
-        return all(np.isfinite(row).all() for row in (self._parameters, *self._memory))
+        update = self._update
+        return all(np.isfinite(row).all() for row in (update.parameters, *update.memory))
 
     def step(self, batch: Batch) -> float:
         """One update on a batch (inputs, targets and any masks). Returns the loss before it."""
@@ -84,77 +77,86 @@ class Trainer:
 
     def learn(self, batch: Batch, with_loss: bool = False) -> float:
         """The bare update, for a loop: the loss is 0 unless asked for, and numpy may warn."""
-        if len(batch[X]) <= _BLOCK_ROWS:
-            loss = self._lanes[0].sweep(batch, len(batch[X]), with_loss)
+        rows = len(batch[X]) if batch else 1
+        if rows <= _BLOCK_ROWS or not self.network.has_independent_rows:
+            loss = self._lanes[0].sweep(batch, rows, rows, with_loss)
         else:
             loss = self._sweep_blocks(batch, with_loss)
         self.updates += 1
-        self._number.fill(self.updates)
-        self._update.run()
+        self._update.run(self.updates)
         return loss
 
     def flush(self) -> None:
         """Zero the memory that has faded to nothing: processors crawl on the very least floats."""
-        for row in self._memory:
+        for row in self._update.memory:
             row[np.abs(row) < np.finfo(row.dtype).tiny * 1e6] = 0
 
-    def answer(self, rows: Batch) -> Answers:
-        """The forward pass and each example's own loss, with nothing silenced."""
-        layers = tuple(replace(layer, dropout=Decimal(0)) for layer in self.network.layers)
-        network, scores = replace(self.network, layers=layers), [x.table("z") for x in layers]
-        outputs, losses, tops = [], [], []
-        for block in _blocks(rows):
-            if (size := len(block[X])) not in self._answering:
-                sheet = network.forward() | {OWN_LOSS: network.losses(1)[LOSS]}
-                self._answering[size] = _bind(sheet, self.tables, block, list(sheet), self.dtype)
-            with np.errstate(all="ignore"), _one_thread():
-                program = _run(self._answering[size], block)
-            outputs.append(program[layers[-1].output].copy())
-            losses.append(program[OWN_LOSS][:, 0].copy())
-            tops.append([program[z].max(axis=0) for z in scores])
-        top_scores = [np.stack(blocks).max(axis=0) for blocks in zip(*tops, strict=True)]
-        return Answers(np.concatenate(outputs), np.concatenate(losses), top_scores)
+    def answer(self, rows: Batch, batch_size: int) -> Answers:
+        """The forward pass and the losses, with nothing silenced.
+
+        A model that may mix its rows takes them in order, `batch_size` at a time.
+        """
+        size = _BLOCK_ROWS if self.network.has_independent_rows else batch_size
+        with np.errstate(all="ignore"), _one_thread():
+            outputs, losses, tops = zip(*map(self._answer, _blocks(rows, size)), strict=True)
+        dead = sum(int(np.sum(np.max(blocks, axis=0) <= 0)) for blocks in zip(*tops, strict=True))
+        return Answers(np.concatenate(outputs), np.concatenate(losses), dead)
+
+    def _answer(self, block: Batch) -> tuple[Array, Array, list[Array]]:
+        if (rows := len(block[X]) if block else 1) not in self._answering:
+            network = self.network.without_dropout()
+            sheet, output = network.graph(rows).rules, network.prediction(rows)
+            loss, scores = OWN_LOSS if OWN_LOSS in sheet else LOSS, network.relu_scores()
+            wanted = [loss, output, *scores] if output else [loss]
+            program = _bind(sheet, self.tables, block, wanted, self.dtype)
+            self._answering[rows] = _Answering(program, output, loss, scores)
+        program, output, loss, scores = self._answering[rows]
+        _run(program, block)
+        outputs = program[output].copy() if output else np.empty((rows, 0))
+        losses = np.full(rows, program[loss][:, 0])
+        return outputs, losses, [program[z].max(axis=0) for z in scores]
 
     def _sweep_blocks(self, batch: Batch, with_loss: bool) -> float:
         """A large batch's blocks are dealt out to the cores, and their gradients added up."""
-        blocks, examples = list(_blocks(batch)), len(batch[X])
+        blocks, examples = list(_blocks(batch, _BLOCK_ROWS)), len(batch[X])
         worthwhile = examples * self.network.weight_count // _FEWEST_PRODUCTS_IN_LANE
         count = max(1, min(_MOST_LANES, len(blocks), worthwhile))
         while len(self._lanes) < count:
-            self._lanes.append(_Lane(self.network, self.tables, self._moving, self.dtype))
+            own = np.zeros_like(self._update.gradient)
+            self._lanes.append(_Lane(self.network, self.tables, self._moving, own))
 
         def work(number: int) -> tuple[float, Array]:
-            lane, loss, gradient = self._lanes[number], 0.0, np.zeros_like(self._gradient)
+            lane, loss, gradient = self._lanes[number], 0.0, np.zeros_like(self._update.gradient)
             with np.errstate(all="ignore"):
                 for block in blocks[number::count]:
-                    loss += lane.sweep(block, examples, with_loss)
+                    loss += lane.sweep(block, len(block[X]), examples, with_loss)
                     gradient += lane.gradient
             return loss, gradient
 
         with _one_thread():
             others = _THREADS.map(work, range(1, count))
             losses, gradients = zip(work(0), *others, strict=True)
-        self._gradient[:] = sum(gradients)
+        self._update.gradient[:] = sum(gradients)
         return float(sum(losses))
 
 
 class _Lane:
     """Forward and back, on shared parameters, into a gradient of its own."""
 
-    def __init__(self, network: Network, tables: Batch, moving: Shapes, dtype: DTypeLike) -> None:
-        self._network, self.tables, self._dtype = network, dict(tables), dtype
-        self.gradient = _flatten(self.tables, {p.gradient: moving[p] for p in moving}, dtype)
-        self._gradients = [table.gradient for table in reversed(moving)]
+    def __init__(self, network: Model, tables: Batch, moving: list[Tensor], into: Array) -> None:
+        shapes = {table.gradient: tables[table].shape for table in moving}
+        self._network, self.gradient = network, into
+        self._tables = {**tables, **parts_of(into, shapes)}
+        self._gradients = list(reversed(shapes))
         self._programs: dict[tuple[int, int, bool], Program] = {}
 
-    def sweep(self, block: Batch, examples: int, with_loss: bool) -> float:
-        """For some of a batch's `examples`: their share of its gradient, and of its loss."""
-        if (key := (len(block[X]), examples, with_loss)) not in self._programs:
-            network, rows = self._network, len(block[X])
+    def sweep(self, block: Batch, rows: int, examples: int, with_loss: bool) -> float:
+        """For `rows` of a batch's `examples`: their share of its gradient, and of its loss."""
+        if (key := (rows, examples, with_loss)) not in self._programs:
+            network, dtype = self._network, self.gradient.dtype
             sheet = network.graph(rows, examples).rules | network.backward(rows, examples)
-            wanted = [*network.forward(rows), LOSS] if with_loss else [*network.forward(rows)]
-            wanted += self._gradients
-            self._programs[key] = _bind(sheet, self.tables, block, wanted, self._dtype)
+            wanted = [LOSS, *self._gradients] if with_loss else self._gradients
+            self._programs[key] = _bind(sheet, self._tables, block, wanted, dtype)
         program = _run(self._programs[key], block)
         return float(program[LOSS][0, 0]) if with_loss else 0.0
 
@@ -162,17 +164,6 @@ class _Lane:
 def _one_thread() -> Any:
     """A block is too small for the matrix library's own threads, which stall on a busy machine."""
     return _libraries().limit(limits=1, user_api="blas")
-
-
-def _flatten(tables: dict[Tensor, Array], shapes: Shapes, dtype: DTypeLike) -> Array:
-    """One row that these tensors become views of, each column by column."""
-    ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
-    row = np.zeros(ends[-1], dtype)
-    for (table, shape), part in zip(shapes.items(), np.split(row, ends[:-1]), strict=True):
-        view = part.reshape(shape, order="F")
-        view[:] = tables.get(table, 0)
-        tables[table] = view
-    return row[np.newaxis]
 
 
 def _bind(
@@ -189,6 +180,7 @@ def _run(program: Program, block: Batch) -> Program:
     return program
 
 
-def _blocks(batch: Batch) -> Iterator[Batch]:
-    for first in range(0, len(batch[X]), _BLOCK_ROWS):
-        yield {table: rows[first : first + _BLOCK_ROWS] for table, rows in batch.items()}
+def _blocks(batch: Batch, size: int) -> Iterator[Batch]:
+    """A model with no examples has an empty batch, which is one block."""
+    for first in range(0, len(batch[X]) if batch else 1, size):
+        yield {table: rows[first : first + size] for table, rows in batch.items()}
