@@ -1,15 +1,18 @@
 """That "verified" means true, and that each check behind it can fail."""
 
+from dataclasses import replace
+
 import claims
 import pytest
 import sympy
 from test_algebra import TOY, failures, page
 
 from tracer.core.grammar import parse
+from tracer.core.operations import OPERATIONS
 from tracer.proof import ask
 from tracer.proof.records import Statement
 from tracer.proof.search import counterexamples
-from tracer.proof.sympy_side import bridge, networks, verdict
+from tracer.proof.sympy_side import networks, verdict
 from tracer.refusal import Refusal
 
 SIGMOID = {
@@ -139,7 +142,8 @@ def test_algebra_alone_stops_a_search_that_finds_nothing(here, monkeypatch):
 
 
 def test_a_wrong_slope_from_sympy_is_caught(here, monkeypatch):
-    monkeypatch.setitem(bridge._OPERATIONS, "tanh", lambda x: sympy.tanh(2 * x))
+    wrong = replace(OPERATIONS["tanh"], sympy=lambda sympy, x: sympy.tanh(2 * x))
+    monkeypatch.setitem(OPERATIONS, "tanh", wrong)
     assert said(identity="d(tanh(x), x) = 2*(1 - tanh(x)^2)") == "false"
     layers = [{"activation": "tanh", "weights": [[0.37]]}]
     assert "not proved" in failures(page("gradients", **SIGMOID | {"layers": layers}))[0]

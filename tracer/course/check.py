@@ -96,7 +96,7 @@ def _networks(document: Document) -> dict[Lesson, Key]:
     """Each distinct network, and where it first appears."""
     found: dict[Lesson, Key] = {}
     for lesson, key in [(document.lesson, ()), *((x.lesson, x.key) for x in document.leaves)]:
-        if lesson.layers:
+        if lesson.has_network:
             found.setdefault(lesson.unworded, key)
     return found
 
@@ -108,7 +108,7 @@ def _remark(report: Report, document: Document, lesson: Lesson, key: Key) -> Non
     for remark in found if document.keys.remarks else ():
         message = f"remark: {remark.message}"
         if all(message != made.message for made in report.remarks):
-            fault = Fault(message, key=key + remark.key if "layers" in page else key)
+            fault = Fault(message, key=key + remark.key if remark.key[0] in page else key)
             report.remarks += placed(Refusal(fault), document.path, document.tree).faults
 
 

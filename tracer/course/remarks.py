@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 
 from tracer.core.decimals import brief
@@ -11,7 +12,7 @@ from tracer.core.tree import Cell
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import Quantity
 from tracer.nn.network import Dense
-from tracer.refusal import Fault
+from tracer.refusal import Fault, Refusal
 from tracer.steps.drift import drift
 from tracer.steps.run import Run, run_of
 
@@ -31,7 +32,7 @@ def remarks(lesson: Lesson) -> Iterator[Fault]:
         n = biased.index(False)
         said = f"only layer {n + 1} has no biases; if that is an oversight, add `biases:`"
         yield Fault(said, key=("layers", n))
-    if not _is_by_hand(lesson):
+    if not (lesson.layers and _is_by_hand(lesson)):
         return
     run = run_of(lesson)
     for layer in run.lesson.dense.layers:
@@ -43,10 +44,15 @@ def remarks(lesson: Lesson) -> Iterator[Fault]:
 
 def drifts(lesson: Lesson, names: Iterable[str]) -> Iterator[Fault]:
     """The first of these quantities that rounding has carried far off; the rest follow from it."""
-    quantities = filter(None, map(Quantity.match, names)) if _is_by_hand(lesson) else ()
+    if not _is_by_hand(lesson):
+        return
+    run, quantities = run_of(lesson), []
+    for name in names:
+        with suppress(Refusal):  # a whole tensor, or a name of the page's own
+            quantities.append(run.quantity(name))
     for quantity in sorted(quantities, key=lambda quantity: quantity.update):
-        if said := drift(str(quantity), run_of(lesson).value(quantity), lesson.digits):
-            yield Fault(said, key=("layers",))
+        if said := drift(str(quantity), run.value(quantity), lesson.digits):
+            yield Fault(said, key=("layers" if lesson.layers else "model",))
             return
 
 

@@ -20,6 +20,11 @@ def slopes(*pairs: tuple[Formula, Tensor]) -> tuple[Formula, ...]:
     return cast(tuple[Formula, ...], _ask("lines", "slopes", pairs))
 
 
+def corners(*operations: str) -> dict[str, tuple[Formula, ...]]:
+    """For each operation, formulas of its operands' slots that are 0 where it bends or jumps."""
+    return cast(dict[str, tuple[Formula, ...]], _ask("lines", "corners", operations))
+
+
 def verify(
     lines: tuple[Statement, ...], positive: tuple[str, ...] = (), matrices: bool = False
 ) -> tuple[Finding, ...]:

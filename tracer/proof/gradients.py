@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from random import Random
 
-from tracer.core.tree import Cell
+from tracer.core.tree import Cell, Tensor
 from tracer.proof.sweep import Sweep
 from tracer.proof.wiggle import FINE_STEP, STEP, Wiggler
+from tracer.refusal import Refusal
 from tracer.steps.run import Run
 
 MOST_PROVED = 2000
 SAMPLE = 240
+_SETTLED = Decimal("1e-6")  # two sizes of wiggle agree this well, or neither is small enough
 _WIGGLE_BUDGET = 1_500_000  # products: a second or two
 
 
 @dataclass(frozen=True)
 class Gradient:
-    """`wiggle` is None where it was not tried, or where the loss has a `corner`."""
+    """`wiggle` is None where it was not tried or told nothing, as at a `corner` of the loss."""
 
     cell: Cell
     sympy: Decimal
@@ -33,21 +35,27 @@ class Gradient:
 class Proof:
     gradients: tuple[Gradient, ...]
     out_of: int
+    valueless: tuple[Cell, ...] = ()  # the engine refuses these, as for √x at 0
 
 
 def gradient_cell(cell: Cell) -> Cell:
     return cell._replace(table=cell.table.gradient)
 
 
+def given_numbers(run: Run) -> list[Tensor]:
+    """The tensors whose gradients are proved, learnt or not."""
+    return list(run.lesson.parameters)
+
+
 @lru_cache(maxsize=8)
 def sweep_of(run: Run) -> Sweep:
-    return Sweep(run.lesson.dense, run.exact())
+    return Sweep(run.network, run.exact(), run.examples(), given_numbers(run))
 
 
 @lru_cache(maxsize=8)
 def prove(run: Run) -> Proof:
     exact, sweep, draw = run.exact(), sweep_of(run), Random(run.lesson.seed)
-    shapes = {table: exact.shapes[table] for table in run.network.parameters}
+    shapes = {table: exact.shapes[table] for table in given_numbers(run)}
     every = sum(rows * columns for rows, columns in shapes.values())
     share = every if every <= MOST_PROVED else -(-SAMPLE // len(shapes))
     cells = [
@@ -55,25 +63,38 @@ def prove(run: Run) -> Proof:
         for table, (rows, columns) in shapes.items()
         for place in sorted(draw.sample(range(rows * columns), min(share, rows * columns)))
     ]
-    wiggler, budget, wiggled = Wiggler(run.lesson.dense, exact), _WIGGLE_BUDGET, set()
+    wiggler = Wiggler(run.network.graph(run.examples()).rules, exact)
+    costs, budget, wiggled = {x: wiggler.cost(x) for x in shapes}, _WIGGLE_BUDGET, set()
     for cell in draw.sample(cells, len(cells)):
-        if (cost := wiggler.cost(cell)) <= budget:
-            budget -= cost
+        if costs[cell.table] <= budget:
+            budget -= costs[cell.table]
             wiggled.add(cell)
+    gradients, valueless = [], []
+    for cell in cells:
+        try:
+            computed = exact[gradient_cell(cell)]
+        except Refusal:
+            valueless.append(cell)
+            continue
+        found = Gradient(cell, sweep[cell], computed, sweep.agrees(cell, computed))
+        gradients.append(_wiggled(found, wiggler) if cell in wiggled else found)
+    return Proof(tuple(gradients), every - len(valueless), tuple(valueless))
 
-    def judge(cell: Cell) -> Gradient:
-        derived, computed = sweep[cell], exact[gradient_cell(cell)]
-        agrees = sweep.agrees(cell, computed)
-        if cell not in wiggled:
-            return Gradient(cell, derived, computed, agrees)
+
+def _wiggled(found: Gradient, wiggler: Wiggler) -> Gradient:
+    cell, derived = found.cell, found.sympy
+    try:
         wiggle = wiggler.slope(cell)
         fits = wiggler.close(derived, wiggle)
-        if sweep.arithmetic.met_corner or not fits:
+        if wiggler.is_at_corner or not fits:
             smooth = fits and wiggler.close(wiggle, wiggler.slope(cell, -STEP))
             if not smooth and wiggler.crosses_corner(cell):
-                return Gradient(cell, derived, computed, agrees, corner=True)
-        if not fits:
-            wiggle = wiggler.slope(cell, FINE_STEP)
-        return Gradient(cell, derived, computed, agrees and wiggler.close(derived, wiggle), wiggle)
-
-    return Proof(tuple(map(judge, cells)), every)
+                return replace(found, corner=True)
+    except Refusal:  # the loss ends here, as x^1.5 does at 0
+        return replace(found, corner=True)
+    if not fits:
+        coarse, wiggle = wiggle, wiggler.slope(cell, FINE_STEP)
+        fits = wiggler.close(derived, wiggle)
+        if not (fits or wiggler.close(wiggle, coarse, _SETTLED)):
+            return found
+    return replace(found, agrees=found.agrees and fits, wiggle=wiggle)

@@ -43,7 +43,7 @@ class Links:
         self._layer = self.network.layers[(start.table.layer or 1) - 1]
         self.example = next((k for k in range(run.examples()) if self.share(k)), 0)
         self.worked = self._alone(self.example)
-        self._sweep = Sweep(self.network, self.worked)
+        self._sweep = Sweep(self.network, self.worked, 1, [start.table])
         scores = self.worked.whole(self.network.layers[-1].table("z"))[0]
         logged = self.network.loss == "cross_entropy"
         self.saturated = logged and any(score.copy_abs() > _SATURATED for score in scores)

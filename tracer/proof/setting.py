@@ -21,7 +21,7 @@ from tracer.core.tree import (
 )
 from tracer.nn.names import Quantity
 from tracer.proof.records import Model
-from tracer.proof.spelling import Spelling
+from tracer.proof.spelling import Spelling, in_halves
 
 E = Tensor("e")
 
@@ -119,11 +119,7 @@ def textbook(formula: Formula) -> Formula:
 
 class _InFull(Spelling):
     def _sum(self, terms: list[Formula]) -> Formula:
-        """Added in halves, so that a wide layer makes a shallow tree."""
-        if len(terms) == 1:
-            return terms[0]
-        half = len(terms) // 2
-        return self._sum(terms[:half]) + self._sum(terms[half:])
+        return in_halves(terms)
 
 
 def of_network(

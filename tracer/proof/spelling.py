@@ -25,8 +25,11 @@ from tracer.core.tree import (
     Tensor,
     nodes,
     op,
+    rewrite,
 )
 from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.custom import Custom
+from tracer.nn.model import Model
 from tracer.nn.names import LOSS, OWN_LOSS
 from tracer.nn.network import Network
 
@@ -103,9 +106,47 @@ def _tidied(node: Op) -> Formula:
     return node
 
 
+def slot(number: int) -> Tensor:
+    """A letter for an operand, so that sympy's answer serves for every formula of one kind."""
+    return Tensor(f"operand {number}")
+
+
+def slotted(formula: Formula) -> tuple[Formula, list[Formula]]:
+    """A cell-by-cell formula with a slot for each thing that it reads, and those things."""
+    slots: dict[Formula, Tensor] = {}
+
+    def walk(node: Formula) -> Formula:
+        if isinstance(node, Op):
+            return op(node.op, *map(walk, node.operands))
+        return node if isinstance(node, Number) else slots.setdefault(node, slot(len(slots)))
+
+    return walk(formula), list(slots)
+
+
+def filled(formula: Formula, operands: Sequence[Formula]) -> Formula:
+    slots = {slot(number): operand for number, operand in enumerate(operands)}
+    return rewrite(formula, lambda x: slots.get(x, x) if isinstance(x, Tensor) else x)
+
+
+def in_halves(terms: Sequence[Formula]) -> Formula:
+    """Their sum, as a shallow tree however many there are."""
+    if len(terms) == 1:
+        return terms[0]
+    half = len(terms) // 2
+    return in_halves(terms[:half]) + in_halves(terms[half:])
+
+
 def mixes(activation: str) -> bool:
     """Whether each output depends on every score of its layer, as softmax's do."""
     return any(isinstance(node, Fold) for node in nodes(ACTIVATIONS[activation].forward(_MARK)))
+
+
+def output_of(model: Model, examples: int) -> Tensor:
+    """The prediction, of a model that has one."""
+    if isinstance(model, Custom):
+        return model.built(examples).entries["output"]
+    assert isinstance(model, Network)
+    return model.exit.a
 
 
 def forward_rule(network: Network, table: Tensor, examples: int = 1) -> Formula:

@@ -2,83 +2,131 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import cached_property
 from itertools import product
+from math import prod
 
 from tracer.core.decimals import WIDE, Exact, round_at
 from tracer.core.evaluate import Pass, with_cell
+from tracer.core.links import Links
 from tracer.core.shapes import shape_of
-from tracer.core.tree import Cell, Formula, Op, Tensor, nodes
-from tracer.nn.names import LOSS, X
-from tracer.nn.network import Network
+from tracer.core.tree import Cell, Dot, Fold, Formula, Gather, Op, Sheet, Tensor, View, nodes
+from tracer.nn.names import LOSS
+from tracer.proof import ask
 from tracer.proof.setting import textbook
+from tracer.proof.spelling import filled
 
 STEP = Decimal("1e-20")
 FINE_STEP = Decimal("1e-35")  # for a loss that bends too sharply for the usual step
 _AGREEMENT = Decimal("1e-10")
 _LAST_PLACE = -16
-_CELL_COST = 25  # working out one unit takes about as long as this many products
+_CELL_COST, _TENSOR_COST = 12, 30  # each takes about as long as this many products
+
+Rows = Sequence[Sequence[Decimal]]
+
+
+class _Recalling(Exact):
+    """The product of two rows that no wiggle has touched is worked out only once."""
+
+    def __init__(self, tables: Sequence[Rows]) -> None:
+        self._untouched = {id(row): row for rows in tables for row in rows}
+        self._products: dict[tuple[int, int], Decimal] = {}
+
+    def dot(self, left: Sequence[Decimal], right: Sequence[Decimal]) -> Decimal:
+        pair = id(left), id(right)
+        if not (pair[0] in self._untouched and pair[1] in self._untouched):
+            return super().dot(left, right)
+        if pair not in self._products:
+            self._products[pair] = super().dot(left, right)
+        return self._products[pair]
 
 
 class Wiggler:
     """Only what lies between the wiggled number and the loss is worked out again."""
 
-    def __init__(self, network: Network, exact: Pass[Decimal]) -> None:
-        self.network, self._exact = network, exact
-        self._examples = exact.shapes[X][0]
-        self._sheet = network.forward() | network.losses(self._examples)
-        self._loss = exact[Cell(LOSS)]
+    def __init__(self, forward: Sheet, exact: Pass[Decimal]) -> None:
+        needed = {LOSS, *Links(forward).behind(LOSS)}
+        self._sheet = {table: rule for table, rule in forward.items() if table in needed}
+        self._links, self._exact, self._loss = Links(self._sheet), exact, exact[Cell(LOSS)]
+        self._values = exact.given | {table: exact.whole(table) for table in self._sheet}
+        self._arithmetic = _Recalling(list(self._values.values()))
 
-    def cost(self, cell: Cell) -> int:
-        """Roughly how many products one wiggle of it takes."""
-        own, *later = self.network.layers[(cell.table.layer or 1) - 1 :]
-        onward = sum(layer.units * (layer.inputs + _CELL_COST) for layer in later)
-        return self._examples * (own.inputs + own.units * _CELL_COST + onward)
+    def cost(self, table: Tensor) -> int:
+        """Roughly how many products it takes to wiggle one of its cells."""
+        shapes, onward, cost = self._exact.shapes, self._onward(table), 0
+        for later, rule in onward.items():
+            cost += _TENSOR_COST + prod(shapes[later]) * _CELL_COST
+            for node in nodes(rule):
+                if isinstance(node, Dot):
+                    recalled = node.right == table.T and node.left not in onward
+                    columns = 1 if recalled else shape_of(node, shapes)[1]
+                    cost += prod(shape_of(node.left, shapes)) * columns
+                elif isinstance(node, Fold | Gather):
+                    cost += prod(shape_of(node.of, shapes)) * _CELL_COST
+        return cost
 
     def slope(self, cell: Cell, size: Decimal = STEP) -> Decimal:
         worked, step = self._moved(cell, size)
         rise = WIDE.subtract(worked[Cell(LOSS)], self._loss)
         return round_at(WIDE.divide(rise, step), _LAST_PLACE)
 
+    @cached_property
+    def is_at_corner(self) -> bool:
+        """Whether any cell-by-cell operation sits just between two of its branches."""
+        kinks = (kink for rule in self._sheet.values() for kink in self._kinks(rule))
+        return any(0 in _signs(kink, self._exact) for kink in kinks)
+
     def crosses_corner(self, cell: Cell) -> bool:
-        """Whether some max or |x| takes another branch after a wiggle up than after one down."""
+        """Whether anything takes another branch after a wiggle up than after one down."""
         up, down = (self._moved(cell, size)[0] for size in (STEP, -STEP))
-        for kink in (x for rule in up.sheet.values() for x in _kinks(rule)):
-            for place in product(*map(range, shape_of(kink, up.shapes))):
-                if up.evaluate(kink, *place).compare(0) != down.evaluate(kink, *place).compare(0):
+        for table, rule in up.sheet.items():
+            for kink in self._kinks(rule):
+                if _signs(kink, up) != _signs(kink, down):
                     return True
+            if any(_signs(gap, up) != _signs(gap, down) for gap in _gaps_to_largest(table, rule)):
+                return True
         return False
+
+    def close(self, a: Decimal, b: Decimal, within: Decimal = _AGREEMENT) -> bool:
+        scale = WIDE.fma(WIDE.add(1, self._loss.copy_abs()), Decimal("1e-4"), a.copy_abs())
+        return WIDE.subtract(a, b).copy_abs() <= WIDE.multiply(within, scale)
+
+    def _onward(self, table: Tensor) -> Sheet:
+        reached = self._links.reached_from([table])
+        return {later: rule for later, rule in self._sheet.items() if later in reached}
 
     def _moved(self, cell: Cell, size: Decimal) -> tuple[Pass[Decimal], Decimal]:
         table, row, column = cell
-        exact, layer = self._exact, self.network.layers[(table.layer or 1) - 1]
-        step = WIDE.multiply(size, max(Decimal(1), exact[cell].copy_abs()))
-        moved = with_cell(exact.given[table], row, column, WIDE.add(exact[cell], step))
-        z, source = layer.table("z"), self.network.source(layer)
-        given = exact.given | {table: moved, source: exact.whole(source)}
-        scoring = Pass({z: self._sheet[z]}, given, Exact())
-        unit = row if table.kind == "w" else column
-        given[z] = [
-            (*scores[:unit], scoring.cell(z, example, unit), *scores[unit + 1 :])
-            for example, scores in enumerate(exact.whole(z))
-        ]
-        order = list(self._sheet)
-        onward: list[Tensor] = order[order.index(z) + 1 :]
-        worked = Pass({later: self._sheet[later] for later in onward}, given, Exact())
-        worked.settle(later for later in onward if later.kind == "z")
-        return worked, step
+        onward, value = self._onward(table), self._exact[cell]
+        step = WIDE.multiply(size, max(Decimal(1), value.copy_abs()))
+        given = {x: rows for x, rows in self._values.items() if x not in onward}
+        given[table] = with_cell(given[table], row, column, WIDE.add(value, step))
+        return Pass(onward, given, self._arithmetic), step
 
-    def close(self, a: Decimal, b: Decimal) -> bool:
-        scale = WIDE.fma(WIDE.add(1, self._loss.copy_abs()), Decimal("1e-4"), a.copy_abs())
-        return WIDE.subtract(a, b).copy_abs() <= WIDE.multiply(_AGREEMENT, scale)
+    @cached_property
+    def _corners(self) -> dict[str, tuple[Formula, ...]]:
+        rules = map(textbook, self._sheet.values())
+        used = {node.op for rule in rules for node in nodes(rule) if isinstance(node, Op)}
+        return ask.corners(*sorted(used))
+
+    def _kinks(self, rule: Formula) -> Iterator[Formula]:
+        """What is 0 at each of the rule's corners."""
+        for node in nodes(textbook(rule)):
+            if isinstance(node, Op):
+                yield from (filled(kink, node.operands) for kink in self._corners[node.op])
 
 
-def _kinks(rule: Formula) -> Iterator[Formula]:
-    """What is 0 at each of the rule's corners."""
-    for node in nodes(textbook(rule)):
-        match node:
-            case Op("max", (left, right)):
-                yield left - right
-            case Op("abs" | "sign" | "gate", (inner,)):
-                yield inner
+def _gaps_to_largest(table: Tensor, rule: Formula) -> Iterator[Formula]:
+    """Each is 0 for the winners of a fold that is a tensor of its own."""
+    match rule:
+        case Fold("max", of):
+            yield table - of
+        case Gather("max", of, spread, _, picks):
+            yield View((table,), spread, picks) - of
+
+
+def _signs(formula: Formula, worked: Pass[Decimal]) -> list[Decimal]:
+    places = product(*map(range, shape_of(formula, worked.shapes)))
+    return [worked.evaluate(formula, *place).compare(0) for place in places]

@@ -32,8 +32,11 @@ def write(script: Script, run: Run) -> None:
     script.step(why, *(paragraph(script.say(way)) for way in _WAYS))
     size = _FEW if len(proof.gradients) <= 10 * _FEW else _MANY
     for table, group in groupby(proof.gradients, lambda gradient: gradient.cell.table):
-        noun = "{dials}" if table.kind == "w" else "{nudges}"
-        script.heading = script.say("{Room} {n}: its " + noun, n=table.layer)
+        if table.kind:
+            noun = "{dials}" if table.kind == "w" else "{nudges}"
+            script.heading = script.say("{Room} {n}: its " + noun, n=table.layer)
+        else:
+            script.heading = script.say("The {slope} for {name}", name=table.name)
         gradients = list(group)
         for first in range(0, len(gradients), size):
             some = gradients[first : first + size]
@@ -92,6 +95,10 @@ def _close(script: Script, run: Run, proof: Proof) -> None:
     if tried < count:
         cost = f"A wiggle costs a forward pass, so {tried:,} of them were wiggled."
         blocks.append(paragraph(cost, "soft"))
+    if proof.valueless:
+        names = ", ".join(str(Quantity.of(gradient_cell(x))) for x in proof.valueless[:_FEW])
+        more = ", …" if len(proof.valueless) > _FEW else ""
+        blocks.append(paragraph(f"Left out, for having no value here: {names}{more}.", "soft"))
     if any(gradient.engine for gradient in proof.gradients):
         blocks.append(paragraph(_on_rounding(run, proof), "soft"))
     script.step("Backpropagation is the chain rule, done in a thrifty order.", *blocks)

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
 
 import sympy
+from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 
+from tracer.core.numbers import Ratio
+from tracer.core.operations import OPERATIONS
 from tracer.core.tree import (
     ONE,
     ZERO,
@@ -25,46 +29,37 @@ from tracer.refusal import Refusal
 Expr: TypeAlias = Any
 _LARGEST_POWER = 10_000
 _LONGEST_DECIMAL = 10**12
+_JUMPING = (sympy.sign, sympy.floor, sympy.ceiling)
+_PI = Ratio(Fraction(str(sympy.pi.evalf(64))), "π")
 
 
-def _power(base: Expr, exponent: Expr) -> Expr:
+def derivative(expression: Expr, by: Expr) -> Expr:
+    """What only moves in jumps is flat between them."""
+    flat = {x: sympy.Dummy(real=True) for x in expression.atoms(*_JUMPING)}
+    return expression.xreplace(flat).diff(by).xreplace({held: x for x, held in flat.items()})
+
+
+def _check_power(base: Expr, exponent: Expr) -> None:
     digits = max(abs(base.p), base.q).bit_length() / 100 if base.is_Rational else 1
     if exponent.is_Number and abs(exponent) * max(1, digits) > _LARGEST_POWER:
         raise Refusal(f"algebra takes powers up to {_LARGEST_POWER:,}; use a smaller one")
-    return base**exponent
 
 
-def _larger(a: Expr, b: Expr) -> Expr:
-    # sympy's own Max has slope ½ at the corner. This has the slope of `a` there.
-    return sympy.Piecewise((b, sympy.factor_terms(b - a).as_content_primitive()[1] > 0), (a, True))
+def _plainly(condition: Expr) -> Expr:
+    """2x > 0 as x > 0, so that one corner is not taken for two."""
+    if not isinstance(condition, sympy.StrictGreaterThan):
+        return condition
+    return sympy.factor_terms(condition.lhs - condition.rhs).as_content_primitive()[1] > 0
 
 
-_OPERATIONS: dict[str, Callable[..., Expr]] = {
-    "add": operator.add,
-    "subtract": operator.sub,
-    "multiply": operator.mul,
-    "divide": operator.truediv,
-    "power": _power,
-    "max": _larger,
-    "negate": operator.neg,
-    "exp": sympy.exp,
-    "ln": sympy.log,
-    "tanh": sympy.tanh,
-    "sqrt": sympy.sqrt,
-    "abs": sympy.Abs,
-    "sign": sympy.sign,
-    "gate": lambda x: sympy.Piecewise((1, x > 0), (0, True)),
-    "ceil": sympy.ceiling,
-    "copy": lambda x: x,
-}
-_FUNCTIONS = {
-    sympy.exp: "exp",
-    sympy.log: "ln",
-    sympy.tanh: "tanh",
-    sympy.Abs: "abs",
-    sympy.sign: "sign",
-    sympy.ceiling: "ceil",
-}
+def _operation_of(expression: Expr) -> str | None:
+    """The name of the operation that sympy writes with this function."""
+    letters = sympy.symbols(f"x:{len(expression.args)}", real=True)
+    for name, operation in OPERATIONS.items():
+        fits = operation.arity == len(letters)
+        if fits and operation.sympy(sympy, *letters) == expression.func(*letters):
+            return name
+    return None
 
 
 class Algebra:
@@ -78,12 +73,17 @@ class Algebra:
         return sympy.Rational(*value.as_integer_ratio())
 
     def apply(self, op: str, operands: Sequence[Expr]) -> Expr:
-        if op not in _OPERATIONS:
+        if op not in OPERATIONS:
             raise Refusal(f"algebra cannot use {op} here; write one = between two formulas")
+        if op == "power":
+            _check_power(*operands)
         try:
-            return _OPERATIONS[op](*operands)
+            result = OPERATIONS[op].sympy(sympy, *operands)
+            if isinstance(result, sympy.Piecewise) and result not in operands:
+                return sympy.Piecewise(*((value, _plainly(when)) for value, when in result.args))
         except TypeError:  # sympy will not compare what is not a real number
             raise Refusal(f"{op} is given something that has no value") from None
+        return result
 
     def symbol(self, letter: Formula) -> Expr:
         named = isinstance(letter, Tensor) and letter.layer is None
@@ -101,6 +101,8 @@ class Algebra:
             return _write_number(expression)
         if expression is sympy.E:
             return Tensor("e")
+        if expression is sympy.pi:
+            return Number(_PI)
         if expression.is_Add:
             return self._write_sum(expression)
         if expression.is_Mul or expression.is_Pow:
@@ -109,8 +111,10 @@ class Algebra:
             return self._write_cases(expression.args)
         if not expression.args:
             return Tensor("undefined")
-        name = _FUNCTIONS.get(expression.func, expression.func.__name__)
-        return op(name, *map(self.write, expression.args))
+        name = _operation_of(expression)
+        if not name and isinstance(expression, HyperbolicFunction):
+            return self.write(expression.rewrite(sympy.exp))
+        return op(name or expression.func.__name__, *map(self.write, expression.args))
 
     def _write_sum(self, expression: Expr) -> Formula:
         terms = expression.as_ordered_terms()

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import sympy
 
+from tracer.core.operations import OPERATIONS
 from tracer.core.tree import ZERO, Formula, Tensor, parts
 from tracer.proof.records import Finding, Statement
 from tracer.proof.search.counterexamples import search
 from tracer.proof.setting import E, Question, Setting, has_slope, is_slope, textbook
-from tracer.proof.sympy_side.bridge import Algebra
+from tracer.proof.spelling import slot
+from tracer.proof.sympy_side.bridge import Algebra, derivative
 from tracer.proof.sympy_side.equality import vanishes
 from tracer.proof.sympy_side.reading import Reader
 from tracer.proof.sympy_side.verdict import decide, decide_for_matrices
@@ -21,11 +23,26 @@ def slopes(pairs: tuple[tuple[Formula, Tensor], ...]) -> tuple[Formula, ...]:
     algebra, found = Algebra(), []
     for formula, by in pairs:
         expression = Reader(algebra, Setting()).read(formula)
-        slope = expression.diff(algebra.symbol(by))
+        slope = derivative(expression, algebra.symbol(by))
+        if any(power.exp.free_symbols for power in expression.atoms(sympy.Pow)):
+            slope = sympy.powsimp(slope)  # n·xⁿ/x would have no value at 0
         if expression.has(sympy.log) and expression.has(sympy.exp):
             slope = sympy.factor(slope)  # cancels the 1 − p that a saturated score makes 0
         found.append(algebra.write(slope))
     return tuple(found)
+
+
+def corners(operations: tuple[str, ...]) -> dict[str, tuple[Formula, ...]]:
+    algebra, found = Algebra(), {}
+    for name in operations:
+        operands = [algebra.symbol(slot(k)) for k in range(OPERATIONS[name].arity)]
+        result = algebra.apply(name, operands)
+        kinks = [x.lhs - x.rhs for x in result.atoms(sympy.Rel)]
+        kinks += [x.args[0] for x in result.atoms(sympy.Abs, sympy.sign)]
+        for step in result.atoms(sympy.floor, sympy.ceiling):
+            kinks.append(step.args[0] - sympy.floor(step.args[0] + sympy.S.Half))
+        found[name] = tuple(map(algebra.write, kinks))
+    return found
 
 
 def verify(

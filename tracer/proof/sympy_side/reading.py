@@ -9,7 +9,7 @@ import sympy
 
 from tracer.core.tree import Aside, Forms, Formula, Number, Op, Tensor
 from tracer.proof.setting import E, Setting
-from tracer.proof.sympy_side.bridge import Algebra, Expr
+from tracer.proof.sympy_side.bridge import Algebra, Expr, derivative
 from tracer.refusal import Refusal
 
 NO_VALUE = (sympy.nan, sympy.zoo, sympy.oo, -sympy.oo)
@@ -84,7 +84,7 @@ class Reader:
         )
         self.domain += [x._replace(of=x.of.xreplace(back)) for x in inner.domain]
         try:
-            return moving.diff(variable).subs(back)
+            return derivative(moving, variable).subs(back)
         except TypeError:
             return sympy.nan
 
