@@ -35,6 +35,8 @@ Path = tuple[Tensor, Formula]  # a tensor, and the blame that one use hands back
 # A slope that reads better on paper than the derived one: from a tensor's blame, its paths back.
 Declared = Callable[[Formula], list[Path]]
 
+_LONGEST_RUN = 16
+
 
 def backward(
     rules: Sheet,
@@ -61,9 +63,16 @@ def backward(
             paths[source] = [*paths.pop(source, []), path]
     sheet: Sheet = {}
     for tensor, uses in paths.items():
-        summed = reduce(lambda so_far, path: (so_far + path).named("paths"), uses)
-        enter_rule(sheet, tensor.gradient, finish(tensor, summed))
+        enter_rule(sheet, tensor.gradient, finish(tensor, _sum_of(uses)))
     return sheet
+
+
+def _sum_of(paths: list[Formula]) -> Formula:
+    """One after another. Very many go by subtotals, since a formula is walked by recursion."""
+    if len(paths) > _LONGEST_RUN:
+        firsts = range(0, len(paths), _LONGEST_RUN)
+        return _sum_of([_sum_of(paths[first : first + _LONGEST_RUN]) for first in firsts])
+    return reduce(lambda so_far, path: (so_far + path).named("paths"), paths)
 
 
 def _back(
