@@ -378,7 +378,8 @@ def enter_rule(sheet: Sheet, table: Tensor, formula: Formula) -> None:
     def set_aside(node: Formula) -> Formula:
         if not isinstance(node, Aside):
             return node
-        sheet.setdefault(own := table.aside(node.kind), node.of)
+        own = replace(table.aside(node.kind), meaning=None if table.layer else node.of)
+        sheet.setdefault(own, node.of)
         return own
 
     sheet[table] = rewrite(formula, set_aside)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from enum import IntEnum
 from typing import Literal
 
@@ -19,11 +21,15 @@ from tracer.core.tree import (
     Gather,
     Number,
     Op,
+    Role,
     Tensor,
     Transpose,
     View,
+    nodes,
+    rewrite,
+    slope,
 )
-from tracer.nn.names import COUNTS, LOSS, Quantity, match_matrix
+from tracer.nn.names import COUNTS, LOSS, OWN_LOSS, Quantity, match_matrix
 
 
 @dataclass(frozen=True)
@@ -98,11 +104,56 @@ GREEK = dict(
     )
 )
 _INDEXED = re.compile(r"(.*?\D)_?(\d+(?:_\d+)*)")
+_LOSSES = LOSS, OWN_LOSS
+_MOST_NODES_IN_A_NAME = 12
 _PARTIAL, _COLON = Atom("∂", "sign"), Atom(":", "sign")
 
 
 def lay_out(formula: Formula) -> Box:
     return _box(formula)[0]
+
+
+def as_authors(typed: Formula) -> Formula:
+    """A model's formula as it was typed, in which no name is taken for a dense network's."""
+
+    def own(node: Formula) -> Formula:
+        if isinstance(node, Tensor) and not node.in_model:
+            return replace(node, role=Role.VALUE)
+        return node
+
+    return rewrite(typed, own)
+
+
+def cell_of(table: Tensor, indices: Sequence[int]) -> Formula:
+    """How one cell of an author's tensor is written."""
+    if table.role is Role.GRADIENT and table.of:
+        return slope(LOSS, cell_of(table.of, indices))
+    if table.meaning and indices:
+        return Call("cell", (table, *(Number(Decimal(index)) for index in indices)))
+    return replace(table, name="_".join([table.name, *map(str, indices)]))
+
+
+def _abridged(meaning: Formula) -> Formula:
+    """A part stands for itself, so a long one keeps only its last operations."""
+
+    def cut(node: Formula, depth: int) -> Formula:
+        if isinstance(node, Tensor | Number):
+            return node
+        match node:
+            case _ if not depth:
+                return Tensor("…")
+            case Op(_, operands):
+                return replace(node, operands=tuple(cut(x, depth - 1) for x in operands))
+            case Call(name, arguments) if name != "index":
+                return replace(node, arguments=tuple(cut(x, depth - 1) for x in arguments))
+            case Dot(left, right):
+                return Dot(cut(left, depth - 1), cut(right, depth - 1))
+        return node
+
+    for depth in range(min(meaning.height, 6), 0, -1):
+        if len(list(nodes(short := cut(meaning, depth)))) <= _MOST_NODES_IN_A_NAME:
+            break
+    return short
 
 
 def _within(formula: Formula, needed: int) -> Box:
@@ -114,6 +165,12 @@ def _box(formula: Formula) -> tuple[Box, _Binds]:
     match formula:
         case Number(value):
             return Atom(pretty(value), "number"), _Binds.SIGNED if value < 0 else _Binds.ATOM
+        case Tensor(meaning=Formula() as meaning):
+            if not formula.in_model:
+                return _box(meaning)
+            return _box(as_authors(_abridged(meaning)))
+        case Tensor(role=Role.GRADIENT, of=Tensor() as of) if of.layer is None or of in _LOSSES:
+            return _box(slope(LOSS, of))
         case Tensor():
             box = _symbol(formula)
             return box, _Binds.PRODUCT if isinstance(box, Fraction) else _Binds.ATOM
@@ -131,6 +188,9 @@ def _box(formula: Formula) -> tuple[Box, _Binds]:
             return _operation(name, operands)
         case Call("every"):
             return _COLON, _Binds.ATOM
+        case Call("cell", (of, *indices)):
+            below = _indices([pretty(x.value) for x in indices if isinstance(x, Number)])
+            return Script(_within(of, _Binds.ATOM), below), _Binds.ATOM
         case Call(name, operands, options):
             named = (Op("equals", (Tensor(option), value)) for option, value in options)
             return _operation(name, (*operands, *named))
@@ -168,9 +228,8 @@ def _operation(name: str, operands: tuple[Formula, ...]) -> tuple[Box, _Binds]:
         case "sqrt":
             return Root(lay_out(first)), _Binds.POWER
         case "index":
-            return Row(
-                (_within(first, _Binds.ATOM), Fenced(_listed(operands[1:]), "[", "]"))
-            ), _Binds.ATOM
+            indices = Fenced(_listed(operands[1:]), "[", "]")
+            return Row((_within(first, _Binds.ATOM), indices)), _Binds.ATOM
         case "span":
             return Row((lay_out(first), _COLON, lay_out(last))), _Binds.ATOM
         case "onward":
@@ -203,15 +262,21 @@ def _symbol(table: Tensor) -> Box:
         if table.name in COUNTS and len(letter.removeprefix("d")) == 1:
             letter = letter[:-1] + letter[-1].upper()
         box: Box = _in_layer(letter, table.layer if table.name in COUNTS else 0, [])
+    elif table.in_model:
+        box = _symbol(LOSS) if table.name == "loss" else _name(table.name)
     elif matrix := match_matrix(table.name):
         box = _marked(_symbol(matrix[0]), table.name)
     elif quantity := Quantity.match(table.name):
         box = _marked(_quantity(quantity), table.name)
-    elif indexed := _INDEXED.fullmatch(table.name):
-        box = Script(_word(indexed[1].rstrip("_")), _indices(indexed[2].split("_")))
     else:
-        box = _word(table.name)
+        box = _name(table.name)
     return Row((Atom("new ", "word"), box)) if table.updated else box
+
+
+def _name(name: str) -> Box:
+    if indexed := _INDEXED.fullmatch(name):
+        return Script(_word(indexed[1].rstrip("_")), _indices(indexed[2].split("_")))
+    return _word(name)
 
 
 def _in_layer(letter: str, layer: int, indices: list[str]) -> Box:

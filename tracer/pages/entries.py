@@ -38,7 +38,7 @@ from tracer.lesson.lesson import Lesson
 from tracer.pages.fields import Model, Name, Text, key, number
 from tracer.pages.scope import Scope, read_formula
 from tracer.pages.spec import Passages
-from tracer.refusal import Refusal, counted
+from tracer.refusal import Refusal
 
 MOST_OPERATIONS = 1_000_000
 MOST_TYPED_AXES = 4
@@ -141,10 +141,6 @@ class EntrySheet(Lowering):
             else:
                 self._enter(table, self._split(rule, name), name)
         self._named[name] = Shaped(table, table.shape or ())
-        for labels, size in zip((entry.rows, entry.columns), self._shapes[table], strict=True):
-            if labels and len(labels) != size:
-                has = f"{counted(len(labels), 'label')} for a side of {size}"
-                raise Refusal(f"{name} has {has}; give one for each")
 
     def named(self, name: str) -> Shaped:
         """An entry, one of its cells, or something borrowed from the network."""
@@ -176,7 +172,7 @@ class EntrySheet(Lowering):
             if is_view(part):
                 return part
             if part not in parts:
-                parts[part] = Tensor(f"{name} part {next(numbers)}")
+                parts[part] = Tensor(f"{name} part {next(numbers)}", meaning=part)
                 self._enter(parts[part], part, name)
             return parts[part]
 

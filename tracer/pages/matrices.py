@@ -8,11 +8,13 @@ from decimal import Decimal
 from tracer.content.blocks import Span
 from tracer.content.figures import Grid
 from tracer.core.evaluate import Pass
+from tracer.core.shapes import shape_of, spoken
 from tracer.core.tree import (
     Cell,
     Dot,
     Forms,
     Formula,
+    Layout,
     Op,
     Tensor,
     Transpose,
@@ -20,6 +22,7 @@ from tracer.core.tree import (
     nodes,
     rewrite,
 )
+from tracer.nn.names import indices_of
 from tracer.notation.typeset import inline
 from tracer.steps.working import Step
 
@@ -64,6 +67,27 @@ def _is_single(formula: Formula) -> bool:
     return isinstance(formula, Tensor) and formula.kind in ("rate", "c1", "c2")
 
 
+def size_of(table: Tensor, layout: Layout) -> str:
+    """Its rows and columns, or all of its axes if it has more."""
+    return spoken(table.shape if table.shape and len(table.shape) > 2 else layout)
+
+
+def row_names(table: Tensor) -> Callable[[int], str] | None:
+    """Where several axes run down the paper, a row is known by its index along each."""
+    if not (shape := table.shape) or len(shape) < 3:
+        return None
+    return lambda row: ",".join(map(str, indices_of(shape, row, 0)[:-1]))
+
+
+def tensor_grid(
+    worked: Pass[Decimal], table: Tensor, shown: Callable[[Cell], Span], labels: Labels
+) -> Grid:
+    layout = worked.shapes[table]
+    title = f"{inline(table)}  {size_of(table, layout)}"
+    down, across = labels(table, 0) or row_names(table), labels(table, 1)
+    return Grid(title, layout, lambda r, c: shown(Cell(table, r, c)), down, across)
+
+
 class MatrixView:
     def __init__(
         self,
@@ -96,8 +120,11 @@ class MatrixView:
     def _readable(self, node: Formula) -> Formula:
         if isinstance(node, Forms):
             return node.textbook
-        if isinstance(node, Op) and node.role in ("chain", "mask"):
-            return Op("pairwise", node.operands)
+        if isinstance(node, Op) and node.op == "multiply":
+            sides = (shape_of(operand, self._worked.shapes) for operand in node.operands)
+            is_own = self._step.cell.table.layer is None and (1, 1) not in sides
+            if is_own or node.role in ("chain", "mask"):
+                return Op("pairwise", node.operands)
         return node
 
     def _grid(self, table: Tensor, transposed: bool) -> Grid:
@@ -117,7 +144,8 @@ class MatrixView:
         shape = shape[::-1] if flipped else shape
         name = inline(table.T if transposed else table)
         focus = (column, row) if flipped else (row, column)
-        title = f"{name}  {shape[0]}×{shape[1]}"
+        title = f"{name}  {spoken(shape) if flipped else size_of(table, shape)}"
+        down = down if down or flipped else row_names(table)
         if sides := self._sides(table):
             title += "  " + " × ".join(sides[::-1] if flipped else sides)
         return Grid(title, shape, cell, down, across, focus)
@@ -133,7 +161,8 @@ class MatrixView:
 
     def _focus(self, table: Tensor) -> tuple[int, int]:
         step, (rows, columns) = self._step, self._worked.shapes[table]
-        at = [step.cell.row, step.cell.column]
+        read = (x.cell for x in step.operands if x.cell and x.cell.table == table)
+        at = list(next(read, step.cell)[1:])
         for axis, index in self._live_lines(table):
             at[axis], at[1 - axis] = index, max(rows, columns) if step.term is None else step.term
         return min(at[0], rows - 1), min(at[1], columns - 1)

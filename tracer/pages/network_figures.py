@@ -51,6 +51,8 @@ class Moment:
         return Span("?", "soft") if tone == "plain" else Span("…", tone)
 
     def figures(self) -> tuple[Figure, ...]:
+        if not self.wording.lesson.layers:
+            return ()
         layer, unit, source = self.focus
         grids = [self.weights(layer, unit, source)]
         if self.phase == "backward" and self.step and self.step.cell.table.is_parameter:
@@ -59,6 +61,8 @@ class Moment:
 
     def neighbours(self) -> Iterator[Grid]:
         """The other layers' weights, nearest first, for where there is room."""
+        if not self.wording.lesson.layers:
+            return iter(())
         live = self.focus[0]
         others = sorted(self.network.layers, key=lambda layer: abs(layer.number - live.number))
         return map(self.weights, others[1:])

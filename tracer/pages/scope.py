@@ -11,7 +11,7 @@ from tracer.core.evaluate import Matrix, Pass
 from tracer.core.functions import Lowering
 from tracer.core.grammar import parse
 from tracer.core.shapes import shape_of
-from tracer.core.tree import Cell, Formula, Op, Shape, Sheet, Tensor, tensors_in
+from tracer.core.tree import Cell, Formula, Op, Shape, Sheet, Tensor, layout_of, tensors_in
 from tracer.core.views import Shaped
 from tracer.lesson.lesson import LESSON_FUNCTIONS, Lesson
 from tracer.nn.names import Quantity, entry_cell, match_matrix, place_of
@@ -95,7 +95,7 @@ class Scope(Lowering):
         given = {table: self.matrix(table.name, exact) for table in tensors_in(formula)}
         worked = Pass({}, given, Exact() if exact else Pencil(self.lesson.digits))
         rows, columns = shape_of(formula, worked.shapes)
-        if like and (rows, columns) == self.written.shapes.get(like.table):
+        if like and (rows, columns) == layout_of(self.shape(like.table.name)):
             return worked.evaluate(formula, like.row, like.column)
         if (rows, columns) != (1, 1):
             raise Refusal(f"this needs one number, not {rows}×{columns}; name a single cell")

@@ -114,7 +114,7 @@ class WorkedPage(Page):
         """How to go about a cell, if the author has said."""
         return ""
 
-    def foreseen(self, cell: Cell) -> list[tuple[Value, str]]:
+    def foreseen(self, cell: Cell, update: int = 0) -> list[tuple[Value, str]]:
         """Wrong answers that the author expects for a cell, each with what to say."""
         return []
 
@@ -136,8 +136,13 @@ class WorkedPage(Page):
 
     def find(self, name: str) -> int | None:
         """The step that completes a quantity."""
-        found = filter(None, (self.steps_of(*spot) for spot in self.named(name)))
-        return next((steps[-1] for steps in found), None)
+        found = (self.completion(*spot) for spot in self.named(name))
+        return next((index for index in found if index is not None), None)
+
+    def completion(self, update: int, cell: Cell) -> int | None:
+        """The step after which a cell is known."""
+        steps = self.steps_of(update, cell)
+        return steps[-1] if steps else None
 
     def origin(self, index: int, operand: Operand) -> int | None:
         """The step that produced one of this step's operands."""
@@ -147,11 +152,15 @@ class WorkedPage(Page):
             return index - line.step.line + operand.line
         if not operand.cell:
             return None
-        carried = operand.cell._replace(table=operand.cell.table.next)
-        steps = self.steps_of(stretch.update, operand.cell)
-        steps = steps or self.steps_of(stretch.update, stretch.worked.home(operand.cell))
-        steps = steps or self.steps_of(stretch.update - 1, carried)
-        return steps[-1] if steps else None
+        home = stretch.worked.home(operand.cell)
+        carried = home._replace(table=home.table.next)
+        spots = (
+            (stretch.update, operand.cell),
+            (stretch.update, home),
+            (stretch.update - 1, carried),
+        )
+        found = (self.completion(*spot) for spot in spots)
+        return next((index for index in found if index is not None), None)
 
     def spots(self, ask: Mapping[str, Decimal], strict: bool = False) -> dict[Spot, Decimal]:
         """The asked cells that this page works out, with their marks."""
@@ -216,9 +225,7 @@ class WorkedPage(Page):
         def group(part: int) -> object:
             if (other := self.stretches.get(part)) is None:
                 return None
-            own_table = other.tables[0] if other.tables[0].layer is None else None
-            layer = other.tables[0].layer, own_table
-            return other.update, other.phase, layer if stride == "layer" else None
+            return other.update, other.phase, self.layer_of(other) if stride == "layer" else None
 
         first = last = self.part_at(index)
         while group(first - 1) == group(first):
@@ -226,6 +233,11 @@ class WorkedPage(Page):
         while group(last + 1) == group(last):
             last += 1
         return range(self.starts[first], self.starts[last + 1])
+
+    def layer_of(self, stretch: Stretch) -> object:
+        """What the stretches that one stride of a layer takes have in common."""
+        table = stretch.tables[0]
+        return table if table.layer is None else table.layer
 
     def place(self, index: int) -> Place:
         if not (found := self.stretch_at(index)):

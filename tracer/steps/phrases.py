@@ -65,6 +65,15 @@ PHRASES: dict[str, tuple[str, str]] = {
     "chain": ("chain", "The chain rule: {blame} for the output, times the curve's slope there."),
     "back.product": ("path", "{Blame} goes back along a wire, times the same {dial} as before."),
     "back.sum": ("paths", "This number fed several {clerks}, so {blame} from each path is summed."),
+    # Going back through any formula
+    "swap": ("swap", "Times swaps: multiply the {blame} by the other factor, {second}."),
+    "turn": ("flip", "This number was taken away, so its {blame} changes sign."),
+    "share": ("divide", "It was divided by {second} going forward, and so is its {blame}."),
+    "wins": ("wins", "1 if this number won going forward, and 0 if it lost."),
+    "power_slope": ("slope", "A power's slope: the exponent, times the power one lower."),
+    "ln_slope": ("divide", "The slope of ln is 1 over what went in, so divide by {second}."),
+    "root_slope": ("divide", "A square root's slope is 1 over twice the root."),
+    "paths": ("paths", "It was used more than once, so the {blame} from each use is summed."),
     # Gradients
     "dw.product": ("times", "For {a dial}, take its score's {blame}, times what it multiplied."),
     "dw.sum": ("add", "Every {patient} went through this {dial}, so their pulls are summed."),

@@ -16,7 +16,7 @@ _HALF = Decimal("0.5")
 def verdict(wording: Wording, outputs: Sequence[Decimal], target: Row | None) -> tuple[str, str]:
     """What the network says ("62.2% malignant"), and what it should have said."""
     lesson = wording.lesson
-    activation, classes = lesson.layers[-1].activation, lesson.classes
+    activation, classes = lesson.last_activation, lesson.classes
     if activation == "softmax" or (classes and len(outputs) > 1):
         best = max(range(len(outputs)), key=outputs.__getitem__)
         size = percent(outputs[best]) if activation in ("softmax", "sigmoid") else "most likely"

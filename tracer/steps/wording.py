@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
 from functools import reduce
 
 from tracer.core.decimals import WIDE
 from tracer.core.numbers import pretty
 from tracer.core.operations import OPERATIONS
-from tracer.core.tree import Axis, Cell, Formula, Tensor, equals, slope
+from tracer.core.tree import Axis, Cell, Formula, Role, Tensor, equals, slope
 from tracer.lesson.lesson import Lesson
+from tracer.nn.custom import Custom
 from tracer.nn.names import LOSS, OWN_LOSS, Quantity
+from tracer.notation.layout import cell_of
 from tracer.notation.typeset import inline
+from tracer.steps.model_phrases import blame_in, is_gradient, model_phrase
 from tracer.steps.phrases import ALIASES, DESCRIPTIONS, PHRASES
 from tracer.steps.stretch import Stretch
-from tracer.steps.words import capital, heading_of, speak
-from tracer.steps.working import Operand, Step, cell_symbol
+from tracer.steps.words import capital, speak
+from tracer.steps.working import Operand, Step, cell_indices, cell_symbol
 
 _OPERAND = re.compile(r"\{([01])(!r)?\}")
 
@@ -45,8 +50,19 @@ def percent(share: Decimal) -> str:
 
 
 class Wording:
-    def __init__(self, lesson: Lesson) -> None:
-        self.lesson = lesson
+    """`titled` gives an author's own words for a cell, if there are any."""
+
+    def __init__(self, lesson: Lesson, titled: Callable[[Cell], str] = lambda cell: "") -> None:
+        self.lesson, self._titled = lesson, titled
+
+    @property
+    def output_count(self) -> int:
+        lesson = self.lesson
+        if not isinstance(model := lesson.network, Custom):
+            return lesson.layers[-1].units
+        built = model.built(lesson.batch_size)
+        shape = built.shape("output") if "output" in built.entries else (model.targets,)
+        return shape[-1] if shape else 1
 
     def say(self, template: str, **fields: object) -> str:
         return speak(template, self.lesson.words, **fields)
@@ -56,16 +72,22 @@ class Wording:
         return names[index] if names else self.say("{measurement} {n}", n=index + 1)
 
     def output_name(self, index: int) -> str:
-        lesson, outputs = self.lesson, self.lesson.layers[-1].units
+        lesson, outputs = self.lesson, self.output_count
         classes = lesson.classes[-outputs:]  # one sigmoid gives the chance of the second class
         names = lesson.output_names or classes
-        return names[index] if names else "the output" if outputs == 1 else f"output {index + 1}"
+        if index < len(names):
+            return names[index]
+        return "the output" if outputs == 1 else f"output {index + 1}"
 
     def unit_name(self, layer: int, unit: int) -> str:
         return self.say("{room} {layer}, {clerk} {n}", layer=layer, n=unit + 1)
 
     def describe(self, cell: Cell) -> str:
         table, row, column = cell
+        if (table.layer is None and table.in_model) or table.meaning:
+            return self._describe_own(cell)
+        if self.lesson.model and table.of in (LOSS, OWN_LOSS) and table.of:
+            return self.say("the {blame} for {what}", what=self.describe(Cell(table.of)))
         if table.layer is None or table.kind not in DESCRIPTIONS:
             return table.name.replace("_", " ")
         template = DESCRIPTIONS[table.kind]
@@ -80,10 +102,32 @@ class Wording:
             )
         return self.say(template + ", after the update" * table.updated, **fields)
 
+    def _describe_own(self, cell: Cell) -> str:
+        table = cell.table
+        if table.updated:
+            before = cell._replace(table=replace(table, updated=False))
+            return f"{self.describe(before)}, after the update"
+        if not table.of:
+            indices = cell_indices(table.shape or (), cell)
+            return self._titled(cell) or inline(cell_of(table, indices))
+        what = self.describe(cell._replace(table=table.of))
+        if table.role is Role.MEMORY:
+            return f"the running {table.name.removesuffix(table.of.name)} of {what}"
+        is_learnt = table.of.role is Role.PARAMETER
+        return self.say("the {slope} of {it}" if is_learnt else "the {blame} for {it}", it=what)
+
+    def _own_heading(self, table: Tensor) -> str:
+        whole = replace(table.of or table, updated=False, shape=())
+        if table.phase == "update":
+            return "Adam's corrections" if table.layer == 0 else f"Updating {inline(whole)}"
+        if whole in (LOSS, OWN_LOSS):
+            return "Going back" if table.of else self.say("{Wrongness}")
+        return f"Back to {inline(whole)}" if table.of else inline(whole)
+
     def heading(self, stretch: Stretch, unit: int) -> str:
         table = stretch.tables[0]
         if not self.lesson.layers:
-            return heading_of(self.describe(Cell(table)))
+            return self._own_heading(table)
         assert table.layer is not None
         if table in (LOSS, OWN_LOSS):
             subject = self.say("{wrongness}")
@@ -116,27 +160,34 @@ class Wording:
         """A word or two beside the line."""
         if step.role == "gate":
             return "open" if step.result else "shut"
+        if step.role == "wins":
+            return "won" if step.result else "lost"
         return "silent" if step.role in ("relu", "mask") and not step.result else ""
 
     def formula(self, step: Step) -> Formula:
         """The step in symbols. Going backward, with the links of the chain that it multiplies."""
         formula = step.formula
-        if links := _chain_links(step):
+        if links := _own_links(step) if self.lesson.model else _chain_links(step):
             formula = equals(links, formula)
-        if step.completes:
-            formula = equals(cell_symbol(step.working.worked, step.cell), formula)
-        return formula
+        if not step.completes:
+            return formula
+        symbol = cell_symbol(step.working.worked, step.cell)
+        is_itself = step.cell.table.meaning and inline(symbol) == inline(formula)
+        return formula if is_itself else equals(symbol, formula)
 
     def _phrase(self, step: Step) -> tuple[str, str]:
         table, role = step.cell.table, step.role or step.op
-        kind = table.kind
+        is_own = bool(self.lesson.model) and table.in_model
+        if is_own and (phrase := model_phrase(step)):
+            return phrase
+        kind = "" if is_own else table.kind
         alias = ALIASES.get(kind, kind)
         keys = f"{kind}.{role}", f"{alias}.{role}", kind if "fold" in role else step.role, alias
         plain = OPERATIONS[step.op].label, OPERATIONS[step.op].sentence
         return next((PHRASES[key] for key in (*keys, role) if key in PHRASES), plain)
 
     def _operand(self, step: Step, operand: Operand) -> str:
-        if operand.cell and operand.cell.table.layer is not None:
+        if operand.cell and (operand.cell.table.in_model or operand.cell.table.layer is not None):
             return self.describe(operand.cell)
         return inline(operand.symbol) if operand.cell else pretty(operand.value)
 
@@ -148,6 +199,22 @@ class Wording:
             if step.cell.column == len(shares) - 1 and (whole := reduce(WIDE.add, shares)) != 1:
                 return f" They add up to {pretty(whole)}, not 1, only because each is rounded."
         return ""
+
+
+def _own_links(step: Step) -> Formula | None:
+    """The same for an author's tensors, which know whose gradients they are."""
+    blame, worked = blame_in(step), step.working.worked
+    if not (blame and blame.cell and is_gradient(step.cell.table)) or step.op in (
+        "add",
+        "subtract",
+    ):
+        return None
+    if step.role == "softmax_weigh":
+        return None
+    via, here = (x._replace(table=x.table.of or x.table) for x in (blame.cell, step.cell))
+    if via.table in (LOSS, OWN_LOSS):
+        return None
+    return blame.symbol * slope(cell_symbol(worked, via), cell_symbol(worked, here))
 
 
 def _chain_links(step: Step) -> Formula | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import accumulate
 
@@ -17,12 +17,14 @@ from tracer.core.tree import (
     Gather,
     Number,
     Op,
-    Role,
+    Shape,
     Tensor,
     nodes,
     op,
+    slope,
 )
-from tracer.nn.names import LOSS, Quantity, counts_of, indices_of
+from tracer.nn.names import LOSS, OWN_LOSS, Quantity, counts_of, indices_of
+from tracer.notation.layout import cell_of
 from tracer.runtime.lazy import Chain, Lazy, Made
 
 _LONGEST_SPELT_SUM = 4
@@ -91,21 +93,21 @@ def _so_far(value: Decimal, line: int | None) -> Operand:
 def cell_symbol(worked: Pass[Decimal], cell: Cell) -> Tensor:
     """The cell as it appears in a formula: `w1_2_1`, or `scores_2` for an author's own table."""
     table = cell.table
-    if quantity := Quantity.of(cell):
-        name = str(quantity.bare)
-        return (
-            replace(table, name=name, role=Role.NAME)
-            if table.layer is None
-            else Tensor(name, updated=table.updated)
-        )
-    if table.layer is not None:
-        return Tensor(table.name)
-    shape = worked.shapes[table] if table.shape is None else table.shape
-    indices = (
-        str(k) for k, size in zip(indices_of(shape, *cell[1:]), shape, strict=True) if size > 1
-    )
-    name = "_".join([table.name, *indices])
-    return replace(table, name=name, role=Role.NAME, shape=None)
+    quantity = Quantity.of(cell)
+    if table.layer is not None and not table.meaning:
+        if quantity:
+            return Tensor(str(quantity.bare), updated=table.updated)
+        return Tensor(table.name, meaning=slope(LOSS, OWN_LOSS) if table.of == OWN_LOSS else None)
+    indices = cell_indices(worked.shapes[table] if table.shape is None else table.shape, cell)
+    name = str(quantity.bare) if quantity else "_".join([table.name, *map(str, indices)])
+    meaning = cell_of(table, indices) if table.in_model or table.meaning else None
+    return Tensor(name, updated=table.updated, meaning=meaning)
+
+
+def cell_indices(shape: Shape, cell: Cell) -> list[int]:
+    """Along each axis that has more than one place."""
+    indices = indices_of(shape, cell.row, cell.column)
+    return [index for index, size in zip(indices, shape, strict=True) if size > 1]
 
 
 class Working(Walk[Operand], Lazy[Step]):
@@ -115,7 +117,8 @@ class Working(Walk[Operand], Lazy[Step]):
         self._count = self._folded = 0
         table = target.table
         result = self.evaluate(rule or worked.sheet[table], target.row, target.column)
-        if not self._count and (table.layer is None or table.of or counts_of(table)):
+        is_aside = table.in_model and table.shape is None and not (table.of or counts_of(table))
+        if not self._count and not is_aside:
             self._write([Step(self, 0, "copy", (result,), result.value)])
         self._steps = Chain(self._parts)
 

@@ -28,7 +28,10 @@ _VIEW_NOTICES = {
 
 
 def go_to(reader: Reader) -> None:
-    prompt = "Go to a step by its number, or to a quantity such as z1_2, dw2_1_1 or loss."
+    names = "z1_2, dw2_1_1 or loss"
+    if model := reader.page.lesson.model:
+        names = f"{model[-1].name} or d{model[0].name}"
+    prompt = f"Go to a step by its number, or to a quantity such as {names}."
     reader.mode = Typing(prompt, partial(_jump_to, reader))
 
 
@@ -99,8 +102,11 @@ def follow(reader: Reader, operand: Operand) -> None:
     origin = page.origin(index, operand)
     found: tuple[int, Page, int] | None = None if origin is None else (reader.number, page, origin)
     if cell := operand.cell:
+        if cell.table.layer is None and (here := page.stretch_at(index)):
+            cell = here[0].worked.home(cell)
         name = page.name(page.place(index).update, cell) or cell.table.name
-        found = found or (next(_places_of(reader, name), None) if Quantity.match(name) else None)
+        is_shared = Quantity.match(name) or (page.lesson.model and name not in page.scope.own)
+        found = found or (next(_places_of(reader, name), None) if is_shared else None)
     reader.is_explaining = not found
     if found:
         _jump(reader, *found)
@@ -155,7 +161,10 @@ def change_pace(reader: Reader, factor: float) -> None:
 def next_stride(reader: Reader) -> None:
     habits = reader.habits
     habits.stride = STRIDES[(STRIDES.index(habits.stride) + 1) % len(STRIDES)]
-    unit = {"unit": "{clerk}", "layer": "{room}"}.get(habits.stride, habits.stride)
+    words = {"unit": "{clerk}", "layer": "{room}"}
+    if reader.page.lesson.model:
+        words = {"unit": "number", "layer": "entry"}
+    unit = words.get(habits.stride, habits.stride)
     reader.tell(f"Each press now takes one {unit}.")
 
 
@@ -164,8 +173,10 @@ def next_view(reader: Reader) -> None:
         reader.tell("On a trace, m shows the same pass as whole matrices.")
         return
     view = reader.habits.view or page.spec.view
-    reader.habits.view = view = VIEWS[(VIEWS.index(view) + 1) % len(VIEWS)]
-    reader.tell(_VIEW_NOTICES[view])
+    later = page.views[VIEWS.index(view) + 1 :]
+    reader.habits.view = view = (later or VIEWS)[0]
+    is_own = page.lesson.model and view == "rows"
+    reader.tell("Whole matrices, as the formulas have them." if is_own else _VIEW_NOTICES[view])
 
 
 def switch(reader: Reader, habit: str, on: str, off: str) -> None:

@@ -17,6 +17,8 @@ from tracer.pages.worked import WorkedPage
 from tracer.render.terminal import draw_figures
 from tracer.render.terminal.figures import full_height
 from tracer.render.terminal.lines import gap, spread, width_of, wrap
+from tracer.steps.drift import drift
+from tracer.steps.run import Value
 from tracer.steps.words import capital, speak
 from tracer.ui import moving
 from tracer.ui.chrome import BOX_MARGIN, Hint, add_keys, bar, box, title_line
@@ -170,7 +172,19 @@ class View:
         if self.cursor.fold(self.index):
             said = "Every product here has a 0 in it, so every one is 0. Press o to see them."
             return (Span(said),)
+        if drifted := self._drift():
+            return (Span(capital(drifted) + ".", "bad"),)
         return (Span(self.beat.why),)
+
+    def _drift(self) -> str | None:
+        """With exact values on show, a written one that is far from its own is pointed out."""
+        page, line = self.page, self.beat.line
+        if not (self.reader.habits.exact and isinstance(page, WorkedPage)):
+            return None
+        if not (line and line.step.completes):
+            return None
+        exact = page.exact(page.place(self.index).update, line.step.cell)
+        return drift(line.name or "this", Value(line.step.result, exact), page.lesson.digits)
 
     def _entry(self) -> Prose:
         if self.reader.mode:

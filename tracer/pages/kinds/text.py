@@ -5,8 +5,11 @@ from __future__ import annotations
 from tracer.content.blocks import Span
 from tracer.content.figures import Figure, Grid
 from tracer.core.numbers import pretty
+from tracer.core.tree import Tensor
 from tracer.lesson.lesson import Lesson
+from tracer.pages.captions import Captions
 from tracer.pages.fields import Name, Several, key
+from tracer.pages.matrices import row_names, size_of
 from tracer.pages.network_figures import Moment
 from tracer.pages.page import Page, prose_beats, under
 from tracer.pages.scope import Scope
@@ -30,9 +33,13 @@ class Spec(PageSpec):
 
 
 def _figures(name: str, scope: Scope) -> tuple[Figure, ...]:
-    if name in ("network", "outputs"):
+    if name in ("network", "outputs") and name not in scope.lesson.captions:
         worked = run_of(scope.lesson).written()
         return Moment(Wording(scope.lesson), worked, lambda cell: name == "outputs").figures()
     rows = scope.matrix(name)
-    shape = len(rows), len(rows[0])
-    return (Grid(f"{name}  {shape[0]}×{shape[1]}", shape, lambda r, c: Span(pretty(rows[r][c]))),)
+    layout, table = (len(rows), len(rows[0])), Tensor(name, shape=scope.shape(name))
+    down = across = None
+    if scope.lesson.model and (whole := run_of(scope.lesson).tensor(name)):
+        down, across = (Captions.of_model(scope.lesson).labels(whole[0], k) for k in (0, 1))
+    title, down = f"{name}  {size_of(table, layout)}", down or row_names(table)
+    return (Grid(title, layout, lambda r, c: Span(pretty(rows[r][c])), down, across),)

@@ -12,14 +12,16 @@ from tracer.content.figures import Figure
 from tracer.core.tree import Axis, Cell, Tensor
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import Counts, Quantity, Y, counts_of
+from tracer.pages.captions import Captions, Part
 from tracer.pages.fields import Name, OneOf, Several, key, whole_number
 from tracer.pages.matrices import MatrixView
+from tracer.pages.model_parts import AtOnce, ModelParts
 from tracer.pages.network_figures import Moment, tones_of
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
 from tracer.pages.worked import Spot, WorkedPage
 from tracer.refusal import Refusal
-from tracer.steps.run import MOST_PENCIL_UPDATES, Run, batch_of, run_of
+from tracer.steps.run import MOST_PENCIL_UPDATES, Run, Value, batch_of, run_of
 from tracer.steps.stretch import Stretch
 from tracer.steps.trace import PHASES, trace
 from tracer.steps.verdict import verdict
@@ -59,7 +61,9 @@ class TracePage(WorkedPage):
     spec: Spec
 
     def __init__(self, spec: Spec, lesson: Lesson) -> None:
-        self.run, self.wording = run_of(lesson), Wording(lesson)
+        self.run, self.captions = run_of(lesson), Captions.of_model(lesson)
+        self.wording = Wording(lesson, self.captions.titled)
+        self._model = ModelParts(self.run, self.captions) if lesson.model else None
         self.updates = range(spec.after, spec.after + spec.updates)
         if spec.updates > 1 and spec.updates * products(lesson) > MOST_REPEATED_PRODUCTS:
             raise Refusal("this network is too large to trace several updates on one page")
@@ -70,7 +74,13 @@ class TracePage(WorkedPage):
             raise Refusal("with no target and no loss there is only a forward pass to trace")
         title = "Trace" if len(phases) > 1 else phases[0].capitalize()
         super().__init__(spec, Scope(lesson), title, parts)
-        self.phases = tuple(dict.fromkeys(s.phase for s in self.stretches.values()))
+        self._at_once = {
+            (part.update, part.name): self.starts[n]
+            for n, part in enumerate(parts, 1)
+            if isinstance(part, AtOnce)
+        }
+        shown = {x.phase if isinstance(x, Stretch) else x[0].phase for x in parts if x}
+        self.phases = tuple(phase for phase in PHASES if phase in shown) or phases[:1]
 
     def _tensors(self, name: str) -> set[Tensor]:
         try:
@@ -83,24 +93,42 @@ class TracePage(WorkedPage):
     def _parts(
         self, run: Run, update: int, phases: tuple[str, ...], also: set[Tensor]
     ) -> Iterator[Stretch | list[Beat]]:
-        output = run.lesson.dense.layers[-1].output if run.lesson.layers else None
-        for stretch in trace(run, update, phases, also):
+        stretches = trace(run, update, phases, also)
+        if self._model:
+            yield from self._entries(self._model, stretches, update, phases)
+            yield from (x for x in stretches if x.phase in ("backward", "update"))
+            return
+        output = run.lesson.dense.layers[-1].output
+        for stretch in stretches:
             yield stretch
-            if output and output in stretch.tables:
-                yield [self._verdict(stretch, output)]
+            if output in stretch.tables:
+                heading = self._heading(stretch, stretch.units - 1)
+                yield [self._verdict(output, update, stretch.row or 0, heading)]
 
-    def _verdict(self, stretch: Stretch, output: Tensor) -> Beat:
-        example = stretch.row or 0
-        outputs = stretch.worked.line(output, Axis.ACROSS, example)
-        target = batch_of(self.run.lesson, stretch.update)[example].target
-        said, truth = verdict(self.wording, outputs, target)
+    def _entries(
+        self, model: ModelParts, stretches: list[Stretch], update: int, phases: tuple[str, ...]
+    ) -> Iterator[Part]:
+        worked = self.run.written(update)
+        for table, parts in model.entries(stretches, update, phases, update == self.updates[0]):
+            yield from parts
+            rows = worked.shapes[table][0]
+            if table == self.captions.tensors.get("output") and rows == self.run.examples(update):
+                say = self.wording.say
+                names = (say("{Patient} {n}", n=k + 1) if rows > 1 else "" for k in range(rows))
+                yield [self._verdict(table, update, k, name) for k, name in enumerate(names)]
+
+    def _verdict(self, output: Tensor, update: int, example: int, heading: str) -> Beat:
+        outputs = self.run.written(update).line(output, Axis.ACROSS, example)
+        batch = batch_of(self.run.lesson, update)
+        said, truth = verdict(self.wording, outputs, batch[example].target if batch else None)
         prose = Span("Verdict: "), Span(said, "strong"), Span(f". {truth}".rstrip())
         why = self.wording.say("The forward pass is over: this is the {building}'s answer.")
-        heading = self._heading(stretch, stretch.units - 1)
         return Beat((Paragraph(prose, "verdict"),), heading, why, phase="forward")
 
     def _heading(self, stretch: Stretch, unit: int) -> str:
-        heading = self.wording.heading(stretch, unit)
+        cell = Cell(stretch.tables[0], stretch.row or 0, unit)
+        own = self._model and self._model.heading(cell, stretch.update)
+        heading = own or self.wording.heading(stretch, unit)
         return f"Update {stretch.update + 1} · {heading}" if len(self.updates) > 1 else heading
 
     def beat(self, stretch: Stretch, step: Step) -> Beat:
@@ -109,14 +137,40 @@ class TracePage(WorkedPage):
         return Beat(
             (Line(step, wording.label(step), name, wording.note(step)),),
             self._heading(stretch, stretch.unit_of(step.cell)),
-            wording.sentence(step),
+            self.advice(step.cell) or wording.sentence(step),
             wording.formula(step),
             stretch.phase,
         )
 
     def name(self, update: int, cell: Cell) -> str | None:
         quantity = Quantity.of(cell, self.run.examples(update), update)
+        if quantity and self._model and quantity.entry and cell.table.of:
+            is_taken = cell.table.name in self.captions.keys  # the author's own name wins
+            return None if is_taken else str(quantity)
         return str(quantity) if quantity else None
+
+    def advice(self, cell: Cell) -> str:
+        return self.captions.why(self._model.owner(cell.table)) if self._model else ""
+
+    def foreseen(self, cell: Cell, update: int = 0) -> list[tuple[Value, str]]:
+        return self.captions.foreseen(cell, update or self.updates[0])
+
+    def layer_of(self, stretch: Stretch) -> object:
+        if not self._model:
+            return super().layer_of(stretch)
+        table = stretch.tables[0]
+        return self._model.owner(table.of or table, stretch.update) or (table.of or table).name
+
+    def completion(self, update: int, cell: Cell) -> int | None:
+        """A view is complete with the cell that it shows, and a part with an entry `at_once`."""
+        found = super().completion(update, cell)
+        if found is not None or not self._model or update not in self.updates:
+            return found
+        home = self.run.written(update).home(cell)
+        for table in (cell.table, home.table):
+            if (key := (update, self._model.owner(table, update) or "")) in self._at_once:
+                return self._at_once[key]
+        return super().completion(update, home)
 
     def describe(self, cell: Cell) -> str:
         return self.wording.describe(cell)
@@ -134,15 +188,20 @@ class TracePage(WorkedPage):
     def moment(self, index: int, hidden: bool = False) -> Moment:
         """The pass as it stands at a step. Prose shows it as the last step before left it."""
         part = self.part_at(index)
-        near = next((p for p in range(part, 0, -1) if p in self.stretches), min(self.stretches))
-        stretch, line = self.stretches[near], self[index].line
-        reached = index - hidden
+        near = next((p for p in range(part, 0, -1) if p in self.stretches), None)
+        stretch = self.stretches.get(near or next(iter(self.stretches), 0))
+        update, line = stretch.update if stretch else self.updates[0], self[index].line
+        reached, worked = index - hidden, self.run.written(update)
 
         def known(cell: Cell) -> bool:
-            if steps := self.steps_of(stretch.update, cell):
-                return steps[-1] <= reached
+            if (done := self.completion(update, cell)) is not None:
+                return done <= reached
+            if self._model and worked.home(cell).table in worked.given:
+                return True
             return PHASES.index(cell.table.phase) < PHASES.index(self.phases[0])
 
+        if not stretch:
+            return Moment(self.wording, worked, known)
         example = stretch.row or 0
         if stretch.phase == "loss" and stretch.worked.shapes[stretch.tables[0]][0] == 1:
             example = self.run.examples(stretch.update) - 1
@@ -155,8 +214,6 @@ class TracePage(WorkedPage):
         return replace(moment, step=step, example=example, tones=tones_of(step))
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
-        if not self.lesson.layers:
-            return ()
         if matrices := self.matrices(index, self.spec.view, hidden):
             return tuple(matrices.grids())
         return self.moment(index, hidden).figures()
@@ -165,7 +222,13 @@ class TracePage(WorkedPage):
         moment = self.moment(index, hidden)
         if view == "network" or not moment.step:
             return None
-        return MatrixView(moment.step, moment.shown, columns=view == "columns", sides=self._sides)
+        columns = view == "columns" and view in self.views
+        return MatrixView(moment.step, moment.shown, columns, self.captions.labels, self._sides)
+
+    @property
+    def views(self) -> tuple[str, ...]:
+        """An author's formulas have already chosen between rows and columns."""
+        return VIEWS[:2] if self._model else VIEWS
 
     def _sides(self, table: Tensor) -> tuple[str, ...]:
         """What a matrix's rows and columns stand for."""

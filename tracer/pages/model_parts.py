@@ -1,0 +1,80 @@
+"""The forward pass of an author's model on the paper: entry by entry, each with its own prose."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from tracer.content.blocks import Beat
+from tracer.core.tree import Cell, Formula, Tensor, equals
+from tracer.nn.custom import Custom
+from tracer.notation.layout import as_authors
+from tracer.notation.typeset import inline
+from tracer.pages.captions import Captions, Part
+from tracer.pages.page import under
+from tracer.steps.run import Run
+from tracer.steps.stretch import Stretch
+from tracer.steps.words import heading_of
+
+
+class AtOnce(list[Beat]):
+    """The one step in which a whole entry is given."""
+
+    def __init__(self, beat: Beat, name: str, update: int) -> None:
+        super().__init__([beat])
+        self.name, self.update = name, update
+
+
+class ModelParts:
+    def __init__(self, run: Run, captions: Captions) -> None:
+        assert isinstance(run.network, Custom)
+        self._run, self._model, self._captions = run, run.network, captions
+        self.formulas = {x.name: x.formula for x in self._model.entries if x.formula}
+
+    def owner(self, table: Tensor, update: int = 0) -> str | None:
+        """The entry whose formula a tensor is, or is part of."""
+        return self._model.built(self._run.examples(update)).owners.get(table)
+
+    def entries(
+        self, stretches: Sequence[Stretch], update: int, phases: Collection[str], prose: bool
+    ) -> Iterator[tuple[Tensor, list[Part]]]:
+        """Each entry of these phases, with what the paper has for it."""
+        built, owned = self._model.built(self._run.examples(update)), defaultdict(list)
+        for stretch in stretches:
+            owned[built.owners.get(stretch.tables[0])].append(stretch)
+        for name, table in built.entries.items():
+            if table.phase not in phases:
+                continue
+            with under("model", name):
+                parts = self._entry(name, table, owned[name], update, prose)
+            yield table, parts
+
+    def _entry(
+        self, name: str, table: Tensor, working: list[Stretch], update: int, prose: bool
+    ) -> list[Part]:
+        captions, parts = self._captions, list[Part](working)
+        if name not in captions.keys:
+            return parts
+        if captions.keys[name].at_once:
+            matrix, typed = self._run.written(update).whole(table), self.formulas.get(name)
+            beat = captions.whole(name, matrix, typed and self._written(name), table.phase)
+            parts = [AtOnce(beat, name, update)]
+        return [part for part in captions.around(name, parts) if part] if prose else parts
+
+    def _written(self, name: str) -> Formula:
+        return as_authors(self._captions.pairwise(self.formulas[name]))
+
+    def heading(self, cell: Cell, update: int) -> str | None:
+        """An entry's formula stands over its working, unless the author gave it a title."""
+        captions, table = self._captions, cell.table
+        name = self.owner(table, update)
+        if name is None or name not in captions.keys:
+            return None
+        if captions.keys[name].title or captions.keys[name].hide_formula:
+            subject = heading_of(captions.title(name))
+        else:
+            subject = inline(equals(captions.tensors[name], self._written(name)))
+        if table in captions.names or self._run.written(update).shapes[table] == (1, 1):
+            return captions.placed(subject, cell)
+        goal = captions.say(captions.keys[name].title) or inline(captions.tensors[name])
+        return f"{inline(table)}, on the way to {goal}"
