@@ -19,8 +19,8 @@ from tracer.content.blocks import Paragraph, text_of
 from tracer.course.document import DataFile
 from tracer.course.load import load, read
 from tracer.data.settings import Data
-from tracer.data.splits import load_piles
-from tracer.lesson.lesson import piles_of
+from tracer.data.splits import load_splits
+from tracer.lesson.lesson import splits_of
 from tracer.train.fit import Fit
 
 LINEAR = "layers: [{units: 3, activation: tanh}, {units: 1}]\ntraining: {epochs: 3}\n"
@@ -32,9 +32,9 @@ def tracer(tmp_path, monkeypatch, capsys):
     return lambda *arguments: (run(list(arguments)), "".join(capsys.readouterr()))
 
 
-def piles(text, label=None, regression=False, outputs=1, **keys):
+def splits(text, label=None, regression=False, outputs=1, **keys):
     (path := Path("own.csv").resolve()).write_text(text)
-    return load_piles(Data(path, label, **keys), seed=42, outputs=outputs, regression=regression)
+    return load_splits(Data(path, label, **keys), seed=42, outputs=outputs, regression=regression)
 
 
 def table(**columns):
@@ -92,7 +92,7 @@ def test_new_writes_nothing_until_it_knows_the_answer_column(tracer):
 @pytest.mark.parametrize("missing", ["mean", "median"])
 def test_the_inputs_are_those_of_a_pipeline_fitted_on_the_training_rows(missing):
     text = course_files.titanic()
-    ours = piles(text, "Survived", missing=missing)
+    ours = splits(text, "Survived", missing=missing)
     cells = np.array(
         [[cell or np.nan for cell in row] for row in csv.reader(io.StringIO(text))], object
     )
@@ -100,8 +100,8 @@ def test_the_inputs_are_those_of_a_pipeline_fitted_on_the_training_rows(missing)
     words = make_pipeline(SimpleImputer(strategy="most_frequent"), OneHotEncoder(drop="if_binary"))
     steps = (numbers, [2]), (words, [4]), (numbers, [5, 7]), (words, [9])
     theirs = make_column_transformer(*steps).fit(cells[ours.train.rows - 1])
-    for pile in ours.by_name.values():
-        np.testing.assert_allclose(pile.inputs, theirs.transform(cells[pile.rows - 1]), atol=1e-9)
+    for split in ours.by_name.values():
+        np.testing.assert_allclose(split.inputs, theirs.transform(cells[split.rows - 1]), atol=1e-9)
     assert ours.feature_names[1:5] == ("Sex = male", "Age", "Fare", "Embarked = C")
     said = "\n".join(ours.summary)
     for told in '"Name"), names', '"Ticket"), names', '"Cabin"), mostly', "Filled: Embarked, 2 ":
@@ -109,24 +109,24 @@ def test_the_inputs_are_those_of_a_pipeline_fitted_on_the_training_rows(missing)
 
 
 @pytest.mark.parametrize("delimiter", [";", "\t"])
-def test_another_locale_gives_the_same_piles(delimiter):
+def test_another_locale_gives_the_same_splits(delimiter):
     text, saved = course_files.titanic(), io.StringIO()
     rows = ([cell.replace(".", ",") for cell in row] for row in csv.reader(io.StringIO(text)))
     csv.writer(saved, delimiter=delimiter).writerows(rows)
-    inputs = piles(text, "Survived").train.inputs
-    assert np.array_equal(piles(saved.getvalue(), "Survived").train.inputs, inputs)
+    inputs = splits(text, "Survived").train.inputs
+    assert np.array_equal(splits(saved.getvalue(), "Survived").train.inputs, inputs)
 
 
 @pytest.mark.parametrize("mark", ["", "?", "NA", " nan ", "#N/A", "-", "."])
 def test_every_mark_of_a_missing_number_is_filled(mark):
-    found = piles(table(label="ab" * 20, x=[mark, 4, 4, 4] * 10), scale="none")
+    found = splits(table(label="ab" * 20, x=[mark, 4, 4, 4] * 10), scale="none")
     assert set(found.train.inputs[:, 0]) == {4}
     assert "x, 10 missing cells" in found.summary[-1]
 
 
 def test_the_lesson_may_choose_otherwise():
     def chosen(**keys):
-        return piles(course_files.titanic(), "Survived", **keys)
+        return splits(course_files.titanic(), "Survived", **keys)
 
     assert chosen(columns=("fare", "1")).feature_names == ("Fare", "PassengerId")
     assert "Fare" not in chosen(leave_out=("Fare",)).feature_names
@@ -139,14 +139,14 @@ def test_the_lesson_may_choose_otherwise():
 
 
 def test_rows_with_no_answer_are_left_out_and_named():
-    found = piles(table(x=noise(), y=["NA", *noise(39)]), regression=True)
+    found = splits(table(x=noise(), y=["NA", *noise(39)]), regression=True)
     assert "Left out: 1 row with no y (line 2)" in found.summary
 
 
 def test_a_category_that_training_never_saw_is_all_zeros():
-    unseen = piles(table(x=noise(), label="ab" * 20)).test.rows[0] - 2
+    unseen = splits(table(x=noise(), label="ab" * 20)).test.rows[0] - 2
     towns = ["Ayr" if k == unseen else "XYZ"[k % 3] for k in range(40)]
-    found = piles(table(town=towns, label="ab" * 20))
+    found = splits(table(town=towns, label="ab" * 20))
     assert found.test.inputs.sum(axis=1).tolist() == [0] + [1] * 7
 
 
@@ -155,18 +155,20 @@ def test_a_table_of_words_alone_is_read(header):
     text = table(wet=[True, False] * 20, doors=["2", "3", "4", "5more"] * 10, fate="ab" * 20)
     words = text.replace("2,", "two,").replace("3,", "three,").replace("4,", "four,")
     for form in text, words:
-        found = piles(form if header else form.partition("\n")[2], "3")
+        found = splits(form if header else form.partition("\n")[2], "3")
         assert (len(found.feature_names), sum(map(len, found.by_name.values()))) == (5, 40)
 
 
 def test_spellings_are_one_category_and_dates_are_left_out():
     days = [f"{k % 28 + 1}.{k // 28 + 1}.2024" for k in range(40)]
-    found = piles(table(day=days, sex=["male", "female", " Male.", "female"] * 10, label="ab" * 20))
+    found = splits(
+        table(day=days, sex=["male", "female", " Male.", "female"] * 10, label="ab" * 20)
+    )
     assert found.feature_names == ("sex = male",)
 
 
 def test_a_category_is_not_shrunk_by_the_largest_number():
-    found = piles(table(pay=[500, 1000] * 20, job="pqqp" * 10, label="ab" * 20), scale="max")
+    found = splits(table(pay=[500, 1000] * 20, job="pqqp" * 10, label="ab" * 20), scale="max")
     assert found.train.inputs.max(axis=0).tolist() == [1, 1]
 
 
@@ -180,13 +182,13 @@ COUNTERS = {
 @pytest.mark.parametrize("heading", ["X", "Obs", "subject", "Nummer"])
 @pytest.mark.parametrize("counter", COUNTERS.values(), ids=COUNTERS)
 def test_a_row_counter_is_left_out_under_any_heading(heading, counter):
-    found = piles(table(a=noise(), **{heading: counter}, label="a" * 20 + "b" * 20))
+    found = splits(table(a=noise(), **{heading: counter}, label="a" * 20 + "b" * 20))
     assert found.feature_names == ("a",) and "a row counter" in found.summary[-1]
 
 
 def test_the_axis_of_a_regression_is_no_row_counter():
     text = table(day=range(40), rain=noise(), y=range(0, 80, 2))
-    assert piles(text, regression=True).feature_names == ("day", "rain")
+    assert splits(text, regression=True).feature_names == ("day", "rain")
 
 
 def test_every_candidate_for_the_answer_is_listed_and_label_picks_one(tracer):
@@ -214,8 +216,8 @@ def test_a_target_is_scaled_and_its_errors_are_in_its_own_units(tracer):
     fit = Fit(insurance().lesson)
     fit.train(3)
     charges = np.genfromtxt("own.csv", delimiter=",", usecols=5)
-    train, test = charges[fit.piles.train.rows - 1], charges[fit.piles.test.rows - 1]
-    said = fit.answers(fit.piles.test).outputs[:, 0] * train.std() + train.mean()
+    train, test = charges[fit.splits.train.rows - 1], charges[fit.splits.test.rows - 1]
+    said = fit.answers(fit.splits.test).outputs[:, 0] * train.std() + train.mean()
     result = json.loads(tracer("train", "lesson.yaml", "--json")[1])
     assert result["error"]["test"] == pytest.approx(np.sqrt(np.mean((said - test) ** 2)))
     assert result["guess"]["test"] == pytest.approx(np.sqrt(np.mean((train.mean() - test) ** 2)))
@@ -233,7 +235,7 @@ def test_a_target_is_scaled_and_its_errors_are_in_its_own_units(tracer):
 )
 def test_when_a_target_is_scaled(keys, activation, is_scaled):
     lesson = insurance(keys, f"layers: [{{units: 1, activation: {activation}}}]").lesson
-    assert (piles_of(lesson).train.targets.max() < 10) == is_scaled
+    assert (splits_of(lesson).train.targets.max() < 10) == is_scaled
 
 
 def test_a_traced_row_is_filled_coded_scaled_and_read_back(tracer):
@@ -258,8 +260,8 @@ def test_a_traced_row_is_filled_coded_scaled_and_read_back(tracer):
     assert page.lesson.examples[0].target == (scaling.result,)
 
     fit.train(3)
-    pile = fit.piles.by_name[page.case.pile]
-    exact = fit.piles.in_own_units(fit.answers(pile).outputs)[pile.rows == row].item()
+    split = fit.splits.by_name[page.case.split]
+    exact = fit.splits.in_own_units(fit.answers(split).outputs)[split.rows == row].item()
     _, prediction, error = said("Back to charges")
     assert float(prediction.result) == pytest.approx(exact, abs=100)
     assert float(error.result) == pytest.approx(exact - float(charges), abs=100)

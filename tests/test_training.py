@@ -107,22 +107,22 @@ training: {{momentum: 0.5, batch_size: {batch}}}
 
 def test_a_batch_in_blocks_and_lanes_is_the_same_batch(monkeypatch):
     lesson = turned(lesson_of(CANCER), "batch all")
-    whole, split, losses = Fit(lesson), Fit(lesson), ([], [])
+    whole, halves, losses = Fit(lesson), Fit(lesson), ([], [])
     whole.advance(4, losses[0])
     monkeypatch.setattr(training, "_BLOCK_ROWS", 34)  # which leaves a last block of one row
     monkeypatch.setattr(training, "_FEWEST_PRODUCTS_IN_LANE", 1)
     monkeypatch.setattr(training, "_MOST_LANES", 3)
-    split.advance(4, losses[1])
+    halves.advance(4, losses[1])
     np.testing.assert_allclose(*losses)
     for table, rows in whole.state.items():
-        np.testing.assert_allclose(split.state[table], rows, atol=1e-12)
+        np.testing.assert_allclose(halves.state[table], rows, atol=1e-12)
 
 
 def test_each_epoch_takes_every_row_once_in_a_new_order():
     fit = Fit(lesson_of(CANCER))
     epochs = [list(fit.batches.between(first, first + 11)) for first in (0, 11)]
     first, second = (np.concatenate([batch[X][:, 3] for batch in epoch]) for epoch in epochs)
-    assert sorted(first) == sorted(second) == sorted(fit.piles.train.inputs[:, 3])
+    assert sorted(first) == sorted(second) == sorted(fit.splits.train.inputs[:, 3])
     assert list(first) != list(second)
     kept = np.concatenate([batch[built_in("keep", 1)] for batch in epochs[0]])
     assert kept.mean() == pytest.approx(0.8, abs=0.03)
@@ -152,7 +152,7 @@ def test_bundled_lessons_pass_their_exams_repeatably(capsys, name, least):
     assert result["loss"] == again["loss"]
 
 
-def test_a_regression_has_errors_and_may_have_no_validation_pile(capsys, folder):
+def test_a_regression_has_errors_and_may_have_no_validation_split(capsys, folder):
     (folder / "line.yaml").write_text(LINE + "training: {epochs: 200}")
     result = trained(capsys, folder / "line.yaml")
     assert result["rows"] == {"train": 40, "validation": 0, "test": 10}

@@ -33,7 +33,7 @@ READING, TRAINING, COMPARING, MISTAKES, EXAM = range(5)
 @pytest.fixture(autouse=True)
 def fresh_and_unpaced(monkeypatch):
     monkeypatch.setattr(train_page, "SLICE_SECONDS", 0)
-    train_page._kept_bench.cache_clear()
+    train_page._kept_runs.cache_clear()
 
 
 def opened(text=CANCER, page="train:", folder=Path()):
@@ -92,7 +92,7 @@ def test_runs_are_compared_and_outlast_a_change_of_words():
 
 def test_the_exam_is_sealed_until_it_is_opened():
     page = opened()
-    exam_row = str(Fit(page.lesson).piles.test.rows[0])
+    exam_row = str(Fit(page.lesson).splits.test.rows[0])
     assert said(page, EXAM).startswith("Sealed") and "98.2%" not in said(page, COMPARING)
     with pytest.raises(Refusal, match="sealed"):
         press(page, EXAM, "r", exam_row)
@@ -125,7 +125,7 @@ def test_a_row_goes_from_its_raw_measurements_to_trainings_own_answer():
     page = opened(page="row: worst")
     fit = Fit(read(CANCER, Path("lesson.yaml")).lesson)
     fit.train(4)
-    losses = fit.answers(fit.piles.validation).losses
+    losses = fit.answers(fit.splits.validation).losses
     assert float(value(page, "loss").exact) == pytest.approx(losses.max(), rel=0.01)
 
     source, (grid,) = load_breast_cancer(), page.figures(0)

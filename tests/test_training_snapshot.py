@@ -20,11 +20,11 @@ pages:
 """
 
 
-@pytest.mark.parametrize("stage", train_page.STAGES)
-def test_a_step_is_drawn_from_one_moment_of_a_run(stage, monkeypatch):
+@pytest.mark.parametrize("panel", train_page.PANELS)
+def test_a_step_is_drawn_from_one_moment_of_a_run(panel, monkeypatch):
     page = read(LESSON, Path("lesson.yaml")).page(0)
-    bench = page.bench
-    run = bench.current = bench.attempts[0] = Attempt(bench.current.lesson, until=1)
+    runs = page.runs
+    run = runs.current = runs.attempts[0] = Attempt(runs.current.lesson, until=1)
     run.go_on(watched=False)
     first, epochs = run.progress, count(1)
 
@@ -32,8 +32,8 @@ def test_a_step_is_drawn_from_one_moment_of_a_run(stage, monkeypatch):
         return replace(first, scores=dict.fromkeys(range(epoch + 1), first.scores[1]))
 
     def drawn():
-        report = Report(bench, "standard")
-        return stage.beat(report), stage.figures(report)
+        report = Report(runs, "standard")
+        return panel.beat(report), panel.figures(report)
 
     class Racing(Attempt):
         """An epoch ends whenever the live run is looked at."""

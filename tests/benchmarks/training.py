@@ -22,7 +22,7 @@ from sklearn.neural_network import MLPClassifier
 from tests.benchmarks.process import peak_megabytes
 from tracer.course.catalogue import find
 from tracer.course.load import load
-from tracer.lesson.lesson import piles_of
+from tracer.lesson.lesson import splits_of
 from tracer.nn.names import X, Y
 from tracer.nn.optimisers import Training
 from tracer.train.fit import Fit
@@ -130,7 +130,7 @@ def with_torch(lesson, inputs, targets, epochs):
 
 def exam(name, lesson, least):
     fit = trained(lesson)
-    ours, study, test = fit.scores("test")["test"].measure, fit.piles.train, fit.piles.test
+    ours, study, test = fit.scores("test")["test"].measure, fit.splits.train, fit.splits.test
     peer = with_sklearn(lesson, study.inputs, study.targets, lesson.training.epochs)
     theirs = peer.score(test.inputs, Fit.verdicts(test.targets))
     said = verdict(ours, least, f"{ours - theirs:+.3f}")
@@ -171,7 +171,7 @@ def race(what, ours, lesson, rows, epochs, least):
 
 
 def mini_batches(name, lesson):
-    study, epochs = piles_of(lesson).train, lesson.training.epochs
+    study, epochs = splits_of(lesson).train, lesson.training.epochs
     rows = study.inputs.astype(np.float32), study.targets.astype(np.float32)
     what = f"Mini-batch training, {name}, {epochs} epochs"
     return race(what, partial(trained, lesson), lesson, rows, epochs, 2)
@@ -179,7 +179,7 @@ def mini_batches(name, lesson):
 
 def full_batch(lesson):
     """The real rows, repeated until there are as many as 70% of Kaggle's file."""
-    study = piles_of(lesson).train
+    study = splits_of(lesson).train
     rows = [np.resize(a, (FULL_BATCH_ROWS, a.shape[1])) for a in (study.inputs, study.targets)]
     start = {table: np.array(cells, float) for table, cells in lesson.parameters.items()}
     lesson = replace(lesson, training=Training(Decimal("0.1")))

@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
 def _for_data(path: Path, data: Path, label: str | None) -> tuple[str, tuple[str, ...]]:
     """The lesson, once it is known to read its table, and what it made of the table."""
     from tracer.course.starter import lesson_for
-    from tracer.lesson.lesson import piles_of
+    from tracer.lesson.lesson import splits_of
 
     text = lesson_for(data, label, path.parent)
-    return text, piles_of(read(text, path, data).lesson).summary
+    return text, splits_of(read(text, path, data).lesson).summary

@@ -40,9 +40,9 @@ def run(options: Namespace) -> int:
         fit = Fit(lesson)
         fit.allow(epochs)
         if not options.json:
-            print(*fit.piles.summary, sep="\n", flush=True)
+            print(*fit.splits.summary, sep="\n", flush=True)
         seconds = _train(fit, epochs, watched=sys.stderr.isatty() and not options.json)
-        scores = fit.scores(*fit.piles.by_name)
+        scores = fit.scores(*fit.splits.by_name)
     rivals = _rivals(fit, options.baseline)
     print((_as_json if options.json else _as_table)(fit, scores, rivals, seconds))
     return 0
@@ -62,20 +62,20 @@ def _rivals(fit: Fit, at_any_size: bool) -> dict[str, Baseline]:
     """What the result is set beside. Typed examples hold nothing back to be compared on."""
     if not fit.lesson.data:
         return {}
-    rivals = {"guess": fit_guess(fit.piles)}
-    if at_any_size or fit.piles.train.inputs.size <= _MOST_CELLS_FOR_BASELINE:
-        return {"baseline": fit_baseline(fit.piles)} | rivals
+    rivals = {"guess": fit_guess(fit.splits)}
+    if at_any_size or fit.splits.train.inputs.size <= _MOST_CELLS_FOR_BASELINE:
+        return {"baseline": fit_baseline(fit.splits)} | rivals
     return rivals
 
 
 def _as_json(
     fit: Fit, scores: dict[str, Score], rivals: dict[str, Baseline], seconds: float
 ) -> str:
-    piles = fit.piles.by_name
-    empty = dict.fromkeys(piles)
+    splits = fit.splits.by_name
+    empty = dict.fromkeys(splits)
     return json.dumps(
         {
-            "rows": {name: len(pile) for name, pile in piles.items()},
+            "rows": {name: len(split) for name, split in splits.items()},
             _measure(fit): empty | {name: score.measure for name, score in scores.items()},
             "loss": empty | {name: score.loss for name, score in scores.items()},
             "seconds": round(seconds, 6),
@@ -90,12 +90,12 @@ def _as_table(
     fit: Fit, scores: dict[str, Score], rivals: dict[str, Baseline], seconds: float
 ) -> str:
     def shown(measure: float) -> str:
-        return f"{measure:.1%}" if fit.piles.classes else amount(measure)
+        return f"{measure:.1%}" if fit.splits.classes else amount(measure)
 
     rows = [["", "rows", "loss", _measure(fit), *rivals]]
     for name, score in scores.items():
         measures = score.measure, *(rival.measures[name] for rival in rivals.values())
-        size = len(fit.piles.by_name[name])
+        size = len(fit.splits.by_name[name])
         rows.append([name, f"{size:,}", f"{score.loss:.4g}", *map(shown, measures)])
     lines = [f"{a:10}{b:>10}" + "".join(f"{cell:>12}" for cell in rest) for a, b, *rest in rows]
     done = f"{counted(fit.epoch, 'epoch')}, {counted(fit.updates, 'update')}, in {seconds:.2f} s"
@@ -109,4 +109,4 @@ def _as_table(
 
 
 def _measure(fit: Fit) -> str:
-    return "accuracy" if fit.piles.classes else "error"
+    return "accuracy" if fit.splits.classes else "error"

@@ -1,1 +1,1 @@
-"""Tables of real examples: read, split into piles and scaled."""
+"""Tables of real examples: read, split into splits and scaled."""

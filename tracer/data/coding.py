@@ -1,4 +1,4 @@
-"""From cells as read to numbers: gaps are filled and categories coded, by the study pile alone."""
+"""From cells as read to numbers: gaps filled and categories coded, by the training rows alone."""
 
 from __future__ import annotations
 
@@ -27,16 +27,16 @@ class Column:
 
 
 def fill_and_code(
-    dataset: Dataset, piles: list[Array], data: Data
+    dataset: Dataset, splits: list[Array], data: Data
 ) -> tuple[list[Array], tuple[Column, ...]]:
-    """Each pile's cells as numbers. The first pile is the study pile."""
-    piles, fills = _filled(dataset, piles, data)
+    """Each split's cells as numbers. The first split is the training split."""
+    splits, fills = _filled(dataset, splits, data)
     columns, parts = list[Column](), []
     for at, name in enumerate(map(harmless, dataset.feature_names)):
         categories = tuple(map(harmless, dataset.categories.get(at, ())))
         is_one_hot = bool(categories) and data.coding == "one_hot"
         names: tuple[str, ...] = (name,)
-        part = [pile[:, at : at + 1] for pile in piles]
+        part = [split[:, at : at + 1] for split in splits]
         if is_one_hot:
             _check_size(dataset, sum(len(c.input_names) for c in columns) + len(categories))
             part, coded = _one_hot(part)
@@ -44,41 +44,43 @@ def fill_and_code(
         columns.append(Column(name, names, categories, is_one_hot, *fills.get(at, (None, ""))))
         parts.append(part)
     if any(column.is_one_hot for column in columns):
-        piles = [np.hstack(side_by_side) for side_by_side in zip(*parts, strict=True)]
-    return piles, tuple(columns)
+        splits = [np.hstack(side_by_side) for side_by_side in zip(*parts, strict=True)]
+    return splits, tuple(columns)
 
 
 def _filled(
-    dataset: Dataset, piles: list[Array], data: Data
+    dataset: Dataset, splits: list[Array], data: Data
 ) -> tuple[list[Array], dict[int, tuple[float, str]]]:
     gappy = np.flatnonzero(np.isnan(dataset.features.min(axis=0))).tolist()
     if not gappy:
-        return piles, {}
+        return splits, {}
     from sklearn.impute import SimpleImputer
 
-    piles, fills = [pile.copy() for pile in piles], dict[int, tuple[float, str]]()
+    splits, fills = [split.copy() for split in splits], dict[int, tuple[float, str]]()
     for at in gappy:
         strategy = "most_frequent" if at in dataset.categories else data.missing
-        if np.isnan(piles[0][:, at]).all():
+        if np.isnan(splits[0][:, at]).all():
             problem = f"{dataset.feature_names[at]} is missing in every training row"
             raise Refusal(Fault(f"{problem}; name it under data.leave_out", key=("data",)))
-        fill = float(SimpleImputer(strategy=strategy).fit(piles[0][:, [at]]).statistics_[0])
-        for pile in piles:
-            np.nan_to_num(pile[:, at], copy=False, nan=fill)
+        fill = float(SimpleImputer(strategy=strategy).fit(splits[0][:, [at]]).statistics_[0])
+        for split in splits:
+            np.nan_to_num(split[:, at], copy=False, nan=fill)
         fills[at] = fill, "commonest value" if at in dataset.categories else strategy
-    return piles, fills
+    return splits, fills
 
 
-def _one_hot(piles: list[Array]) -> tuple[list[Array], list[int]]:
-    """The piles' 0s and 1s, and the category that each of their columns stands for."""
+def _one_hot(splits: list[Array]) -> tuple[list[Array], list[int]]:
+    """The splits' 0s and 1s, and the category that each of their columns stands for."""
     from sklearn.preprocessing import OneHotEncoder
 
     encoder = OneHotEncoder(drop="if_binary", handle_unknown="ignore", sparse_output=False)
-    seen = encoder.fit(piles[0]).categories_[0].astype(int).tolist()
+    seen = encoder.fit(splits[0]).categories_[0].astype(int).tolist()
     coded = seen[1:] if len(seen) == 2 else seen
-    # It warns of a category that the study pile lacks, which rightly becomes all 0s.
+    # It warns of a category that the training split lacks, which rightly becomes all 0s.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        return [encoder.transform(p) if len(p) else np.empty((0, len(coded))) for p in piles], coded
+        return [
+            encoder.transform(p) if len(p) else np.empty((0, len(coded))) for p in splits
+        ], coded
 
 
 def _check_size(dataset: Dataset, inputs: int) -> None:

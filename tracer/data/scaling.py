@@ -1,4 +1,4 @@
-"""Scaling: input = (raw − centre) ÷ spread, with both figures taken from the study pile."""
+"""Scaling: input = (raw − centre) ÷ spread, with both figures taken from the training split."""
 
 from __future__ import annotations
 

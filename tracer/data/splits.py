@@ -1,4 +1,4 @@
-"""Data ready for training: the study, practice and exam piles."""
+"""Data ready for training: the training, validation and test splits."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ from tracer.data.scaling import fit_scaler, scaled
 from tracer.data.settings import Data
 from tracer.refusal import Fault, Refusal, counted, harmless
 
-__all__ = ["NotDownloaded", "Pile", "Piles", "download_mnist", "load_piles"]
+__all__ = ["NotDownloaded", "Split", "Splits", "download_mnist", "load_splits"]
 
 _MOST_DOUBLE_PRECISION_CELLS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Pile:
+class Split:
     """`rows` holds each row's line in its file, or its position, from 1, in a built-in source.
 
     `cells` and `answers` are as read. `raw` is the cells filled and coded, `inputs` scaled too.
@@ -41,22 +41,22 @@ class Pile:
 
     def __post_init__(self) -> None:
         for array in (self.cells, self.raw, self.inputs, self.answers, self.targets, self.rows):
-            array.flags.writeable = False  # Piles are cached, and so shared.
+            array.flags.writeable = False  # Splits are cached, and so shared.
 
     def __len__(self) -> int:
         return len(self.rows)
 
 
 @dataclass(frozen=True, eq=False)
-class Piles:
+class Splits:
     """inputs = (raw − centre) ÷ spread. A regression has no `classes`.
 
     `target_scale` is the centre and spread of a regression's answer, if its targets are scaled.
     """
 
-    train: Pile
-    validation: Pile
-    test: Pile
+    train: Split
+    validation: Split
+    test: Split
     feature_names: tuple[str, ...]
     label_name: str
     classes: tuple[str, ...]
@@ -68,7 +68,7 @@ class Piles:
     target_scale: tuple[float, float] | None = None
 
     @property
-    def by_name(self) -> dict[str, Pile]:
+    def by_name(self) -> dict[str, Split]:
         return {"train": self.train, "validation": self.validation, "test": self.test}
 
     def in_own_units(self, outputs: Array) -> Array:
@@ -77,9 +77,9 @@ class Piles:
         return np.asarray(outputs.astype(float) * spread + centre)
 
 
-def load_piles(
+def load_splits(
     data: Data, *, seed: int, outputs: int, regression: bool, classes: tuple[str, ...] = ()
-) -> Piles:
+) -> Splits:
     """The data for a last layer of `outputs` units. Never downloads anything."""
     return _load(data, seed, outputs, regression, tuple(classes), _version(data.source))
 
@@ -102,7 +102,7 @@ def _load(
     regression: bool,
     classes: tuple[str, ...],
     _file_version: tuple[int, ...],
-) -> Piles:
+) -> Splits:
     if isinstance(data.source, Path):
         dataset = read_csv(data, outputs=outputs, regression=regression, classes=classes)
     else:
@@ -120,7 +120,7 @@ def _load(
         targets, target_scale = (targets - mean) / deviation, (float(mean), float(deviation))
     targets = targets.astype(precision)
     train, validation, test = (
-        Pile(
+        Split(
             read,
             raw,
             scaled(raw, centre, spread, precision),
@@ -130,7 +130,7 @@ def _load(
         )
         for read, raw, at in zip(cells, raws, positions, strict=True)
     )
-    return Piles(
+    return Splits(
         train,
         validation,
         test,
@@ -199,16 +199,16 @@ def _summary(
 
 
 @lru_cache(maxsize=4)
-def typed_piles(
+def typed_splits(
     examples: tuple[tuple[tuple[Decimal, ...], ...], ...], classes: tuple[str, ...]
-) -> Piles:
+) -> Splits:
     """Pairs of inputs and targets, all for training and as they stand."""
     inputs = np.array([given for given, _ in examples], float)
     targets = np.array([target for _, target in examples], float)
     rows, features = np.arange(1, len(examples) + 1), inputs.shape[1]
-    empty = Pile(inputs[:0], inputs[:0], inputs[:0], targets[:0], targets[:0], rows[:0])
-    return Piles(
-        Pile(inputs, inputs, inputs, targets, targets, rows),
+    empty = Split(inputs[:0], inputs[:0], inputs[:0], targets[:0], targets[:0], rows[:0])
+    return Splits(
+        Split(inputs, inputs, inputs, targets, targets, rows),
         empty,
         empty,
         feature_names=(),

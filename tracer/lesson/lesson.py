@@ -23,7 +23,7 @@ from tracer.nn.optimisers import Training, memory_of
 from tracer.refusal import Fault, Refusal, counted
 
 if TYPE_CHECKING:
-    from tracer.data.splits import Pile, Piles
+    from tracer.data.splits import Split, Splits
 
 MOST_WEIGHTS = 2_000_000
 MOST_PRODUCTS = 20_000_000  # weights × examples, in one batch on paper
@@ -88,20 +88,20 @@ class Lesson:
             return len(self.examples[0].inputs) if self.examples else 0
         if isinstance(self.data.source, str):
             return BUILT_IN[self.data.source].features
-        return int(self._study_pile().inputs.shape[1])
+        return int(self._training_split().inputs.shape[1])
 
     @property
     def example_count(self) -> int:
         """How many there are to learn from. A model with none is its own one example."""
-        return len(self._study_pile()) if self.data else len(self.examples) or 1
+        return len(self._training_split()) if self.data else len(self.examples) or 1
 
     @property
     def data_version(self) -> object:
         """For the keys of caches: it changes when the file behind the data does."""
-        return self._study_pile() if self.data else None
+        return self._training_split() if self.data else None
 
-    def _study_pile(self) -> Pile:
-        return piles_of(self).train
+    def _training_split(self) -> Split:
+        return splits_of(self).train
 
     @property
     def loss_in_force(self) -> str | None:
@@ -187,11 +187,11 @@ class Lesson:
         )
 
 
-def piles_of(lesson: Lesson) -> Piles:
+def splits_of(lesson: Lesson) -> Splits:
     """Never downloads anything. Typed examples are all for study, as they stand."""
     from tracer.data.splits import (  # numpy, which a first frame does without
-        load_piles,
-        typed_piles,
+        load_splits,
+        typed_splits,
     )
 
     if not lesson.has_network:
@@ -201,21 +201,21 @@ def piles_of(lesson: Lesson) -> Piles:
     if not lesson.data:
         numbered = () if regression else tuple(map(str, range(max(2, outputs))))
         examples = tuple((x.inputs, x.target or ()) for x in lesson.examples or [Example(())])
-        return typed_piles(examples, lesson.classes or numbered)
+        return typed_splits(examples, lesson.classes or numbered)
     data = lesson.data
     if data.scale_target is None:
         # A scaled target is often negative or past 1, where other activations cannot follow.
         suits = regression and data.scale != "none" and lesson.layers[-1].activation == "linear"
         data = replace(data, scale_target=suits)
-    piles = load_piles(
+    splits = load_splits(
         data,
         seed=lesson.seed,
         outputs=outputs,
         regression=regression,
         classes=lesson.classes,
     )
-    _check_width(lesson, len(piles.feature_names))
-    return piles
+    _check_width(lesson, len(splits.feature_names))
+    return splits
 
 
 def _check_width(lesson: Lesson, features: int) -> None:

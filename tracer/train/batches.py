@@ -12,8 +12,8 @@ from tracer.core.arrays import Array
 from tracer.core.decimals import Pencil
 from tracer.core.evaluate import Matrix
 from tracer.core.tree import Tensor
-from tracer.data.splits import Pile
-from tracer.lesson.lesson import Lesson, piles_of
+from tracer.data.splits import Split
+from tracer.lesson.lesson import Lesson, splits_of
 from tracer.lesson.seeded import draw_mask
 from tracer.nn.names import X, Y
 from tracer.nn.network import Dense
@@ -23,8 +23,8 @@ class Batches:
     """Updates count from the very start of training, whatever the lesson resumes from."""
 
     def __init__(self, lesson: Lesson, dtype: DTypeLike = np.float64) -> None:
-        self._lesson, self._dtype, self._pile = lesson, dtype, piles_of(lesson).train
-        self._rows = {x: np.asarray(rows, dtype) for x, rows in tables_of(self._pile).items()}
+        self._lesson, self._dtype, self._split = lesson, dtype, splits_of(lesson).train
+        self._rows = {x: np.asarray(rows, dtype) for x, rows in tables_of(self._split).items()}
         self._size, self._in_epoch = lesson.batch_size, lesson.batches_in_epoch
         self._dropping = {layer.table("keep"): layer for layer in lesson.dropping}
 
@@ -40,7 +40,7 @@ class Batches:
 
     def _epoch(self, epoch: int) -> list[tuple[Tensor, Array]]:
         """Every row in this epoch's order, with its masks."""
-        tables, rows = dict(self._rows), len(self._pile)
+        tables, rows = dict(self._rows), len(self._split)
         if not self._lesson.data:
             masks = {keep: self._typed_mask(x, epoch) for keep, x in self._dropping.items()}
             return list((tables | masks).items())
@@ -57,12 +57,12 @@ class Batches:
     def _typed_mask(self, layer: Dense, epoch: int) -> Array:
         updates = range(epoch * self._in_epoch, (epoch + 1) * self._in_epoch)
         masks = (draw_mask(self._lesson.seed, layer, update, self._size) for update in updates)
-        return np.array([row for mask in masks for row in mask], float)[: len(self._pile)]
+        return np.array([row for mask in masks for row in mask], float)[: len(self._split)]
 
 
-def tables_of(pile: Pile) -> dict[Tensor, Array]:
+def tables_of(split: Split) -> dict[Tensor, Array]:
     """X and Y, where there are any."""
-    return {table: rows for table, rows in ((X, pile.inputs), (Y, pile.targets)) if rows.shape[1]}
+    return {table: rows for table, rows in ((X, split.inputs), (Y, split.targets)) if rows.shape[1]}
 
 
 def entered(rows: Iterable[Array], digits: int) -> Matrix:

@@ -1,4 +1,4 @@
-"""A lesson's network in training, and how well it does on each pile."""
+"""A lesson's network in training, and how well it does on each split."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ import numpy as np
 
 from tracer.core.arrays import Array
 from tracer.core.tree import Tensor
-from tracer.data.splits import Pile
-from tracer.lesson.lesson import Lesson, check_trainable, piles_of, starting_state
+from tracer.data.splits import Split
+from tracer.lesson.lesson import Lesson, check_trainable, splits_of, starting_state
 from tracer.refusal import Fault, Refusal
 from tracer.train.batches import Batches, tables_of
 from tracer.train.trainer import Answers, Trainer
@@ -35,7 +35,7 @@ class Score:
 
     loss: float
     measure: float
-    dead: int = 0  # ReLU units that no row of the pile wakes
+    dead: int = 0  # ReLU units that no row of the split wakes
 
 
 def amount(number: float) -> str:
@@ -47,7 +47,7 @@ class Fit:
     """Seeded throughout: the same lesson gives the same weights, however its epochs are spaced."""
 
     def __init__(self, lesson: Lesson) -> None:
-        self.lesson, self.piles = lesson, piles_of(lesson)
+        self.lesson, self.splits = lesson, splits_of(lesson)
         check_trainable(lesson, "trained")
         is_large = lesson.network.weight_count >= _FEWEST_WEIGHTS_IN_SINGLE_PRECISION
         dtype = np.float32 if lesson.data and is_large else np.float64
@@ -56,7 +56,7 @@ class Fit:
             lesson.network, lesson.training, self._start, lesson.resume.updates, dtype
         )
         self.batches, self._in_epoch = Batches(lesson, dtype), lesson.batches_in_epoch
-        self._answers: dict[Pile, Answers] = {}
+        self._answers: dict[Split, Answers] = {}
 
     @property
     def updates(self) -> int:
@@ -79,7 +79,7 @@ class Fit:
 
     def allow(self, epochs: int) -> None:
         """Refuses, before any of it is done, more work than the limits allow."""
-        cost = self.lesson.network.weight_count * len(self.piles.train)
+        cost = self.lesson.network.weight_count * len(self.splits.train)
         if epochs > (most := min(MOST_UPDATES // self._in_epoch, MOST_MULTIPLICATIONS // cost)):
             message = f"{epochs:,} epochs are over the limit of {most:,} for this network and data"
             raise Refusal(Fault(message, key=("training", "epochs")))
@@ -104,15 +104,15 @@ class Fit:
             if (trainer.updates - resumed) % 64 == 0:
                 trainer.flush()
 
-    def answers(self, pile: Pile) -> Answers:
-        if pile not in self._answers:
-            self._answers[pile] = self.trainer.answer(tables_of(pile), self.lesson.batch_size)
-        return self._answers[pile]
+    def answers(self, split: Split) -> Answers:
+        if split not in self._answers:
+            self._answers[split] = self.trainer.answer(tables_of(split), self.lesson.batch_size)
+        return self._answers[split]
 
     def scores(self, *names: str) -> dict[str, Score]:
-        """For those of the named piles that have rows."""
-        piles = {name: self.piles.by_name[name] for name in names}
-        scores = {name: self._score(pile) for name, pile in piles.items() if len(pile)}
+        """For those of the named splits that have rows."""
+        splits = {name: self.splits.by_name[name] for name in names}
+        scores = {name: self._score(split) for name, split in splits.items() if len(split)}
         if not all(math.isfinite(score.loss + score.measure) for score in scores.values()):
             raise self._diverged("its loss grew too large to hold")
         if "train" in scores and scores["train"].loss > _RUNAWAY * max(1, self._starting_loss):
@@ -122,17 +122,17 @@ class Fit:
     @cached_property
     def _starting_loss(self) -> float:
         untrained = Trainer(self.lesson.network, self.lesson.training, self._start)
-        answers = untrained.answer(tables_of(self.piles.train), self.lesson.batch_size)
+        answers = untrained.answer(tables_of(self.splits.train), self.lesson.batch_size)
         return float(answers.losses.mean())
 
-    def _score(self, pile: Pile) -> Score:
-        outputs, losses, dead = self.answers(pile)
+    def _score(self, split: Split) -> Score:
+        outputs, losses, dead = self.answers(split)
         with np.errstate(all="ignore"):
-            if self.piles.classes:
-                measure = np.mean(self.verdicts(outputs) == self.verdicts(pile.targets))
+            if self.splits.classes:
+                measure = np.mean(self.verdicts(outputs) == self.verdicts(split.targets))
             else:
-                misses = outputs - pile.targets if pile.targets.size else outputs
-                _, spread = self.piles.target_scale or (0, 1)
+                misses = outputs - split.targets if split.targets.size else outputs
+                _, spread = self.splits.target_scale or (0, 1)
                 measure = spread * np.sqrt(np.mean(np.square(misses, dtype=float)))
             loss = losses.mean(dtype=float)
         return Score(float(loss), float(measure), dead)

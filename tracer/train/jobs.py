@@ -11,8 +11,8 @@ import numpy as np
 
 from tracer.core.arrays import Array
 from tracer.data.baseline import fit_baseline
-from tracer.data.splits import Piles
-from tracer.lesson.lesson import Lesson, piles_of
+from tracer.data.splits import Splits
+from tracer.lesson.lesson import Lesson, splits_of
 from tracer.train.fit import Diverged, Fit, Score, amount
 
 Image = tuple[tuple[float, ...], ...]
@@ -31,7 +31,7 @@ class Survey:
     fingerprint: float
 
 
-class Mistake(NamedTuple):
+class WorstRow(NamedTuple):
     row: int
     truth: str
     said: str
@@ -40,10 +40,10 @@ class Mistake(NamedTuple):
 
 @dataclass(frozen=True)
 class Progress:
-    """Scores by epoch, for the study and practice piles, and the latest epoch's worst rows."""
+    """Training and validation scores by epoch, and the latest epoch's worst rows."""
 
     scores: dict[int, dict[str, Score]]
-    worst: tuple[Mistake, ...] = ()
+    worst: tuple[WorstRow, ...] = ()
     worst_image: Image | None = None
     divergence: str = ""
 
@@ -57,13 +57,13 @@ class Exam:
     confusion: tuple[tuple[int, ...], ...]
 
 
-_fits: dict[tuple[Lesson, Piles, bool], Fit] = {}
+_fits: dict[tuple[Lesson, Splits, bool], Fit] = {}
 
 
 def fit_at(lesson: Lesson, epoch: int) -> Fit:
     """Training repeats exactly, so the past is reached by starting again beside the present."""
-    under_way = _fits.get((lesson, piles_of(lesson), False))
-    key = lesson, piles_of(lesson), bool(under_way and under_way.epoch > epoch)
+    under_way = _fits.get((lesson, splits_of(lesson), False))
+    key = lesson, splits_of(lesson), bool(under_way and under_way.epoch > epoch)
     if key not in _fits or _fits[key].epoch > epoch:
         _fits[key] = Fit(lesson)
     fit = _fits[key] = _fits.pop(key)
@@ -77,10 +77,10 @@ def fit_at(lesson: Lesson, epoch: int) -> Fit:
 def survey(lesson: Lesson) -> Survey:
     fit = fit_at(lesson, 0)
     fit.allow(lesson.training.epochs)
-    piles = fit.piles
-    rows = len(piles.train), len(piles.validation), len(piles.test)
-    sums = (x.raw.sum(dtype=float) + x.rows @ x.targets.sum(1) for x in piles.by_name.values())
-    return Survey(piles.summary, rows, lesson.input_count, piles.classes, float(sum(sums)))
+    splits = fit.splits
+    rows = len(splits.train), len(splits.validation), len(splits.test)
+    sums = (x.raw.sum(dtype=float) + x.rows @ x.targets.sum(1) for x in splits.by_name.values())
+    return Survey(splits.summary, rows, lesson.input_count, splits.classes, float(sum(sums)))
 
 
 def train(lesson: Lesson, first: int, last: int, seconds: float) -> Progress:
@@ -100,48 +100,50 @@ def train(lesson: Lesson, first: int, last: int, seconds: float) -> Progress:
         return Progress(scores, divergence=str(divergence))
 
 
-def open_pile(piles: Piles) -> str:
-    """The pile whose mistakes may be looked at without spoiling the exam."""
-    return "validation" if len(piles.validation) else "train"
+def open_split(splits: Splits) -> str:
+    """The split whose mistakes may be looked at without spoiling the exam."""
+    return "validation" if len(splits.validation) else "train"
 
 
-def _worst(fit: Fit) -> tuple[tuple[Mistake, ...], Image | None]:
-    piles = fit.piles
-    pile = piles.by_name[open_pile(piles)]
-    outputs, losses, _ = fit.answers(pile)
+def _worst(fit: Fit) -> tuple[tuple[WorstRow, ...], Image | None]:
+    splits = fit.splits
+    split = splits.by_name[open_split(splits)]
+    outputs, losses, _ = fit.answers(split)
     worst = np.argsort(-losses, kind="stable")[:_WORST_LISTED]
 
     def told(rows: Array) -> list[str]:
-        if piles.classes:
-            return [piles.classes[k] for k in fit.verdicts(rows)]
-        return [" ".join(map(amount, row[:2])) for row in piles.in_own_units(rows)]
+        if splits.classes:
+            return [splits.classes[k] for k in fit.verdicts(rows)]
+        return [" ".join(map(amount, row[:2])) for row in splits.in_own_units(rows)]
 
-    columns = pile.rows[worst].tolist(), told(pile.targets[worst]), told(outputs[worst])
-    return tuple(map(Mistake, *columns, losses[worst].tolist())), image(piles, pile.raw[worst[0]])
+    columns = split.rows[worst].tolist(), told(split.targets[worst]), told(outputs[worst])
+    return tuple(map(WorstRow, *columns, losses[worst].tolist())), image(
+        splits, split.raw[worst[0]]
+    )
 
 
-def image(piles: Piles, raw: Array) -> Image | None:
-    if not piles.picture:
+def image(splits: Splits, raw: Array) -> Image | None:
+    if not splits.picture:
         return None
-    shades = raw.reshape(piles.picture) / (raw.max() or 1)
+    shades = raw.reshape(splits.picture) / (raw.max() or 1)
     return tuple(map(tuple, shades.tolist()))
 
 
 def sit_exam(lesson: Lesson, epoch: int) -> Exam:
     fit = fit_at(lesson, epoch)
-    pile, count = fit.piles.test, len(fit.piles.classes)
+    split, count = fit.splits.test, len(fit.splits.classes)
     confusion = np.zeros((count, count), int)
     if count:
-        pairs = fit.verdicts(pile.targets), fit.verdicts(fit.answers(pile).outputs)
+        pairs = fit.verdicts(split.targets), fit.verdicts(fit.answers(split).outputs)
         np.add.at(confusion, pairs, 1)
     return Exam(epoch, fit.scores("test")["test"], tuple(map(tuple, confusion.tolist())))
 
 
 def baseline(lesson: Lesson) -> dict[str, float]:
-    """The one-room machine's `Score.measure` on each pile."""
-    return _baseline(piles_of(lesson))
+    """The one-room machine's `Score.measure` on each split."""
+    return _baseline(splits_of(lesson))
 
 
 @lru_cache(maxsize=1)
-def _baseline(piles: Piles) -> dict[str, float]:
-    return fit_baseline(piles).measures
+def _baseline(splits: Splits) -> dict[str, float]:
+    return fit_baseline(splits).measures

@@ -13,7 +13,7 @@ from tracer.core.decimals import Pencil
 from tracer.core.evaluate import Matrix, Pass
 from tracer.core.tree import ONE, Case, Forms, Formula, Sheet, Tensor
 from tracer.data.coding import Column
-from tracer.data.splits import Pile, Piles
+from tracer.data.splits import Split, Splits
 from tracer.nn.names import X, Y
 from tracer.train.batches import entered
 
@@ -66,17 +66,19 @@ class Measured:
         return Pass(_OWN_UNITS, self.target | {OUTPUT: ((output,),)}, Pencil(digits))
 
 
-def measure(piles: Piles, pile: Pile, at: int, scale: str, digits: int) -> Measured:
-    coded = np.array([column.is_one_hot for column in piles.columns for _ in column.input_names])
-    rows = {RAW: pile.raw[at], CENTRE: piles.centre, SPREAD: piles.spread, CODED: coded}
-    rows[LARGEST] = piles.spread[~coded][:1] if not coded.all() else piles.spread[:1]
+def measure(splits: Splits, split: Split, at: int, scale: str, digits: int) -> Measured:
+    coded = np.array([column.is_one_hot for column in splits.columns for _ in column.input_names])
+    rows = {RAW: split.raw[at], CENTRE: splits.centre, SPREAD: splits.spread, CODED: coded}
+    rows[LARGEST] = splits.spread[~coded][:1] if not coded.all() else splits.spread[:1]
     target = None
-    if piles.target_scale:
-        centre, spread = piles.target_scale
-        figures = {TRUTH: pile.answers[at], CENTRE: centre, SPREAD: spread}
+    if splits.target_scale:
+        centre, spread = splits.target_scale
+        figures = {TRUTH: split.answers[at], CENTRE: centre, SPREAD: spread}
         target = {table: entered([np.array([x])], digits) for table, x in figures.items()}
     features = {table: entered([row], digits) for table, row in rows.items()}
-    return Measured(scale, features, target, _preparations(piles.columns, pile.cells[at].tolist()))
+    return Measured(
+        scale, features, target, _preparations(splits.columns, split.cells[at].tolist())
+    )
 
 
 def _preparations(columns: tuple[Column, ...], cells: list[float]) -> tuple[Preparation, ...]:

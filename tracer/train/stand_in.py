@@ -7,7 +7,7 @@ from decimal import Decimal
 from random import Random
 
 from tracer.data.splits import NotDownloaded
-from tracer.lesson.lesson import Example, Lesson, piles_of
+from tracer.lesson.lesson import Example, Lesson, splits_of
 from tracer.train.batches import entered
 
 
@@ -16,9 +16,9 @@ def with_one_row(lesson: Lesson) -> Lesson:
     if not lesson.data:
         return lesson
     try:
-        pile = piles_of(lesson).train
+        split = splits_of(lesson).train
         example = Example(
-            *entered([pile.inputs[0]], lesson.digits), *entered([pile.targets[0]], lesson.digits)
+            *entered([split.inputs[0]], lesson.digits), *entered([split.targets[0]], lesson.digits)
         )
     except NotDownloaded:
         uniform = Random(lesson.seed).random

@@ -1,4 +1,4 @@
-"""What the training page shows at each of its steps, from the bench as it stands."""
+"""What the training page shows at each of its steps, from the runs as they stand."""
 
 from __future__ import annotations
 
@@ -8,29 +8,29 @@ from tracer.content.blocks import Beat, Block, Paragraph, Rows, Span, Tone, para
 from tracer.content.figures import Figure, Grid, Pixels, Plot, Series
 from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Words
-from tracer.pages.training.runs import Attempt, Bench
+from tracer.pages.training.runs import Attempt, Runs
 from tracer.refusal import counted, harmless
 from tracer.steps.words import capital, speak
 from tracer.train.fit import Score, amount
 
-PILES = {"train": "{study pile}", "validation": "{practice pile}", "test": "{exam pile}"}
+SPLIT_WORDS = {"train": "{study pile}", "validation": "{practice pile}", "test": "{exam pile}"}
 _BAR_WIDTH = 20
 _RUNS_COMPARED = 5
 _RUN_TONES: tuple[Tone, ...] = ("first", "second", "result", "good", "soft")
 
 
 class Report:
-    def __init__(self, bench: Bench, words: Words) -> None:
-        self.bench, self.words = bench.snapshot(), words
-        self.survey, self.now = self.bench.survey, self.bench.current
-        self.open_piles = ["train", "validation"][: 1 + bool(self.survey.rows[1])]
+    def __init__(self, runs: Runs, words: Words) -> None:
+        self.runs, self.words = runs.snapshot(), words
+        self.survey, self.now = self.runs.survey, self.runs.current
+        self.open_splits = ["train", "validation"][: 1 + bool(self.survey.rows[1])]
         self.measure = "right" if self.survey.classes else "error"
 
     def say(self, template: str, **fields: object) -> str:
         return speak(template, self.words, **fields)
 
-    def pile(self, name: str) -> str:
-        return self.say(PILES[name]).split()[0]
+    def split(self, name: str) -> str:
+        return self.say(SPLIT_WORDS[name]).split()[0]
 
     def shown(self, measure: float) -> str:
         return f"{measure:.1%}" if self.survey.classes else _error(measure)
@@ -41,8 +41,8 @@ class Report:
     def reading(self) -> Beat:
         jobs = "sets the {dials}", "picks the best run", "marks the result"
         rows = tuple(
-            (Span(self.pile(name)), Span(f"{count:,}", "strong"), Span(self.say(job), "soft"))
-            for name, count, job in zip(PILES, self.survey.rows, jobs, strict=True)
+            (Span(self.split(name)), Span(f"{count:,}", "strong"), Span(self.say(job), "soft"))
+            for name, count, job in zip(SPLIT_WORDS, self.survey.rows, jobs, strict=True)
             if count
         )
         why = "Check that this is what you meant to read. The next step starts the training."
@@ -53,13 +53,13 @@ class Report:
         now, rows = self.now, []
         for name, score in now.scores.items():
             cells = _figure(score.loss), self.shown(score.measure)
-            rows.append((Span(self.pile(name)), *(Span(cell, "strong") for cell in cells)))
+            rows.append((Span(self.split(name)), *(Span(cell, "strong") for cell in cells)))
         blocks: list[Block] = [paragraph(self._recipe(now), "soft"), self._bar(now)]
         if rows:
             blocks.append(Rows(("", self.say("{wrongness}"), self.measure), tuple(rows)))
         blocks += self._health(now)
         return self._beat(
-            f"Training, run {self.bench.attempts.index(now) + 1}", self._advice(now), *blocks
+            f"Training, run {self.runs.attempts.index(now) + 1}", self._advice(now), *blocks
         )
 
     def _recipe(self, attempt: Attempt) -> str:
@@ -119,8 +119,8 @@ class Report:
 
     def curves(self) -> tuple[Figure, ...]:
         series = [
-            Series(self.pile(name), _curve(self.now, name), tone=tone)
-            for name, tone in zip(self.open_piles, _RUN_TONES, strict=False)
+            Series(self.split(name), _curve(self.now, name), tone=tone)
+            for name, tone in zip(self.open_splits, _RUN_TONES, strict=False)
         ]
         return (self._plot("{Wrongness}", series, [self.now]),)
 
@@ -135,25 +135,25 @@ class Report:
 
     def _compared(self) -> list[tuple[int, Attempt]]:
         """The current run and the latest others."""
-        numbered = sorted(enumerate(self.bench.attempts, 1), key=lambda run: run[1] is self.now)
+        numbered = sorted(enumerate(self.runs.attempts, 1), key=lambda run: run[1] is self.now)
         return sorted(numbered[-_RUNS_COMPARED:])
 
     def comparison(self) -> Beat:
-        rows, baseline = [], self.bench.baseline
+        rows, baseline = [], self.runs.baseline
         for number, attempt in self._compared():
             name = harmless(attempt.change) or "as written"
             name = name if len(name) <= 15 else name[:14] + "…"
-            cells = [self._cell(attempt, attempt.scores.get(pile)) for pile in self.open_piles]
+            cells = [self._cell(attempt, attempt.scores.get(split)) for split in self.open_splits]
             rows.append((Span(f"{number}{'▸' if attempt is self.now else ' '}{name}"), *cells))
         why = "Change {a knob} with k, and judge the new run by the {practice pile}."
-        if len(self.open_piles) == 1:
+        if len(self.open_splits) == 1:
             why = "With no {practice pile}, nothing here shows which run does best on new rows."
         if baseline != {}:
-            shown = (self.shown(baseline[pile]) if baseline else "…" for pile in self.open_piles)
+            shown = (self.shown(baseline[split]) if baseline else "…" for split in self.open_splits)
             rows.append((Span(self.say("one {room}")), *map(Span, shown)))
             kind = "logistic" if self.survey.classes else "linear"
             why += f" One {{room}} alone is {kind} regression."
-        header = self.measure, *map(self.pile, self.open_piles)
+        header = self.measure, *map(self.split, self.open_splits)
         return self._beat("Runs compared", why, Rows(header, tuple(rows)))
 
     def _cell(self, attempt: Attempt, score: Score | None) -> Span:
@@ -163,12 +163,12 @@ class Report:
         return Span(self.shown(score.measure) if score else "…", tone)
 
     def compared_curves(self) -> tuple[Figure, ...]:
-        pile, compared = self.open_piles[-1], self._compared()
+        split, compared = self.open_splits[-1], self._compared()
         series = [
-            Series(f"run {number}", _curve(attempt, pile), tone=tone)
+            Series(f"run {number}", _curve(attempt, split), tone=tone)
             for (number, attempt), tone in zip(compared, _RUN_TONES, strict=False)
         ]
-        title = capital(self.pile(pile)) + " {wrongness}"
+        title = capital(self.split(split)) + " {wrongness}"
         return (self._plot(title, series, [attempt for _, attempt in compared]),)
 
     def mistakes(self) -> Beat:
@@ -187,7 +187,7 @@ class Report:
             "These rows have the most {wrongness}. Trace the worst with w, or any with r: it is "
             "the toy's arithmetic, only more of it."
         )
-        return self._beat(f"Worst of the {PILES[self.open_piles[-1]]}", why, table)
+        return self._beat(f"Worst of the {SPLIT_WORDS[self.open_splits[-1]]}", why, table)
 
     def worst_picture(self) -> tuple[Figure, ...]:
         progress = self.now.progress
@@ -209,10 +209,10 @@ class Report:
             why = "The error is the root of the mean squared miss, in the answer's own units."
         after = f", after {counted(exam.epoch, 'epoch')}."
         blocks = [Paragraph((Span(said, "strong"), Span(after)), "verdict")]
-        if baseline := self.bench.baseline:
+        if baseline := self.runs.baseline:
             blocks.append(paragraph(self._against(exam.score.measure, baseline["test"])))
-        if self.bench.exams_sat > 1:
-            again = f"The exam has been opened {self.bench.exams_sat} times: trust it less."
+        if self.runs.exams_sat > 1:
+            again = f"The exam has been opened {self.runs.exams_sat} times: trust it less."
             blocks.append(paragraph(again, "bad"))
         return self._beat("The {exam pile}", why, *blocks)
 
@@ -234,8 +234,8 @@ class Report:
         return (Grid("Truth ↓  said →", (len(counts), len(counts)), cell, name, name),)
 
 
-def _curve(attempt: Attempt, pile: str) -> tuple[tuple[float, float], ...]:
-    return tuple((epoch, scores[pile].loss) for epoch, scores in attempt.progress.scores.items())
+def _curve(attempt: Attempt, split: str) -> tuple[tuple[float, float], ...]:
+    return tuple((epoch, scores[split].loss) for epoch, scores in attempt.progress.scores.items())
 
 
 def _error(number: float) -> str:

@@ -22,7 +22,7 @@ from tracer.pages.page import Action, Page, Unwritten, under
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
 from tracer.pages.training.preparing import PHRASES, answer_grid, preparation_beats
-from tracer.pages.training.report import PILES
+from tracer.pages.training.report import SPLIT_WORDS
 from tracer.pages.training.runs import SIDE, ask, bare
 from tracer.refusal import Refusal, counted
 from tracer.steps.run import Run
@@ -30,8 +30,8 @@ from tracer.steps.stretch import Stretch, Workings
 from tracer.steps.trace import PHASES
 from tracer.steps.words import capital
 from tracer.steps.working import Operand, Step, Working
-from tracer.train.case import Case, Request, case_of
 from tracer.train.measured import OUTPUT, PREDICTION, RAW, Preparation
+from tracer.train.one_row import OneRow, Request, one_row_of
 
 _REQUEST = re.compile(r"(?:row ?)?(\d{1,9}|worst)?(?: ?(?:after )?(?:epoch |@|after )(\d{1,9}))?")
 
@@ -48,7 +48,7 @@ def read_request(typed: str, epoch: int, sealed: bool) -> Request:
 
 def requested_row(lesson: Lesson, request: Request, worded: Lesson) -> RowPage:
     steps = PHASES if request.update else PHASES[:-1]
-    return _page(Traced.model_construct(trace=steps), ask(case_of, lesson, request), worded)
+    return _page(Traced.model_construct(trace=steps), ask(one_row_of, lesson, request), worded)
 
 
 def authored_row(
@@ -62,14 +62,14 @@ def authored_row(
     epoch = lesson.training.epochs if epoch is None else epoch
     request = Request(row, epoch, "update" in steps or "all" in steps, dropout)
     try:
-        case = ask(case_of, bare(lesson), request, worker=SIDE)
+        one_row = ask(one_row_of, bare(lesson), request, worker=SIDE)
     except NotDownloaded as refusal:
         return _Awaited(spec, lesson, refusal)
     except Refusal as refusal:
         with under(*() if any(fault.key for fault in refusal.faults) else ("row",)):
             raise
     shared = {name: getattr(spec, name) for name in PageSpec.model_fields}
-    return _page(Traced.model_construct(trace=steps, **shared), case, lesson)
+    return _page(Traced.model_construct(trace=steps, **shared), one_row, lesson)
 
 
 class _Awaited(Page):
@@ -90,15 +90,15 @@ class _Awaited(Page):
         return "The data is still not here." if isinstance(page, _Awaited) else page
 
 
-def _page(spec: Traced, case: Case, worded: Lesson) -> RowPage:
-    spec._case = case
+def _page(spec: Traced, one_row: OneRow, worded: Lesson) -> RowPage:
+    spec._row = one_row
     return spec.build(
         replace(
-            case.lesson,
+            one_row.lesson,
             title=worded.title,
             words=worded.words,
-            input_names=_fitting(worded.input_names, case.lesson.input_names),
-            output_names=worded.output_names or case.lesson.output_names,
+            input_names=_fitting(worded.input_names, one_row.lesson.input_names),
+            output_names=worded.output_names or one_row.lesson.output_names,
         )
     )
 
@@ -110,16 +110,16 @@ def _fitting(typed: tuple[str, ...], read: tuple[str, ...]) -> tuple[str, ...]:
 class Traced(trace.Spec):
     """Builds the same row again from its one-example lesson, once that is edited or reworded."""
 
-    _case: Case
+    _row: OneRow
 
     def build(self, lesson: Lesson) -> RowPage:
-        return RowPage(self, lesson, self._case)
+        return RowPage(self, lesson, self._row)
 
 
 class RowPage(trace.TracePage):
-    def __init__(self, spec: trace.Spec, lesson: Lesson, case: Case) -> None:
-        self.case, (example,), (as_read,) = case, lesson.examples, case.lesson.examples
-        measured = case.measured
+    def __init__(self, spec: trace.Spec, lesson: Lesson, one_row: OneRow) -> None:
+        self.one_row, (example,), (as_read,) = one_row, lesson.examples, one_row.lesson.examples
+        measured = one_row.measured
         if example.inputs != as_read.inputs:
             measured = replace(measured, scale="none", preparations=())
         if example.target != as_read.target:
@@ -129,7 +129,7 @@ class RowPage(trace.TracePage):
         self._read_back: list[Step] = []
         self._prepared: list[tuple[Preparation, Beat]] = []
         super().__init__(spec, lesson)
-        self.title = spec.title or f"Row {case.row}"
+        self.title = spec.title or f"Row {one_row.row}"
 
     def _parts(
         self, run: Run, update: int, phases: tuple[str, ...], also: set[Tensor]
@@ -150,16 +150,18 @@ class RowPage(trace.TracePage):
                 self._read_back = [
                     s for table in worked.sheet for s in Working(worked, Cell(table))
                 ]
-                yield [self._scaling_beat(s, f"Back to {self.case.label}") for s in self._read_back]
+                yield [
+                    self._scaling_beat(s, f"Back to {self.one_row.label}") for s in self._read_back
+                ]
 
     def _introduction(self, phases: tuple[str, ...]) -> Beat:
-        case, lesson, say = self.case, self.run.lesson, self.wording.say
-        count = lesson.input_count - sum(len(x.inputs) - 1 for x in case.measured.preparations)
+        one_row, lesson, say = self.one_row, self.run.lesson, self.wording.say
+        count = lesson.input_count - sum(len(x.inputs) - 1 for x in one_row.measured.preparations)
         when = "as they were before any training"
-        if case.epoch:
-            when = f"as they stood after {counted(case.epoch, 'epoch')}, rounded once"
+        if one_row.epoch:
+            when = f"as they stood after {counted(one_row.epoch, 'epoch')}, rounded once"
         sentences = [
-            f"Row {case.row} is in the {PILES[case.pile]}. It has {count:,} "
+            f"Row {one_row.row} is in the {SPLIT_WORDS[one_row.split]}. It has {count:,} "
             + ("{measurements}." if count > 1 else "{measurement}."),
             f"The {{dials}} are {when}.",
         ]
@@ -175,7 +177,7 @@ class RowPage(trace.TracePage):
     def beat(self, stretch: Stretch, step: Step) -> Beat:
         say = self.wording.say
         if stretch.worked is self._target:
-            heading = say("{Humbling}: {name}, the answer", name=self.case.label)
+            heading = say("{Humbling}: {name}, the answer", name=self.one_row.label)
         elif stretch.worked is not self._scaling:
             return super().beat(stretch, step)
         elif step.op == "copy":
@@ -223,7 +225,7 @@ class RowPage(trace.TracePage):
             drawn = self._drawn(step.cell.column if step else None)
             return *drawn, self._measurements(step, index, hidden)
         if step and (step.working.worked is self._target or step in self._read_back):
-            return (answer_grid(self.case.label, step, hidden),)
+            return (answer_grid(self.one_row.label, step, hidden),)
         usual, moment = super().figures(index, hidden), self.moment(index, hidden)
         layer, _, source = moment.focus
         if moment.step and layer.number > 1:
@@ -231,7 +233,11 @@ class RowPage(trace.TracePage):
         return *self._drawn(source), *usual
 
     def _drawn(self, lit: int | None) -> list[Pixels]:
-        return [Pixels(f"Row {self.case.row}", self.case.image, lit)] if self.case.image else []
+        return (
+            [Pixels(f"Row {self.one_row.row}", self.one_row.image, lit)]
+            if self.one_row.image
+            else []
+        )
 
     def _measurements(self, step: Step | None, index: int, hidden: bool) -> Grid:
         """Each measurement under its name: as read, as a number and, once worked out, scaled."""
@@ -251,7 +257,7 @@ class RowPage(trace.TracePage):
             return Span(pretty(self._scaling[at]), "result" if row in live else tone)
 
         return Grid(
-            f"Row {self.case.row}",
+            f"Row {self.one_row.row}",
             (self.lesson.input_count, 2 if step else 1),
             cell,
             self.wording.input_name,

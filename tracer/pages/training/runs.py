@@ -75,8 +75,8 @@ class Attempt:
         self.progress = replace(new, scores=self.progress.scores | new.scores)
 
 
-class Bench:
-    """The runs on one set of piles, oldest first, and the one-room machine's scores on them."""
+class Runs:
+    """The runs on one set of splits, oldest first, and the one-room machine's scores on them."""
 
     def __init__(self, lesson: Lesson, survey: Survey, changes: Iterable[str] = ()) -> None:
         self.survey = survey
@@ -87,11 +87,11 @@ class Bench:
         self.exams_sat = 0
         self._queue = [self._attempt(lesson, change) for change in changes]
 
-    def snapshot(self) -> Bench:
+    def snapshot(self) -> Runs:
         """A copy to draw from, which stands still while another thread trains."""
         still = copy(self)
-        runs = {attempt: replace(attempt) for attempt in tuple(still.attempts)}
-        still.current, still.attempts = runs[still.current], list(runs.values())
+        frozen = {attempt: replace(attempt) for attempt in tuple(still.attempts)}
+        still.current, still.attempts = frozen[still.current], list(frozen.values())
         return still
 
     def is_running(self, comparing: bool) -> bool:

@@ -1,4 +1,4 @@
-"""The training page: a few steps whose content follows the bench, and the keys that work it."""
+"""The training page: a few steps whose content follows the runs, and the keys that work them."""
 
 from __future__ import annotations
 
@@ -16,27 +16,27 @@ from tracer.lesson.lesson import Lesson
 from tracer.pages.page import Action, Page, under
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
-from tracer.pages.training.report import PILES, Report
+from tracer.pages.training.report import SPLIT_WORDS, Report
 from tracer.pages.training.row_page import read_request, requested_row
-from tracer.pages.training.runs import SLICE_SECONDS, Bench, ask, bare
+from tracer.pages.training.runs import SLICE_SECONDS, Runs, ask, bare
 from tracer.refusal import Refusal
 from tracer.runtime.lazy import Made
 from tracer.steps.words import capital, speak
 from tracer.train import jobs
 
 
-class Stage(NamedTuple):
+class Panel(NamedTuple):
     beat: Callable[[Report], Beat]
     figures: Callable[[Report], tuple[Figure, ...]]
     awaited: str = ""  # what is said in its place while there is no data
 
 
-READING, TRAINING, COMPARING, MISTAKES, EXAM = STAGES = (
-    Stage(Report.reading, lambda report: ()),
-    Stage(Report.training, Report.curves, "With the data, training runs here."),
-    Stage(Report.comparison, Report.compared_curves, "Here you compare runs."),
-    Stage(Report.mistakes, Report.worst_picture, "Here you trace the worst mistakes."),
-    Stage(Report.exam, Report.confusion, "Here you open the exam."),
+READING, TRAINING, COMPARING, MISTAKES, EXAM = PANELS = (
+    Panel(Report.reading, lambda report: ()),
+    Panel(Report.training, Report.curves, "With the data, training runs here."),
+    Panel(Report.comparison, Report.compared_curves, "Here you compare runs."),
+    Panel(Report.mistakes, Report.worst_picture, "Here you trace the worst mistakes."),
+    Panel(Report.exam, Report.confusion, "Here you open the exam."),
 )
 _KNOBS = (
     "Change what? For example: {rooms} 2, {clerks} 32, step 0.01, dropout 0.5, epochs 50, "
@@ -44,76 +44,76 @@ _KNOBS = (
 )
 _ROWS = "Trace which row? Type its number, or worst. You may add: epoch 0, update, dropout."
 # A page is built again when the words are switched or the file is saved; its runs outlast that.
-_kept_bench = lru_cache(maxsize=8)(Bench)
+_kept_runs = lru_cache(maxsize=8)(Runs)
 
 
 class TrainPage(Page):
     def __init__(self, spec: PageSpec, lesson: Lesson, changes: tuple[str, ...] = ()) -> None:
         self.lesson, self._changes = lesson, changes
-        self.bench: Bench | None = None
+        self.runs: Runs | None = None
         try:
             self._load()
         except NotDownloaded as refusal:
             self.missing = str(refusal)
-        self._stages = STAGES if lesson.data else STAGES[:-1]
-        body = Made(len(self._stages), self._beat)
+        self._panels = PANELS if lesson.data else PANELS[:-1]
+        body = Made(len(self._panels), self._beat)
         super().__init__(spec, Scope(lesson), "Training", [body])
 
     def _load(self) -> None:
         lesson = bare(self.lesson)
         survey = ask(jobs.survey, lesson)
         with under("train", "compare"):
-            self.bench = _kept_bench(lesson, survey, self._changes)
+            self.runs = _kept_runs(lesson, survey, self._changes)
 
     def _beat(self, step: int) -> Beat:
-        if self.bench:
-            return self._stages[step].beat(Report(self.bench, self.lesson.words))
+        if self.runs:
+            return self._panels[step].beat(Report(self.runs, self.lesson.words))
         why = "Press y to download it. Or try the digits lesson, which needs no download."
-        said = self._stages[step].awaited or f"{capital(self.missing)}."
+        said = self._panels[step].awaited or f"{capital(self.missing)}."
         return Beat((paragraph(said),), "The data is not here yet", why)
 
-    def _reached(self, index: int, stage: Stage) -> bool:
-        return index - self.body.start >= STAGES.index(stage)
+    def _reached(self, index: int, panel: Panel) -> bool:
+        return index - self.body.start >= PANELS.index(panel)
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
-        if not self.bench or index < self.body.start:
+        if not self.runs or index < self.body.start:
             return ()
-        stage = self._stages[min(index, self.body[-1]) - self.body.start]
-        return stage.figures(Report(self.bench, self.lesson.words))
+        panel = self._panels[min(index, self.body[-1]) - self.body.start]
+        return panel.figures(Report(self.runs, self.lesson.words))
 
     def is_running(self, index: int) -> bool:
-        if not (self.bench and self._reached(index, TRAINING)):
+        if not (self.runs and self._reached(index, TRAINING)):
             return False
-        return self.bench.is_running(comparing=self._reached(index, COMPARING))
+        return self.runs.is_running(comparing=self._reached(index, COMPARING))
 
     def go_on(self) -> None:
-        assert self.bench
+        assert self.runs
         due = time.monotonic() + SLICE_SECONDS
-        self.bench.go_on()
+        self.runs.go_on()
         time.sleep(max(0, due - time.monotonic()))
 
     def finish(self) -> None:
-        """Every run to its end, then the exam: on a bench of its own, to leave the reader's be."""
-        if not self.bench:
+        """Every run to its end, then the exam: in runs of its own, to leave the reader's be."""
+        if not self.runs:
             return
-        bench = self.bench = Bench(bare(self.lesson), self.bench.survey, self._changes)
-        while bench.is_running(comparing=True):
-            bench.go_on(watched=False)
-        if self.lesson.data and not bench.current.progress.divergence:
-            bench.sit_exam()
+        runs = self.runs = Runs(bare(self.lesson), self.runs.survey, self._changes)
+        while runs.is_running(comparing=True):
+            runs.go_on(watched=False)
+        if self.lesson.data and not runs.current.progress.divergence:
+            runs.sit_exam()
         enter = Pencil(self.lesson.digits).enter
-        results = {Tensor(name): ((enter(value),),) for name, value in _results(bench).items()}
+        results = {Tensor(name): ((enter(value),),) for name, value in _results(runs).items()}
         self.scope = Scope(self.lesson, given=results)
 
     def actions(self, index: int) -> tuple[Action, ...]:
-        if not self.bench:
+        if not self.runs:
             question = "Fetch MNIST, about 15 MB, from openml.org? Type yes"
             return (Action("y", "download MNIST", self._download, question),)
         return tuple(self._offers(index)) if self._reached(index, TRAINING) else ()
 
     def _offers(self, index: int) -> Iterator[Action]:
         """The most pressing first, as a narrow screen drops the last."""
-        now, words = self._bench.current, self.lesson.words
+        now, words = self._runs.current, self.lesson.words
         if not now.progress.divergence:
             is_sat = now.exam and now.exam.epoch == now.epoch
             if self.lesson.data and self._reached(index, EXAM) and not (now.is_running or is_sat):
@@ -126,9 +126,9 @@ class TrainPage(Page):
         yield Action("r", "row", self._trace, _ROWS)
 
     @property
-    def _bench(self) -> Bench:
-        assert self.bench
-        return self.bench
+    def _runs(self) -> Runs:
+        assert self.runs
+        return self.runs
 
     def _download(self, answer: str) -> str:
         if answer.strip().lower() not in ("y", "yes"):
@@ -138,21 +138,21 @@ class TrainPage(Page):
         return "MNIST is saved for next time too."
 
     def _pause(self, _: str) -> None:
-        now = self._bench.current
+        now = self._runs.current
         now.until = now.epoch if now.is_running else now.lesson.training.epochs
 
     def _one_epoch(self, _: str) -> None:
-        self._bench.current.until = self._bench.current.epoch + 1
+        self._runs.current.until = self._runs.current.epoch + 1
 
     def _turn(self, typed: str) -> None:
-        self._bench.turn(typed)
+        self._runs.turn(typed)
 
     def _open_exam(self, _: str) -> None:
-        self._bench.sit_exam()
+        self._runs.sit_exam()
 
     def _trace(self, typed: str) -> Page:
-        bench, now = self._bench, self._bench.current
-        request = read_request(typed, now.epoch, sealed=not bench.exams_sat)
+        runs, now = self._runs, self._runs.current
+        request = read_request(typed, now.epoch, sealed=not runs.exams_sat)
         if request.epoch > now.epoch:
             raise Refusal(
                 f"this run has reached epoch {now.epoch:,}; choose that or an earlier one"
@@ -160,10 +160,12 @@ class TrainPage(Page):
         return requested_row(now.lesson, request, self.lesson)
 
 
-def _results(bench: Bench) -> dict[str, float]:
+def _results(runs: Runs) -> dict[str, float]:
     """What a train page's `expect` can name. The scores are those of its last run."""
-    now, measure = bench.current, "accuracy" if bench.survey.classes else "error"
-    results = {f"{pile}_rows": float(n) for pile, n in zip(PILES, bench.survey.rows, strict=True)}
-    for pile, score in (now.scores | ({"test": now.exam.score} if now.exam else {})).items():
-        results |= {f"{pile}_loss": score.loss, f"{pile}_{measure}": score.measure}
-    return results | {f"{pile}_baseline": x for pile, x in (bench.baseline or {}).items()}
+    now, measure = runs.current, "accuracy" if runs.survey.classes else "error"
+    results = {
+        f"{split}_rows": float(n) for split, n in zip(SPLIT_WORDS, runs.survey.rows, strict=True)
+    }
+    for split, score in (now.scores | ({"test": now.exam.score} if now.exam else {})).items():
+        results |= {f"{split}_loss": score.loss, f"{split}_{measure}": score.measure}
+    return results | {f"{split}_baseline": x for split, x in (runs.baseline or {}).items()}

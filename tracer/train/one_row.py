@@ -8,14 +8,14 @@ from decimal import Decimal
 import numpy as np
 
 from tracer.core.tree import Role
-from tracer.data.splits import Piles
+from tracer.data.splits import Splits
 from tracer.lesson.edits import with_parameters
 from tracer.lesson.lesson import Example, Lesson, Resume
 from tracer.nn.names import X, Y
 from tracer.refusal import Refusal
 from tracer.train.batches import entered
 from tracer.train.fit import Fit
-from tracer.train.jobs import Image, fit_at, image, open_pile
+from tracer.train.jobs import Image, fit_at, image, open_split
 from tracer.train.measured import RAW, Measured, measure
 
 
@@ -27,48 +27,50 @@ class Request:
     epoch: int
     update: bool = False
     dropout: bool = False
-    sealed: bool = False  # whether the exam pile's rows are out of bounds
+    sealed: bool = False  # whether the test split's rows are out of bounds
 
 
 @dataclass(frozen=True)
-class Case:
+class OneRow:
     """`lesson` has the row as its one example. `measured` is what its inputs are scaled from."""
 
     lesson: Lesson
     row: int
-    pile: str
+    split: str
     epoch: int
     measured: Measured
     label: str
     image: Image | None
 
 
-def case_of(lesson: Lesson, request: Request) -> Case:
+def one_row_of(lesson: Lesson, request: Request) -> OneRow:
     fit = fit_at(lesson, request.epoch)
-    piles, digits = fit.piles, lesson.digits
-    name, at = _worst(fit) if request.row is None else _find(piles, request.row, request.sealed)
-    pile = piles.by_name[name]
+    splits, digits = fit.splits, lesson.digits
+    name, at = _worst(fit) if request.row is None else _find(splits, request.row, request.sealed)
+    split = splits.by_name[name]
     if lesson.data:
-        measured = measure(piles, pile, at, lesson.data.scale, digits)
+        measured = measure(splits, split, at, lesson.data.scale, digits)
         scaled = measured.scaled_target(digits)
-        targets = scaled.whole(Y) if scaled else entered([pile.targets[at]], digits)
+        targets = scaled.whole(Y) if scaled else entered([split.targets[at]], digits)
         example = Example(*measured.inputs(digits).whole(X), *targets)
     else:
         example = lesson.examples[at]
         measured = Measured("none", {RAW: (example.inputs,)})
-    output = f"scaled {piles.label_name}" if measured.target else piles.label_name
+    output = f"scaled {splits.label_name}" if measured.target else splits.label_name
     layers = (x if request.dropout else replace(x, dropout=Decimal(0)) for x in lesson.layers)
     one_row = replace(
         _as_trained(fit, request.update, replace(lesson, layers=tuple(layers))),
         examples=(example,),
         data=None,
         loss=lesson.loss_in_force,
-        input_names=piles.feature_names,
-        classes=piles.classes if lesson.data else lesson.classes,
-        output_names=(output,) if lesson.data and not piles.classes else (),
+        input_names=splits.feature_names,
+        classes=splits.classes if lesson.data else lesson.classes,
+        output_names=(output,) if lesson.data and not splits.classes else (),
     )
-    drawn = image(piles, pile.raw[at])
-    return Case(one_row, int(pile.rows[at]), name, request.epoch, measured, piles.label_name, drawn)
+    drawn = image(splits, split.raw[at])
+    return OneRow(
+        one_row, int(split.rows[at]), name, request.epoch, measured, splits.label_name, drawn
+    )
 
 
 def _as_trained(fit: Fit, with_memory: bool, lesson: Lesson) -> Lesson:
@@ -81,17 +83,17 @@ def _as_trained(fit: Fit, with_memory: bool, lesson: Lesson) -> Lesson:
 
 
 def _worst(fit: Fit) -> tuple[str, int]:
-    name = open_pile(fit.piles)
-    return name, int(fit.answers(fit.piles.by_name[name]).losses.argmax())
+    name = open_split(fit.splits)
+    return name, int(fit.answers(fit.splits.by_name[name]).losses.argmax())
 
 
-def _find(piles: Piles, row: int, sealed: bool) -> tuple[str, int]:
-    for name, pile in piles.by_name.items():
-        if len(found := np.flatnonzero(pile.rows == row)):
+def _find(splits: Splits, row: int, sealed: bool) -> tuple[str, int]:
+    for name, split in splits.by_name.items():
+        if len(found := np.flatnonzero(split.rows == row)):
             if sealed and name == "test":
-                others = np.concatenate([piles.train.rows, piles.validation.rows])
+                others = np.concatenate([splits.train.rows, splits.validation.rows])
                 nearest = others[np.abs(others - row).argmin()]
                 raise Refusal(f"row {row} is sealed until the exam is opened; try row {nearest}")
             return name, int(found[0])
-    every = np.concatenate([pile.rows for pile in piles.by_name.values()])
+    every = np.concatenate([split.rows for split in splits.by_name.values()])
     raise Refusal(f"there is no row {row}; the examples are in rows {every.min()} to {every.max()}")

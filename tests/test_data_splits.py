@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from tracer.data import mnist
 from tracer.data.baseline import fit_baseline
 from tracer.data.settings import BUILT_IN, Data
-from tracer.data.splits import NotDownloaded, download_mnist, load_piles
+from tracer.data.splits import NotDownloaded, download_mnist, load_splits
 from tracer.refusal import Refusal
 
 NO_PRACTICE = (Decimal("0.7"), Decimal(0), Decimal("0.3"))
@@ -22,7 +22,7 @@ NO_PRACTICE = (Decimal("0.7"), Decimal(0), Decimal("0.3"))
 
 def load(source, outputs=1, regression=False, classes=(), **settings):
     data = Data(source, **settings)
-    return load_piles(data, seed=42, outputs=outputs, regression=regression, classes=classes)
+    return load_splits(data, seed=42, outputs=outputs, regression=regression, classes=classes)
 
 
 @pytest.fixture(autouse=True)
@@ -47,16 +47,16 @@ def test_wisconsin_follows_the_usual_recipe():
     rest, test, rest_y, test_y = train_test_split(x, 1 - benign, test_size=0.2, random_state=42)
     train, practice, _, _ = train_test_split(rest, rest_y, test_size=0.25, random_state=42)
     scaler = StandardScaler().fit(train)
-    piles = load("breast_cancer")
-    assert [len(pile) for pile in piles.by_name.values()] == [341, 114, 114]
-    for pile, raw in zip(piles.by_name.values(), [train, practice, test], strict=True):
-        assert np.array_equal(pile.raw, raw)
-        assert np.array_equal(x[pile.rows - 1], raw)
-        assert np.allclose(pile.inputs, scaler.transform(raw))
-        assert np.array_equal(pile.inputs, (raw - piles.centre) / piles.spread)
-    assert np.array_equal(piles.test.targets[:, 0], test_y)
-    assert "1 = malignant (212 rows)" in piles.summary[1]
-    assert round(fit_baseline(piles).scores["test"], 3) == 0.982
+    splits = load("breast_cancer")
+    assert [len(split) for split in splits.by_name.values()] == [341, 114, 114]
+    for split, raw in zip(splits.by_name.values(), [train, practice, test], strict=True):
+        assert np.array_equal(split.raw, raw)
+        assert np.array_equal(x[split.rows - 1], raw)
+        assert np.allclose(split.inputs, scaler.transform(raw))
+        assert np.array_equal(split.inputs, (raw - splits.centre) / splits.spread)
+    assert np.array_equal(splits.test.targets[:, 0], test_y)
+    assert "1 = malignant (212 rows)" in splits.summary[1]
+    assert round(fit_baseline(splits).scores["test"], 3) == 0.982
 
 
 def test_a_lesson_may_turn_the_classes_round():
@@ -65,11 +65,11 @@ def test_a_lesson_may_turn_the_classes_round():
 
 
 def test_digits_are_one_hot_pictures_over_one_maximum():
-    piles = load("digits", outputs=10, scale="max", split=NO_PRACTICE)
-    assert piles.validation.inputs.shape == (0, BUILT_IN["digits"].features)
-    assert np.array_equal(piles.train.inputs, piles.train.raw / 16)
-    assert piles.picture == (8, 8)
-    assert set(piles.train.targets.sum(axis=1)) == {1}
+    splits = load("digits", outputs=10, scale="max", split=NO_PRACTICE)
+    assert splits.validation.inputs.shape == (0, BUILT_IN["digits"].features)
+    assert np.array_equal(splits.train.inputs, splits.train.raw / 16)
+    assert splits.picture == (8, 8)
+    assert set(splits.train.targets.sum(axis=1)) == {1}
     with pytest.raises(Refusal, match="give it 10 units"):
         load("digits", outputs=3)
 
@@ -78,9 +78,9 @@ def test_digits_are_one_hot_pictures_over_one_maximum():
 def test_a_straight_line_with_a_constant_column_is_fitted_exactly(tmp_path, scale):
     path = tmp_path / "line.csv"
     path.write_text("x,same,y\n" + "".join(f"{x},0.1,{3 * x + 1}\n" for x in range(20)))
-    piles = load(path, regression=True, scale=scale)
-    assert np.abs(piles.test.inputs[:, 1]).max() <= 0.1
-    assert fit_baseline(piles).scores["test"] == pytest.approx(0, abs=1e-12)
+    splits = load(path, regression=True, scale=scale)
+    assert np.abs(splits.test.inputs[:, 1]).max() <= 0.1
+    assert fit_baseline(splits).scores["test"] == pytest.approx(0, abs=1e-12)
 
 
 def test_a_file_is_read_again_only_when_it_changes(tmp_path):
