@@ -260,7 +260,7 @@ def test_a_traced_row_is_filled_coded_scaled_and_read_back(tracer):
     assert page.lesson.examples[0].target == (scaling.result,)
 
     fit.train(3)
-    split = fit.splits.by_name[page.case.split]
+    split = fit.splits.by_name[page.one_row.split]
     exact = fit.splits.in_own_units(fit.answers(split).outputs)[split.rows == row].item()
     _, prediction, error = said("Back to charges")
     assert float(prediction.result) == pytest.approx(exact, abs=100)

@@ -130,7 +130,7 @@ def test_a_row_goes_from_its_raw_measurements_to_trainings_own_answer():
 
     source, (grid,) = load_breast_cancer(), page.figures(0)
     assert grid.row_name(1) == "mean texture"
-    assert float(grid.cell(1, 0).text) == source.data[page.case.row - 1, 1]
+    assert float(grid.cell(1, 0).text) == source.data[page.one_row.row - 1, 1]
     product = page[page.find("x30") + 1].line.step
     scaled = page.origin(page.find("x30") + 1, product.operands[0])
     assert page[scaled].line.name == "x1" and page[scaled].line.step.result == product.values[0]

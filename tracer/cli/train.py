@@ -60,7 +60,7 @@ def _train(fit: Fit, epochs: int, watched: bool) -> float:
 
 def _rivals(fit: Fit, at_any_size: bool) -> dict[str, Baseline]:
     """What the result is set beside. Typed examples hold nothing back to be compared on."""
-    if not fit.lesson.data:
+    if not (fit.lesson.data and fit.measure):
         return {}
     rivals = {"guess": fit_guess(fit.splits)}
     if at_any_size or fit.splits.train.inputs.size <= _MOST_CELLS_FOR_BASELINE:
@@ -73,10 +73,11 @@ def _as_json(
 ) -> str:
     splits = fit.splits.by_name
     empty = dict.fromkeys(splits)
+    measures = {name: score.measure for name, score in scores.items()}
     return json.dumps(
         {
             "rows": {name: len(split) for name, split in splits.items()},
-            _measure(fit): empty | {name: score.measure for name, score in scores.items()},
+            **({fit.measure: empty | measures} if fit.measure else {}),
             "loss": empty | {name: score.loss for name, score in scores.items()},
             "seconds": round(seconds, 6),
             "baseline": empty,
@@ -92,11 +93,13 @@ def _as_table(
     def shown(measure: float) -> str:
         return f"{measure:.1%}" if fit.splits.classes else amount(measure)
 
-    rows = [["", "rows", "loss", _measure(fit), *rivals]]
+    rows = [["", "rows", "loss", fit.measure, *rivals]]
     for name, score in scores.items():
         measures = score.measure, *(rival.measures[name] for rival in rivals.values())
         size = len(fit.splits.by_name[name])
         rows.append([name, f"{size:,}", f"{score.loss:.4g}", *map(shown, measures)])
+    if not fit.measure:
+        rows = [row[:3] for row in rows]
     lines = [f"{a:10}{b:>10}" + "".join(f"{cell:>12}" for cell in rest) for a, b, *rest in rows]
     done = f"{counted(fit.epoch, 'epoch')}, {counted(fit.updates, 'update')}, in {seconds:.2f} s"
     if dead := scores["train"].dead:
@@ -106,7 +109,3 @@ def _as_table(
     elif rivals:
         done += f"\nThe guess is {rivals['guess'].name}; --baseline fits one layer too, slowly"
     return "\n".join(["", *lines, "", done])
-
-
-def _measure(fit: Fit) -> str:
-    return "accuracy" if fit.splits.classes else "error"

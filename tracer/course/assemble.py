@@ -17,7 +17,8 @@ from tracer.course.schema import (
     NetworkKeys,
 )
 from tracer.course.yaml_tree import COMMA_ADVICE, Mapping, follow
-from tracer.data.settings import BUILT_IN, Data
+from tracer.data.settings import BUILT_IN, Data, target_width
+from tracer.lesson.checks import check_shapes
 from tracer.lesson.edits import target_fault
 from tracer.lesson.lesson import MOST_PRODUCTS, MOST_WEIGHTS, Example, Layer, Lesson, Row
 from tracer.nn.custom import OWN
@@ -99,25 +100,21 @@ class _Assembly:
         if "loss" in keys.model and keys.loss:
             self.fault("the model has a loss entry of its own; leave out one of the two", "loss")
         if keys.examples:
-            outputs = self._target_width()
+            outputs = self._target_width(lesson)
             self._check_names(len(keys.examples[0].inputs), outputs or None)
             lesson = replace(lesson, examples=self._examples(outputs))
         if lesson.loss_in_force != OWN:
             self._check_targets(lesson)
         self.stop_at_faults()
-        if not lesson.data:  # so that shapes that do not fit are refused now, an epoch's last too
-            for rows in {lesson.batch_size, lesson.example_count % lesson.batch_size} - {0}:
-                lesson.network.graph(rows)
+        if not lesson.data:  # which is not read until it is wanted
+            check_shapes(lesson)
         return lesson
 
-    def _target_width(self) -> int:
-        """A class's name stands for one chance if there are two and the output is no softmax."""
+    def _target_width(self, lesson: Lesson) -> int:
         typed, classes = self.keys.examples[0].target or (), self.keys.classes
         if len(typed) != 1 or typed[0].casefold() not in map(str.casefold, classes):
             return len(typed)
-        entries = entries_of(self.keys.model)
-        shares = any(x.name == "output" and x.activation == "softmax" for x in entries)
-        return 1 if len(classes) == 2 and not shares else len(classes)
+        return target_width(len(classes), lesson.last_activation == "softmax")
 
     def _check_presence(self) -> None:
         keys = self.keys

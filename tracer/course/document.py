@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
-from tracer.course.schema import LessonKeys
+from tracer.course.schema import LessonKeys, NetworkKeys
 from tracer.course.yaml_tree import Mapping, follow
 from tracer.lesson.lesson import Lesson
 from tracer.pages.page import Page
@@ -102,12 +102,21 @@ class Document:
 
 def placed(refusal: Refusal, path: Path, tree: Mapping) -> Refusal:
     faults = [
-        fault
+        replace(fault, key=())
         if fault.file
-        else Fault(fault.message, str(path), fault.line or follow(tree, fault.key)[1])
+        else Fault(fault.message, str(path), fault.line or _line(tree, fault.key))
         for fault in refusal.faults
     ]
     faults = sorted(dict.fromkeys(faults), key=lambda fault: fault.line or 0)
     if (more := len(faults) - MOST_FAULTS) > 0:
         faults[MOST_FAULTS:] = [Fault(f"and at least {more:,} more", str(path))]
     return Refusal(*faults)
+
+
+def _line(tree: Mapping, key: Key) -> int:
+    """A fault in a key that a page inherits is where the lesson has that key."""
+    if key[:1] == ("pages",) and len(key) > 2 and key[2] in NetworkKeys.model_fields:
+        page = follow(tree, key[:2])[0]
+        if key[2] in tree and not (isinstance(page, dict) and key[2] in page):
+            key = key[2:]
+    return follow(tree, key)[1]

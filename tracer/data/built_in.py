@@ -11,12 +11,12 @@ from tracer.data.settings import BUILT_IN
 from tracer.refusal import Fault, Refusal, suggestion
 
 
-def read_built_in(source: str, *, outputs: int, classes: tuple[str, ...] = ()) -> Dataset:
+def read_built_in(source: str, *, outputs: int | None, classes: tuple[str, ...] = ()) -> Dataset:
     if source not in BUILT_IN:
         problem = f'there is no built-in data called "{source}"; {suggestion(source, BUILT_IN)}'
         raise Refusal(Fault(problem, key=("data", "source")))
     own = BUILT_IN[source].classes
-    if len(own) != class_count(outputs):
+    if outputs and len(own) != class_count(outputs):
         raise Refusal(Fault(f"in {source}, {misfit(own, outputs)}", key=("data", "source")))
 
     if source == "breast_cancer":

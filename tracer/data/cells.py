@@ -8,12 +8,20 @@ from contextlib import suppress
 
 import numpy as np
 
-from tracer.data.classes import class_count, class_key, lesson_order, misfit, natural_order
+from tracer.data.classes import (
+    MOST_CLASSES,
+    class_count,
+    class_key,
+    lesson_order,
+    listed,
+    misfit,
+    natural_order,
+)
 from tracer.data.dataset import Array
 from tracer.data.numbers import LARGEST, NO_NUMBER, is_missing, is_number, quoted, read_number
 from tracer.data.records import Record
 from tracer.data.table import Table
-from tracer.refusal import Fault
+from tracer.refusal import Fault, counted
 
 MOST_FAULTS = 20
 
@@ -93,7 +101,7 @@ def read_categories(table: Table, column: int) -> tuple[Array, tuple[str, ...]]:
 
 
 def read_classes(
-    table: Table, column: int, outputs: int, classes: tuple[str, ...], faults: list[Fault]
+    table: Table, column: int, outputs: int | None, classes: tuple[str, ...], faults: list[Fault]
 ) -> tuple[Array, tuple[str, ...]]:
     """Each row's class as a position, and the names of the classes."""
     cells = table.column(column)
@@ -101,8 +109,14 @@ def read_classes(
     asked = lesson_order(name_of, classes)
     order = asked or natural_order(name_of)
     plain, keys = tuple(name_of[key] for key in order), [key_of[cell] for cell in cells]
-    if len(order) != class_count(outputs):
+    if outputs and len(order) != class_count(outputs):
         faults.extend(_misfits(table, column, keys, plain, outputs))
+    elif not outputs and not 2 <= len(order) <= MOST_CLASSES:
+        has = f"{counted(len(order), 'label')} ({listed(plain)})"
+        problem = f"this column has {has}, but classes number from 2 to {MOST_CLASSES:,}"
+        faults.append(
+            table.fault(f"{problem}; to predict a number, use a linear output", column=column)
+        )
     position = {key: at for at, key in enumerate(order)}
     return np.array([position[key] for key in keys]), classes if asked else plain
 

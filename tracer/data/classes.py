@@ -7,6 +7,8 @@ from collections.abc import Collection, Sequence
 
 from tracer.data.numbers import is_number, readings, whole_number
 
+MOST_CLASSES = 1000  # where the data, and not a last layer, says how many there are
+
 
 def class_count(outputs: int) -> int:
     """How many classes a last layer of this many units tells apart."""

@@ -25,11 +25,13 @@ _PIXEL_HEADING = re.compile(r"(pixel|px)[\d_ ]+|\d+x\d+|\d*", re.IGNORECASE)
 
 
 def read_csv(
-    data: Data, *, outputs: int, regression: bool, classes: tuple[str, ...] = ()
+    data: Data, *, outputs: int | None, regression: bool, classes: tuple[str, ...] = ()
 ) -> Dataset:
+    """With no count of `outputs` to fit, there may be any number of classes."""
     table = read_table(Path(data.source))
     _stop_at(long_rows(table), table)
-    answer = find_answer(table, data.label, None if regression else class_count(outputs), classes)
+    count = class_count(outputs) if outputs else len(classes) or 2
+    answer = find_answer(table, data.label, None if regression else count, classes)
     features = choose_features(table, data, answer, regression)
     used = [answer, *features.columns]
     _stop_at(short_rows(table, max(used) + 1), table)
@@ -46,7 +48,7 @@ def read_csv(
     faults = totals(table, features)
     cells, categories = _read_features(table, features, faults)
     if regression:
-        answers, classes = _read_amounts(table, answer, outputs, faults), ()
+        answers, classes = _read_amounts(table, answer, outputs or 1, faults), ()
     else:
         answers, classes = read_classes(table, answer, outputs, classes, faults)
     _stop_at(faults, table)

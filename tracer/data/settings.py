@@ -41,3 +41,8 @@ BUILT_IN: dict[str, BuiltIn] = {
     "digits": BuiltIn(64, tuple("0123456789")),
     "mnist": BuiltIn(784, tuple("0123456789")),
 }
+
+
+def target_width(classes: int, shares: bool) -> int:
+    """A column for each class, but one chance serves for two unless the output is `shares`."""
+    return classes if classes > 2 or (classes and shares) else 1

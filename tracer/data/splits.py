@@ -17,7 +17,7 @@ from tracer.data.csv_file import read_csv
 from tracer.data.dataset import Array, Dataset
 from tracer.data.mnist import NotDownloaded, cache_file, download_mnist
 from tracer.data.scaling import fit_scaler, scaled
-from tracer.data.settings import Data
+from tracer.data.settings import Data, target_width
 from tracer.refusal import Fault, Refusal, counted, harmless
 
 __all__ = ["NotDownloaded", "Split", "Splits", "download_mnist", "load_splits"]
@@ -78,10 +78,19 @@ class Splits:
 
 
 def load_splits(
-    data: Data, *, seed: int, outputs: int, regression: bool, classes: tuple[str, ...] = ()
+    data: Data,
+    *,
+    seed: int,
+    outputs: int | None,
+    regression: bool,
+    classes: tuple[str, ...] = (),
+    shares: bool = False,
 ) -> Splits:
-    """The data for a last layer of `outputs` units. Never downloads anything."""
-    return _load(data, seed, outputs, regression, tuple(classes), _version(data.source))
+    """The data for a last layer of `outputs` units. Never downloads anything.
+
+    With no `outputs`, the targets are as wide as the data asks: see `target_width`.
+    """
+    return _load(data, seed, outputs, regression, tuple(classes), shares, _version(data.source))
 
 
 def _version(source: str | Path) -> tuple[int, ...]:
@@ -98,9 +107,10 @@ def _version(source: str | Path) -> tuple[int, ...]:
 def _load(
     data: Data,
     seed: int,
-    outputs: int,
+    outputs: int | None,
     regression: bool,
     classes: tuple[str, ...],
+    shares: bool,
     _file_version: tuple[int, ...],
 ) -> Splits:
     if isinstance(data.source, Path):
@@ -114,7 +124,8 @@ def _load(
     centre, spread = fit_scaler(raws[0], data.scale, np.array(is_switch))
     is_large = sum(raw.size for raw in raws) > _MOST_DOUBLE_PRECISION_CELLS
     precision = np.float32 if is_large else np.float64
-    targets, target_scale = _targets(dataset, outputs), None
+    width = outputs or target_width(len(dataset.classes), shares)
+    targets, target_scale = _targets(dataset, width), None
     if data.scale_target and not dataset.classes:
         (mean,), (deviation,) = fit_scaler(targets[positions[0]], "standard")
         targets, target_scale = (targets - mean) / deviation, (float(mean), float(deviation))
@@ -206,6 +217,7 @@ def typed_splits(
     inputs = np.array([given for given, _ in examples], float)
     targets = np.array([target for _, target in examples], float)
     rows, features = np.arange(1, len(examples) + 1), inputs.shape[1]
+    size = f"{counted(len(rows), 'example')}, {counted(features, 'feature')}"
     empty = Split(inputs[:0], inputs[:0], inputs[:0], targets[:0], targets[:0], rows[:0])
     return Splits(
         Split(inputs, inputs, inputs, targets, targets, rows),
@@ -217,5 +229,5 @@ def typed_splits(
         centre=np.zeros(features),
         spread=np.ones(features),
         picture=None,
-        summary=(f"{counted(len(rows), 'example')}, {counted(features, 'feature')}",),
+        summary=(size if features else "No examples: an epoch is one update",),
     )

@@ -12,7 +12,7 @@ from tracer.core.evaluate import Matrix
 from tracer.core.grammar import FUNCTIONS
 from tracer.core.numbers import on_paper
 from tracer.core.tree import Tensor
-from tracer.data.settings import BUILT_IN, Data
+from tracer.data.settings import BUILT_IN, Data, target_width
 from tracer.lesson.seeded import draw_entry, draw_weights
 from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.custom import OWN, Custom, Entry
@@ -148,7 +148,19 @@ class Lesson:
         """How many numbers an example's target has, or would have."""
         if self.layers:
             return self.layers[-1].units
-        return len(self.examples[0].target or ()) if self.examples else 0
+        if not self.data:
+            return len(self.examples[0].target or ()) if self.examples else 0
+        if isinstance(self.data.source, str):
+            classes = BUILT_IN[self.data.source].classes
+            return target_width(len(classes), self.last_activation == "softmax")
+        return int(self._training_split().targets.shape[1])
+
+    @property
+    def is_regression(self) -> bool:
+        """An author's own loss is of classes if it has some, or if the output is a chance."""
+        if self.loss_in_force == OWN:
+            return not self.classes and self.last_activation not in CROSS_ENTROPIES
+        return self.loss_in_force != "cross_entropy"
 
     @cached_property
     def parameters(self) -> dict[Tensor, Matrix]:
@@ -196,23 +208,23 @@ def splits_of(lesson: Lesson) -> Splits:
 
     if not lesson.has_network:
         raise Refusal("this lesson has no network; give it layers or a model, and examples or data")
-    regression = lesson.loss_in_force != "cross_entropy"
-    outputs = lesson.output_count
+    regression = lesson.is_regression
     if not lesson.data:
-        numbered = () if regression else tuple(map(str, range(max(2, outputs))))
+        numbered = () if regression else tuple(map(str, range(max(2, lesson.output_count))))
         examples = tuple((x.inputs, x.target or ()) for x in lesson.examples or [Example(())])
         return typed_splits(examples, lesson.classes or numbered)
     data = lesson.data
     if data.scale_target is None:
         # A scaled target is often negative or past 1, where other activations cannot follow.
-        suits = regression and data.scale != "none" and lesson.layers[-1].activation == "linear"
+        suits = regression and data.scale != "none" and lesson.last_activation == "linear"
         data = replace(data, scale_target=suits)
     splits = load_splits(
         data,
         seed=lesson.seed,
-        outputs=outputs,
+        outputs=lesson.output_count if lesson.layers else None,
         regression=regression,
         classes=lesson.classes,
+        shares=lesson.last_activation == "softmax",
     )
     _check_width(lesson, len(splits.feature_names))
     return splits
@@ -220,7 +232,7 @@ def splits_of(lesson: Lesson) -> Splits:
 
 def _check_width(lesson: Lesson, features: int) -> None:
     has, faults = f"the data has {counted(features, 'feature')}", []
-    if (typed := lesson.layers[0].weights) and len(typed[0]) != features:
+    if lesson.layers and (typed := lesson.layers[0].weights) and len(typed[0]) != features:
         takes = f"each unit has {counted(len(typed[0]), 'weight')}"
         message = f"{has}, but {takes}; give one for each, or use `units`"
         faults.append(Fault(message, key=("layers", 0, "weights")))
@@ -233,16 +245,6 @@ def _check_width(lesson: Lesson, features: int) -> None:
         faults.append(Fault(f"{message}; use fewer units", key=("layers",)))
     if faults:
         raise Refusal(*faults)
-
-
-def check_trainable(lesson: Lesson, verb: str = "updated") -> None:
-    if not lesson.network.loss:
-        raise Refusal(f"this lesson has no target and no loss, so it cannot be {verb}")
-    if not lesson.network.parameters:
-        raise Refusal(
-            f"nothing in this model is learnt, so it cannot be {verb}; "
-            "give `learn: true` to the entries that an update should move"
-        )
 
 
 def starting_state(lesson: Lesson) -> dict[Tensor, Matrix]:

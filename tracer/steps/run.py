@@ -12,12 +12,12 @@ from typing import NamedTuple
 from tracer.core.decimals import Exact, Pencil
 from tracer.core.evaluate import Matrix, Pass
 from tracer.core.tree import Cell, Role, Shape, Tensor
+from tracer.lesson.checks import check_trainable
 from tracer.lesson.edits import with_parameters
 from tracer.lesson.lesson import (
     Example,
     Lesson,
     Resume,
-    check_trainable,
     starting_memory,
     starting_state,
 )
@@ -166,8 +166,8 @@ class Run:
 
     def _work_out(self, update: int, exact: bool) -> Pass[Decimal]:
         lesson, examples = self.lesson, self.examples(update)
-        sheet = _sheet_of(self.network, examples, lesson.training)
         batch = batch_tables(lesson, update)  # first, as it may be refused before any training
+        sheet = _sheet_of(self.network, examples, lesson.training)
         given = self.state(update, exact) | batch
         given[RATE] = ((lesson.training.learning_rate,),)
         given[UPDATE_NUMBER] = ((Decimal(lesson.resume.updates + update + 1),),)

@@ -13,6 +13,7 @@ from tracer.core.arrays import Array
 from tracer.core.decimals import Pencil
 from tracer.core.evaluate import Matrix
 from tracer.core.tree import Tensor
+from tracer.lesson.checks import check_shapes
 from tracer.lesson.lesson import MOST_PRODUCTS, Lesson
 from tracer.refusal import Refusal
 from tracer.train.batches import Batches, entered
@@ -20,6 +21,7 @@ from tracer.train.fit import Fit
 
 MOST_UPDATES = 1_000_000
 MOST_MULTIPLICATIONS = 20_000_000_000
+_ENTRY_COST = 4000  # in multiplications, about what its calls to numpy take
 _BUSY = Lock()
 
 
@@ -49,7 +51,7 @@ def _furthest(lesson: Lesson, _version: object) -> tuple[Fit, list[float]]:
 
 @lru_cache(maxsize=4)
 def _fast_forward(lesson: Lesson, updates: int, version: object) -> Trained:
-    cost = lesson.network.weight_count * lesson.batch_size
+    cost = lesson.network.weight_count * lesson.batch_size + _ENTRY_COST * len(lesson.model)
     if updates > (most := min(MOST_UPDATES, MOST_MULTIPLICATIONS // cost)):
         raise Refusal(f"{updates:,} updates are over the limit of {most:,} for this network")
     with _BUSY:
@@ -77,5 +79,6 @@ def _data_batch(lesson: Lesson, update: int, _version: object) -> dict[Tensor, M
             f"a batch of {lesson.batch_size:,} rows is over the paper's limit of {MOST_PRODUCTS:,} "
             "products; set a batch_size, or trace one row with a `row` page"
         )
+    check_shapes(lesson)
     batch = Batches(lesson).at(lesson.resume.updates + update)
     return {table: entered(rows, lesson.digits) for table, rows in batch.items()}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +12,9 @@ import numpy as np
 from tracer.core.arrays import Array
 from tracer.core.tree import Tensor
 from tracer.data.splits import Split
-from tracer.lesson.lesson import Lesson, check_trainable, splits_of, starting_state
+from tracer.lesson.checks import check_shapes, check_trainable, predicts_targets
+from tracer.lesson.lesson import Lesson, splits_of, starting_state
+from tracer.nn.custom import OWN
 from tracer.refusal import Fault, Refusal
 from tracer.train.batches import Batches, tables_of
 from tracer.train.trainer import Answers, Trainer
@@ -31,6 +34,7 @@ class Score:
     """`measure` is the share of right answers or, with no classes, the root mean squared error.
 
     The error is in the answer's own units. The loss is of the targets as the network sees them.
+    A model that does not predict the targets has only a loss, and a measure of 0.
     """
 
     loss: float
@@ -49,6 +53,7 @@ class Fit:
     def __init__(self, lesson: Lesson) -> None:
         self.lesson, self.splits = lesson, splits_of(lesson)
         check_trainable(lesson, "trained")
+        check_shapes(lesson)
         is_large = lesson.network.weight_count >= _FEWEST_WEIGHTS_IN_SINGLE_PRECISION
         dtype = np.float32 if lesson.data and is_large else np.float64
         self._start = {t: np.array(rows, float) for t, rows in starting_state(lesson).items()}
@@ -76,6 +81,13 @@ class Fit:
         """The part of the `state` that updates change. The rest stays as it was typed."""
         moving = set(self.lesson.network.moving(self.lesson.training))
         return {table: rows for table, rows in self.state.items() if (table.of or table) in moving}
+
+    @cached_property
+    def measure(self) -> str:
+        """The name of a score's measure, if it has one."""
+        if not predicts_targets(self.lesson):
+            return ""
+        return "accuracy" if self.splits.classes else "error"
 
     def allow(self, epochs: int) -> None:
         """Refuses, before any of it is done, more work than the limits allow."""
@@ -109,6 +121,13 @@ class Fit:
             self._answers[split] = self.trainer.answer(tables_of(split), self.lesson.batch_size)
         return self._answers[split]
 
+    def own_losses(self, split: Split) -> Array:
+        """Each row's. An author's own loss is given one row at a time, if it can take that."""
+        if self.lesson.network.loss == OWN:
+            with suppress(Refusal):
+                return self.trainer.answer(tables_of(split), 1).losses
+        return self.answers(split).losses
+
     def scores(self, *names: str) -> dict[str, Score]:
         """For those of the named splits that have rows."""
         splits = {name: self.splits.by_name[name] for name in names}
@@ -128,8 +147,10 @@ class Fit:
     def _score(self, split: Split) -> Score:
         outputs, losses, dead = self.answers(split)
         with np.errstate(all="ignore"):
-            if self.splits.classes:
-                measure = np.mean(self.verdicts(outputs) == self.verdicts(split.targets))
+            if not self.measure:
+                measure = 0.0
+            elif self.splits.classes:
+                measure = float(np.mean(self.verdicts(outputs) == self.verdicts(split.targets)))
             else:
                 misses = outputs - split.targets if split.targets.size else outputs
                 _, spread = self.splits.target_scale or (0, 1)

@@ -28,6 +28,7 @@ class Survey:
     rows: tuple[int, int, int]
     features: int
     classes: tuple[str, ...]
+    measure: str
     fingerprint: float
 
 
@@ -80,7 +81,9 @@ def survey(lesson: Lesson) -> Survey:
     splits = fit.splits
     rows = len(splits.train), len(splits.validation), len(splits.test)
     sums = (x.raw.sum(dtype=float) + x.rows @ x.targets.sum(1) for x in splits.by_name.values())
-    return Survey(splits.summary, rows, lesson.input_count, splits.classes, float(sum(sums)))
+    return Survey(
+        splits.summary, rows, lesson.input_count, splits.classes, fit.measure, float(sum(sums))
+    )
 
 
 def train(lesson: Lesson, first: int, last: int, seconds: float) -> Progress:
@@ -108,10 +111,12 @@ def open_split(splits: Splits) -> str:
 def _worst(fit: Fit) -> tuple[tuple[WorstRow, ...], Image | None]:
     splits = fit.splits
     split = splits.by_name[open_split(splits)]
-    outputs, losses, _ = fit.answers(split)
+    outputs, losses = fit.answers(split).outputs, fit.own_losses(split)
     worst = np.argsort(-losses, kind="stable")[:_WORST_LISTED]
 
     def told(rows: Array) -> list[str]:
+        if not fit.measure:
+            return [""] * len(rows)
         if splits.classes:
             return [splits.classes[k] for k in fit.verdicts(rows)]
         return [" ".join(map(amount, row[:2])) for row in splits.in_own_units(rows)]
@@ -131,7 +136,7 @@ def image(splits: Splits, raw: Array) -> Image | None:
 
 def sit_exam(lesson: Lesson, epoch: int) -> Exam:
     fit = fit_at(lesson, epoch)
-    split, count = fit.splits.test, len(fit.splits.classes)
+    split, count = fit.splits.test, len(fit.splits.classes) if fit.measure else 0
     confusion = np.zeros((count, count), int)
     if count:
         pairs = fit.verdicts(split.targets), fit.verdicts(fit.answers(split).outputs)
@@ -140,7 +145,7 @@ def sit_exam(lesson: Lesson, epoch: int) -> Exam:
 
 
 def baseline(lesson: Lesson) -> dict[str, float]:
-    """The one-room machine's `Score.measure` on each split."""
+    """A single layer's `Score.measure` on each split."""
     return _baseline(splits_of(lesson))
 
 

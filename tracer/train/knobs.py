@@ -16,7 +16,8 @@ from tracer.refusal import Refusal, suggestion
 MOST_HIDDEN_LAYERS = 20
 MOST_UNITS = 10_000
 _NEW_ROOM = Layer(16, "relu")
-_SETTING = re.compile(r"([a-z][a-z_ ]*?)[\s=:]*((?:[-−+.\d]|all\b|adam\b|sgd\b).*)")
+_SETTING = re.compile(r"([a-z][a-z_ ]*?)(?:[\s=:]*([-−+.\d].*)|[\s=:]+([a-z]\w*))")
+_FOR_LAYERS = ("rooms", "clerks", "dropout")
 _ALIASES = {
     "layers": "rooms",
     "units": "clerks",
@@ -30,14 +31,17 @@ _ALIASES = {
 
 
 def turned(lesson: Lesson, typed: str) -> Lesson:
+    knobs = {name: x for name, x in _KNOBS.items() if lesson.layers or name not in _FOR_LAYERS}
     for part in re.split(r"[,;]\s*(?=[a-z])", typed.strip().lower()):
         if not (found := _SETTING.fullmatch(part.strip())):
-            raise Refusal(f"type a setting and its value, as in `step 0.01`: {', '.join(_KNOBS)}")
+            raise Refusal(f"type a setting and its value, as in `step 0.01`: {', '.join(knobs)}")
         name = found[1].replace("_", " ").strip()
-        if not (turn := _KNOBS.get(_ALIASES.get(name, name))):
-            raise Refusal(f'there is no setting "{name[:40]}"; {suggestion(name, _KNOBS)}')
+        if (knob := _ALIASES.get(name, name)) not in _KNOBS:
+            raise Refusal(f'there is no setting "{name[:40]}"; {suggestion(name, knobs)}')
+        if knob not in knobs:
+            raise Refusal(f"{name} is for `layers`; with a model, set {', '.join(knobs)}")
         try:
-            lesson = turn(lesson, found[2])
+            lesson = knobs[knob](lesson, found[2] or found[3])
         except ValueError as error:
             raise Refusal(f"{name}: {error}") from None
     return lesson

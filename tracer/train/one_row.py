@@ -11,6 +11,7 @@ from tracer.core.tree import Role
 from tracer.data.splits import Splits
 from tracer.lesson.edits import with_parameters
 from tracer.lesson.lesson import Example, Lesson, Resume
+from tracer.nn.custom import OWN
 from tracer.nn.names import X, Y
 from tracer.refusal import Refusal
 from tracer.train.batches import entered
@@ -44,6 +45,8 @@ class OneRow:
 
 
 def one_row_of(lesson: Lesson, request: Request) -> OneRow:
+    if not (lesson.data or lesson.examples) and lesson.has_network:
+        raise Refusal("this lesson has no rows; give it `examples` or `data`")
     fit = fit_at(lesson, request.epoch)
     splits, digits = fit.splits, lesson.digits
     name, at = _worst(fit) if request.row is None else _find(splits, request.row, request.sealed)
@@ -62,7 +65,7 @@ def one_row_of(lesson: Lesson, request: Request) -> OneRow:
         _as_trained(fit, request.update, replace(lesson, layers=tuple(layers))),
         examples=(example,),
         data=None,
-        loss=lesson.loss_in_force,
+        loss=None if lesson.loss_in_force == OWN else lesson.loss_in_force,
         input_names=splits.feature_names,
         classes=splits.classes if lesson.data else lesson.classes,
         output_names=(output,) if lesson.data and not splits.classes else (),
@@ -84,7 +87,7 @@ def _as_trained(fit: Fit, with_memory: bool, lesson: Lesson) -> Lesson:
 
 def _worst(fit: Fit) -> tuple[str, int]:
     name = open_split(fit.splits)
-    return name, int(fit.answers(fit.splits.by_name[name]).losses.argmax())
+    return name, int(fit.own_losses(fit.splits.by_name[name]).argmax())
 
 
 def _find(splits: Splits, row: int, sealed: bool) -> tuple[str, int]:

@@ -23,5 +23,5 @@ def with_one_row(lesson: Lesson) -> Lesson:
     except NotDownloaded:
         uniform = Random(lesson.seed).random
         inputs = tuple(Decimal(f"{uniform():.2f}") for _ in range(lesson.input_count))
-        example = Example(inputs, tuple(Decimal(not k) for k in range(lesson.layers[-1].units)))
+        example = Example(inputs, tuple(Decimal(not k) for k in range(lesson.output_count)))
     return replace(lesson, data=None, examples=(example,))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import prod
 
 from tracer.content.blocks import Beat, Block, Paragraph, Rows, Span, Tone, paragraph
 from tracer.content.figures import Figure, Grid, Pixels, Plot, Series
@@ -16,6 +17,7 @@ from tracer.train.fit import Score, amount
 SPLIT_WORDS = {"train": "{study pile}", "validation": "{practice pile}", "test": "{exam pile}"}
 _BAR_WIDTH = 20
 _RUNS_COMPARED = 5
+_MOST_NAMED = 6
 _RUN_TONES: tuple[Tone, ...] = ("first", "second", "result", "good", "soft")
 
 
@@ -24,7 +26,9 @@ class Report:
         self.runs, self.words = runs.snapshot(), words
         self.survey, self.now = self.runs.survey, self.runs.current
         self.open_splits = ["train", "validation"][: 1 + bool(self.survey.rows[1])]
-        self.measure = "right" if self.survey.classes else "error"
+        self.measure = {"accuracy": "right", "": self.say("{wrongness}")}.get(
+            self.survey.measure, "error"
+        )
 
     def say(self, template: str, **fields: object) -> str:
         return speak(template, self.words, **fields)
@@ -34,6 +38,10 @@ class Report:
 
     def shown(self, measure: float) -> str:
         return f"{measure:.1%}" if self.survey.classes else _error(measure)
+
+    def mark(self, score: Score) -> str:
+        """What a run is judged by."""
+        return self.shown(score.measure) if self.survey.measure else _figure(score.loss)
 
     def _beat(self, heading: str, why: str, *blocks: Block) -> Beat:
         return Beat(blocks, self.say(heading), self.say(why))
@@ -51,12 +59,15 @@ class Report:
 
     def training(self) -> Beat:
         now, rows = self.now, []
+        width = 2 if self.survey.measure else 1
         for name, score in now.scores.items():
             cells = _figure(score.loss), self.shown(score.measure)
-            rows.append((Span(self.split(name)), *(Span(cell, "strong") for cell in cells)))
+            rows.append((Span(self.split(name)), *(Span(cell, "strong") for cell in cells[:width])))
         blocks: list[Block] = [paragraph(self._recipe(now), "soft"), self._bar(now)]
         if rows:
-            blocks.append(Rows(("", self.say("{wrongness}"), self.measure), tuple(rows)))
+            blocks.append(
+                Rows(("", self.say("{wrongness}"), self.measure)[: 1 + width], tuple(rows))
+            )
         blocks += self._health(now)
         return self._beat(
             f"Training, run {self.runs.attempts.index(now) + 1}", self._advice(now), *blocks
@@ -67,15 +78,16 @@ class Report:
         sizes = [self.survey.features, *(layer.units for layer in lesson.layers)]
         pairs = zip(sizes, lesson.layers, strict=False)
         numbers = sum((inputs + (x.biases is not None)) * x.units for inputs, x in pairs)
+        numbers += sum(prod(entry.shape) for entry in lesson.model if entry.learn)
+        learnt = [entry.name for entry in lesson.model if entry.learn]
+        optimizer = "plain descent" if training.optimizer == "sgd" else capital(training.optimizer)
         parts = [
-            "-".join(map(str, sizes)),
+            f"Learning {_some(learnt)}" if lesson.model else "-".join(map(str, sizes)),
             counted(numbers, "number"),
-            "Adam" if training.optimizer == "adam" else "plain descent",
+            f"momentum {training.momentum}" if training.momentum else optimizer,
             self.say("{step size} {rate}", rate=pretty(training.learning_rate)),
         ]
-        if training.momentum:
-            parts[2] = f"momentum {training.momentum}"
-        if dropout := max(layer.dropout for layer in lesson.layers):
+        if dropout := max((layer.dropout for layer in lesson.layers), default=0):
             parts.append(self.say("{coffee break} {share}", share=dropout))
         return ", ".join(parts)
 
@@ -160,7 +172,7 @@ class Report:
         if attempt.progress.divergence:
             return Span("diverged", "bad")
         tone: Tone = "strong" if attempt is self.now else "plain"
-        return Span(self.shown(score.measure) if score else "…", tone)
+        return Span(self.mark(score) if score else "…", tone)
 
     def compared_curves(self) -> tuple[Figure, ...]:
         split, compared = self.open_splits[-1], self._compared()
@@ -183,6 +195,11 @@ class Report:
         table = (
             Rows(("", "truth", "said"), rows) if rows else paragraph("None to show yet.", "soft")
         )
+        if rows and not self.survey.measure:
+            losses = (
+                (Span(f"row {x.row}"), Span(_figure(x.loss))) for x in self.now.progress.worst
+            )
+            table = Rows(("", self.measure), tuple(losses))
         why = (
             "These rows have the most {wrongness}. Trace the worst with w, or any with r: it is "
             "the toy's arithmetic, only more of it."
@@ -204,7 +221,10 @@ class Report:
         right = sum(row[k] for k, row in enumerate(exam.confusion))
         said = f"{self.shown(exam.score.measure)} right: {right:,} of {rows:,}"
         why = "Each row of the grid is a truth and each column an answer. The diagonal is right."
-        if not exam.confusion:
+        if not self.survey.measure:
+            said = self.say("{Wrongness} {loss}", loss=self.mark(exam.score))
+            why = "This model does not predict the answer column, so only its loss is scored."
+        elif not exam.confusion:
             said = f"An error of {self.shown(exam.score.measure)}"
             why = "The error is the root of the mean squared miss, in the answer's own units."
         after = f", after {counted(exam.epoch, 'epoch')}."
@@ -232,6 +252,12 @@ class Report:
 
         name = self.survey.classes.__getitem__
         return (Grid("Truth ↓  said →", (len(counts), len(counts)), cell, name, name),)
+
+
+def _some(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED:
+        return f"{len(names):,} entries"
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _curve(attempt: Attempt, split: str) -> tuple[tuple[float, float], ...]:

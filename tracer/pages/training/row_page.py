@@ -14,6 +14,7 @@ from tracer.core.evaluate import Pass
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Tensor
 from tracer.data.splits import NotDownloaded
+from tracer.lesson.checks import predicts_targets
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import X, Y
 from tracer.pages.kinds import trace
@@ -141,18 +142,20 @@ class RowPage(trace.TracePage):
             yield Stretch(Workings(self._scaling), [X], 0, "forward")
         if self._target and "forward" in phases:
             yield Stretch(Workings(self._target), [Y], 0, "forward")
-        for part in super()._parts(run, update, phases, also):
-            yield part
-            if self._target and isinstance(part, list):  # the verdict
-                self._output = Cell(run.lesson.dense.layers[-1].output)
-                output = run.written(update)[self._output]
-                worked = self._measured.own_units(output, run.lesson.digits)
-                self._read_back = [
-                    s for table in worked.sheet for s in Working(worked, Cell(table))
-                ]
-                yield [
-                    self._scaling_beat(s, f"Back to {self.one_row.label}") for s in self._read_back
-                ]
+        parts = list(super()._parts(run, update, phases, also))
+        forward = [x for x in parts if isinstance(x, list) or x.phase == "forward"]
+        yield from forward
+        if self._target and forward and predicts_targets(run.lesson):
+            yield self._reading_back(run)
+        yield from parts[len(forward) :]
+
+    def _reading_back(self, run: Run) -> list[Beat]:
+        prediction = run.network.prediction(1)
+        assert prediction
+        self._output = Cell(prediction)
+        worked = self._measured.own_units(run.written()[self._output], run.lesson.digits)
+        self._read_back = [s for table in worked.sheet for s in Working(worked, Cell(table))]
+        return [self._scaling_beat(s, f"Back to {self.one_row.label}") for s in self._read_back]
 
     def _introduction(self, phases: tuple[str, ...]) -> Beat:
         one_row, lesson, say = self.one_row, self.run.lesson, self.wording.say
@@ -167,6 +170,8 @@ class RowPage(trace.TracePage):
         ]
         if any(layer.dropout for layer in lesson.layers):
             sentences.append("Some {clerks} are silenced at random, as in training.")
+        if not lesson.network.has_independent_rows:
+            sentences.append("Here it is a batch of its own.")
         if "update" in phases:
             remembers = lesson.resume.memory and ", with all that the optimiser remembers"
             sentences.append(f"The update is for this row alone{remembers or ''}.")
@@ -226,7 +231,10 @@ class RowPage(trace.TracePage):
             return *drawn, self._measurements(step, index, hidden)
         if step and (step.working.worked is self._target or step in self._read_back):
             return (answer_grid(self.one_row.label, step, hidden),)
-        usual, moment = super().figures(index, hidden), self.moment(index, hidden)
+        usual = super().figures(index, hidden)
+        if not self.lesson.layers:
+            return *usual, *self._drawn(None)
+        moment = self.moment(index, hidden)
         layer, _, source = moment.focus
         if moment.step and layer.number > 1:
             return usual

@@ -76,13 +76,13 @@ class Attempt:
 
 
 class Runs:
-    """The runs on one set of splits, oldest first, and the one-room machine's scores on them."""
+    """The runs on one set of splits, oldest first, and a single layer's scores on them."""
 
     def __init__(self, lesson: Lesson, survey: Survey, changes: Iterable[str] = ()) -> None:
         self.survey = survey
         self.current = Attempt(lesson, until=lesson.training.epochs)
         self.attempts = [self.current]
-        self.baseline: dict[str, float] | None = None if lesson.data else {}
+        self.baseline: dict[str, float] | None = None if lesson.data and survey.measure else {}
         self._baseline_work = Thread(target=self._fit_baseline, daemon=True)
         self.exams_sat = 0
         self._queue = [self._attempt(lesson, change) for change in changes]

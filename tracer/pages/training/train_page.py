@@ -42,6 +42,7 @@ _KNOBS = (
     "Change what? For example: {rooms} 2, {clerks} 32, step 0.01, dropout 0.5, epochs 50, "
     "batch 8. Or go back to run 1."
 )
+_MODEL_KNOBS = "Change what? For example: step 0.01, epochs 50, batch 8. Or go back to run 1."
 _ROWS = "Trace which row? Type its number, or worst. You may add: epoch 0, update, dropout."
 # A page is built again when the words are switched or the file is saved; its runs outlast that.
 _kept_runs = lru_cache(maxsize=8)(Runs)
@@ -121,7 +122,10 @@ class TrainPage(Page):
             if now.is_running or now.epoch < now.lesson.training.epochs:
                 yield Action("p", "pause" if now.is_running else "resume", self._pause)
             yield Action("n", "epoch", self._one_epoch)
-        yield Action("k", "knob" if words == "pencil" else "tune", self._turn, speak(_KNOBS, words))
+        knobs = speak(_KNOBS, words) if self.lesson.layers else _MODEL_KNOBS
+        yield Action("k", "knob" if words == "pencil" else "tune", self._turn, knobs)
+        if not (self.lesson.data or self.lesson.examples):
+            return
         yield Action("w", "worst", lambda _: self._trace("worst"))
         yield Action("r", "row", self._trace, _ROWS)
 
@@ -162,10 +166,12 @@ class TrainPage(Page):
 
 def _results(runs: Runs) -> dict[str, float]:
     """What a train page's `expect` can name. The scores are those of its last run."""
-    now, measure = runs.current, "accuracy" if runs.survey.classes else "error"
+    now, measure = runs.current, runs.survey.measure
     results = {
         f"{split}_rows": float(n) for split, n in zip(SPLIT_WORDS, runs.survey.rows, strict=True)
     }
     for split, score in (now.scores | ({"test": now.exam.score} if now.exam else {})).items():
-        results |= {f"{split}_loss": score.loss, f"{split}_{measure}": score.measure}
+        results[f"{split}_loss"] = score.loss
+        if measure:
+            results[f"{split}_{measure}"] = score.measure
     return results | {f"{split}_baseline": x for split, x in (runs.baseline or {}).items()}
