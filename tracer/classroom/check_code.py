@@ -31,15 +31,20 @@ def check_code(document: Document) -> str:
 
 
 def _network(lesson: Lesson) -> str:
-    if not lesson.layers:
+    if not lesson.has_network:
         return str(lesson.digits)
     training, batch = lesson.training, lesson.examples or batch_of(lesson, 0)
+    layers = [(layer.activation, layer.dropout) for layer in lesson.layers]
+    entries = [
+        (x.name, x.learn, lesson.captions[x.name].value if x.formula else x.shape)
+        for x in lesson.model
+    ]
     is_random = any(layer.dropout for layer in lesson.layers)
     return _spelt(
         [
             lesson.digits,
             lesson.seed if is_random else None,
-            [(layer.activation, layer.dropout) for layer in lesson.layers],
+            layers or entries,
             list(lesson.parameters.values()),
             [(example.inputs, example.target) for example in batch],
             (lesson.loss_in_force, lesson.reduction, lesson.batch_size, lesson.resume.updates),

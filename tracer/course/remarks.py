@@ -17,8 +17,8 @@ from tracer.steps.drift import drift
 from tracer.steps.run import Run, run_of
 
 NOTHING_VARIES = (
-    "every variant has the same numbers; only a network varies, and only where it is "
-    "not pinned and no algebra page makes a claim about its numbers"
+    "every variant has the same numbers; only a network, a model and `work` entries with "
+    "`vary: true` vary, and only where not pinned and no algebra page makes a claim about them"
 )
 _MOST_PRODUCTS = 100_000  # a larger network is not one to work by hand
 _GATED = ("relu", "leaky_relu")
