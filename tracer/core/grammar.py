@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from decimal import Decimal
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -68,8 +68,13 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr", lexer="basic")
 
 
-def parse(text: str, functions: Mapping[str, Function] = FUNCTIONS) -> Formula:
-    """The formula, with each name as a table that the caller must supply."""
+def parse(
+    text: str, functions: Mapping[str, Function] = FUNCTIONS, taken: Container[str] = ()
+) -> Formula:
+    """The formula, with each name as a table that the caller must supply.
+
+    `e^x` is the exponential, unless `e` is among the names that are `taken`.
+    """
     from lark import Token, UnexpectedInput
 
     def build(node: Tree[Token] | Token, depth: int) -> Formula:
@@ -87,7 +92,7 @@ def parse(text: str, functions: Mapping[str, Function] = FUNCTIONS) -> Formula:
                 return left @ right
             case "negate", [Number(value)] if value > 0:
                 return Number(value.copy_negate())
-            case "power", [Tensor("e"), exponent]:
+            case "power", [Tensor("e"), exponent] if "e" not in taken:
                 return op("exp", exponent)
         return op(str(node.data), *operands)
 

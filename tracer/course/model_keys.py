@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from typing import Annotated, Any
@@ -49,7 +49,7 @@ def entries_of(keys: Mapping[str, ModelEntryKeys]) -> tuple[Entry, ...]:
     entries, faults = [], list[Fault]()
     for name, entry in keys.items():
         try:
-            entries.append(_entry(name, entry))
+            entries.append(_entry(name, entry, [earlier.name for earlier in entries]))
         except Refusal as refusal:
             faults += refusal.under("model", name).faults
     if faults:
@@ -57,7 +57,7 @@ def entries_of(keys: Mapping[str, ModelEntryKeys]) -> tuple[Entry, ...]:
     return tuple(entries)
 
 
-def _entry(name: str, keys: ModelEntryKeys) -> Entry:
+def _entry(name: str, keys: ModelEntryKeys, earlier: Container[str]) -> Entry:
     if not name.isidentifier():
         raise Refusal(f'"{name[:40]}" cannot be a name; use letters, digits and _')
     if not keys.fits:
@@ -76,7 +76,7 @@ def _entry(name: str, keys: ModelEntryKeys) -> Entry:
         return Entry(name, None, allowed(value.shape), value.rows, keys.learn)
     if keys.learn:
         raise Refusal(f"{name} is worked out, so it cannot be learnt; put `learn` on its numbers")
-    return Entry(name, parse(value, model_functions()))
+    return Entry(name, parse(value, model_functions(), earlier))
 
 
 def _as_numbers(value: Numbers | str) -> Numbers | str:
