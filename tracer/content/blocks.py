@@ -12,7 +12,17 @@ from tracer.steps.working import Step
 
 # `first`, `second` and `result` tie a line's numbers to the same numbers in the figures.
 ContentTone = Literal[
-    "plain", "soft", "strong", "term", "first", "second", "result", "good", "bad", "changed"
+    "plain",
+    "soft",
+    "strong",
+    "term",
+    "first",
+    "second",
+    "result",
+    "good",
+    "bad",
+    "changed",
+    "gradient",
 ]
 Tone = Literal[ContentTone, "past", "formula", "frame", "key"]  # the last four are the app's own
 OPERAND_TONES: tuple[Tone, Tone] = ("first", "second")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tracer.content.blocks import Span, Tone
+from tracer.content.graph import Graph
 
 Point = tuple[float, float]
 
@@ -82,7 +83,7 @@ class Pixels:
     lit: int | None = None
 
 
-Figure = Picture | Grid | Plot | Pixels
+Figure = Picture | Graph | Grid | Plot | Pixels
 
 
 def window(size: int, focus: int, room: int) -> range:

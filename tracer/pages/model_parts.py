@@ -17,12 +17,14 @@ from tracer.steps.stretch import Stretch
 from tracer.steps.words import heading_of
 
 
-class AtOnce(list[Beat]):
-    """The one step in which a whole entry is given."""
+class EntryBeats(list[Beat]):
+    """Steps about an entry that are no lines of working. One that `is_whole` gives all of it."""
 
-    def __init__(self, beat: Beat, name: str, update: int) -> None:
-        super().__init__([beat])
-        self.name, self.update = name, update
+    def __init__(
+        self, beats: list[Beat], table: Tensor, update: int, is_whole: bool = False
+    ) -> None:
+        super().__init__(beats)
+        self.table, self.update, self.is_whole = table, update, is_whole
 
 
 class ModelParts:
@@ -58,8 +60,14 @@ class ModelParts:
         if captions.keys[name].at_once:
             matrix, typed = self._run.written(update).whole(table), self.formulas.get(name)
             beat = captions.whole(name, matrix, typed and self._written(name), table.phase)
-            parts = [AtOnce(beat, name, update)]
-        return [part for part in captions.around(name, parts) if part] if prose else parts
+            parts = [EntryBeats([beat], table, update, is_whole=True)]
+        if not prose:
+            return parts
+        return [
+            part if isinstance(part, Stretch | EntryBeats) else EntryBeats(part, table, update)
+            for part in captions.around(name, parts)
+            if part
+        ]
 
     def _written(self, name: str) -> Formula:
         return as_authors(self._captions.pairwise(self.formulas[name]))

@@ -14,6 +14,7 @@ from tracer.core.tree import Cell, Tensor
 from tracer.nn.names import X, built_in
 from tracer.nn.network import Dense, Network
 from tracer.notation.typeset import inline
+from tracer.pages.model_figures import ModelPicture
 from tracer.steps.wording import Wording
 from tracer.steps.working import Step
 
@@ -38,6 +39,8 @@ class Moment:
     phase: str = "forward"
     tones: Mapping[Cell, Tone] = field(default_factory=dict)
     resting: int = 1  # the layer on show when there is no step; 0 is the last
+    model: ModelPicture | None = None  # in place of the layers' picture
+    resting_at: Tensor | None = None  # in the model, when there is no step
 
     @property
     def network(self) -> Network:
@@ -51,8 +54,8 @@ class Moment:
         return Span("?", "soft") if tone == "plain" else Span("…", tone)
 
     def figures(self) -> tuple[Figure, ...]:
-        if not self.wording.lesson.layers:
-            return ()
+        if self.model:
+            return self.model.figures(self.shown, self.tones, self.step, self.resting_at)
         layer, unit, source = self.focus
         grids = [self.weights(layer, unit, source)]
         if self.phase == "backward" and self.step and self.step.cell.table.is_parameter:
@@ -61,7 +64,7 @@ class Moment:
 
     def neighbours(self) -> Iterator[Grid]:
         """The other layers' weights, nearest first, for where there is room."""
-        if not self.wording.lesson.layers:
+        if self.model:
             return iter(())
         live = self.focus[0]
         others = sorted(self.network.layers, key=lambda layer: abs(layer.number - live.number))

@@ -24,6 +24,7 @@ _TONES: dict[Tone, tuple[str, str, bool]] = {  # dark, light, bold
     "result": ("#5fe0b7", "#05735a", True),
     "good": ("#7ee787", "#19702f", True),
     "bad": ("#ff7b72", "#bb2222", False),
+    "gradient": ("#dba3b4", "#96405c", False),
     "changed": ("#f0a3ff", "#97209e", False),
 }
 

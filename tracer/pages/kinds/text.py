@@ -5,11 +5,12 @@ from __future__ import annotations
 from tracer.content.blocks import Span
 from tracer.content.figures import Figure, Grid
 from tracer.core.numbers import pretty
-from tracer.core.tree import Tensor
+from tracer.core.tree import Cell, Tensor
 from tracer.lesson.lesson import Lesson
 from tracer.pages.captions import Captions
 from tracer.pages.fields import Name, Several, key
 from tracer.pages.matrices import row_names, size_of
+from tracer.pages.model_figures import ModelPicture
 from tracer.pages.network_figures import Moment
 from tracer.pages.page import Page, prose_beats, under
 from tracer.pages.scope import Scope
@@ -34,8 +35,13 @@ class Spec(PageSpec):
 
 def _figures(name: str, scope: Scope) -> tuple[Figure, ...]:
     if name in ("network", "outputs") and name not in scope.lesson.captions:
-        worked = run_of(scope.lesson).written()
-        return Moment(Wording(scope.lesson), worked, lambda cell: name == "outputs").figures()
+        lesson, run = scope.lesson, run_of(scope.lesson)
+        model = ModelPicture(run, 0, Captions.of_model(lesson).labels) if lesson.model else None
+
+        def known(cell: Cell) -> bool:
+            return name == "outputs" and not cell.table.updated
+
+        return Moment(Wording(lesson), run.written(), known, model=model).figures()
     rows = scope.matrix(name)
     layout, table = (len(rows), len(rows[0])), Tensor(name, shape=scope.shape(name))
     down = across = None

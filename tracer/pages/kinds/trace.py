@@ -15,7 +15,8 @@ from tracer.nn.names import Counts, Quantity, Y, counts_of
 from tracer.pages.captions import Captions, Part
 from tracer.pages.fields import Name, OneOf, Several, key, whole_number
 from tracer.pages.matrices import MatrixView
-from tracer.pages.model_parts import AtOnce, ModelParts
+from tracer.pages.model_figures import ModelPicture
+from tracer.pages.model_parts import EntryBeats, ModelParts
 from tracer.pages.network_figures import Moment, tones_of
 from tracer.pages.scope import Scope
 from tracer.pages.spec import PageSpec
@@ -64,6 +65,7 @@ class TracePage(WorkedPage):
         self.run, self.captions = run_of(lesson), Captions.of_model(lesson)
         self.wording = Wording(lesson, self.captions.titled)
         self._model = ModelParts(self.run, self.captions) if lesson.model else None
+        self._pictures: dict[int, ModelPicture] = {}
         self.updates = range(spec.after, spec.after + spec.updates)
         if spec.updates > 1 and spec.updates * products(lesson) > MOST_REPEATED_PRODUCTS:
             raise Refusal("this network is too large to trace several updates on one page")
@@ -74,10 +76,10 @@ class TracePage(WorkedPage):
             raise Refusal("with no target and no loss there is only a forward pass to trace")
         title = "Trace" if len(phases) > 1 else phases[0].capitalize()
         super().__init__(spec, Scope(lesson), title, parts)
+        owned = {n: part for n, part in enumerate(parts, 1) if isinstance(part, EntryBeats)}
+        self._resting = {n: part.table for n, part in owned.items()}
         self._at_once = {
-            (part.update, part.name): self.starts[n]
-            for n, part in enumerate(parts, 1)
-            if isinstance(part, AtOnce)
+            (x.update, x.table): self.starts[n] for n, x in owned.items() if x.is_whole
         }
         shown = {x.phase if isinstance(x, Stretch) else x[0].phase for x in parts if x}
         self.phases = tuple(phase for phase in PHASES if phase in shown) or phases[:1]
@@ -115,7 +117,8 @@ class TracePage(WorkedPage):
             if table == self.captions.tensors.get("output") and rows == self.run.examples(update):
                 say = self.wording.say
                 names = (say("{Patient} {n}", n=k + 1) if rows > 1 else "" for k in range(rows))
-                yield [self._verdict(table, update, k, name) for k, name in enumerate(names)]
+                verdicts = [self._verdict(table, update, k, name) for k, name in enumerate(names)]
+                yield EntryBeats(verdicts, table, update)
 
     def _verdict(self, output: Tensor, update: int, example: int, heading: str) -> Beat:
         outputs = self.run.written(update).line(output, Axis.ACROSS, example)
@@ -168,8 +171,9 @@ class TracePage(WorkedPage):
             return found
         home = self.run.written(update).home(cell)
         for table in (cell.table, home.table):
-            if (key := (update, self._model.owner(table, update) or "")) in self._at_once:
-                return self._at_once[key]
+            entry = self.captions.tensors.get(self._model.owner(table, update) or "")
+            if entry and (update, entry) in self._at_once:
+                return self._at_once[update, entry]
         return super().completion(update, home)
 
     def describe(self, cell: Cell) -> str:
@@ -200,8 +204,13 @@ class TracePage(WorkedPage):
                 return True
             return PHASES.index(cell.table.phase) < PHASES.index(self.phases[0])
 
-        if not stretch:
-            return Moment(self.wording, worked, known)
+        if self._model:
+            step = line.step if line else None
+            moment = Moment(self.wording, worked, known, step, tones=tones_of(step) if step else {})
+            resting = self._resting.get(part) or (stretch.tables[0] if near and stretch else None)
+            phase = stretch.phase if stretch else "forward"
+            return replace(moment, phase=phase, model=self._picture(update), resting_at=resting)
+        assert stretch
         example = stretch.row or 0
         if stretch.phase == "loss" and stretch.worked.shapes[stretch.tables[0]][0] == 1:
             example = self.run.examples(stretch.update) - 1
@@ -212,6 +221,13 @@ class TracePage(WorkedPage):
         if step.cell.table.kind == "dw":
             example = step.term or 0
         return replace(moment, step=step, example=example, tones=tones_of(step))
+
+    def _picture(self, update: int) -> ModelPicture:
+        if update not in self._pictures:
+            tables = (stretch.tables[0] for stretch in self.stretches.values())
+            written = {table for table in tables if table.phase in ("backward", "update")}
+            self._pictures[update] = ModelPicture(self.run, update, self.captions.labels, written)
+        return self._pictures[update]
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         if matrices := self.matrices(index, self.spec.view, hidden):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from tracer.content.figures import Figure, Grid, Picture, Pixels
+from tracer.content.graph import Graph
 from tracer.render.svg.canvas import Canvas
+from tracer.render.svg.graph import draw_graph
 from tracer.render.svg.grids import draw_grid, draw_pixels
 from tracer.render.svg.network import draw_network
 from tracer.render.svg.plot import draw_plot
@@ -13,6 +15,8 @@ def draw(figure: Figure) -> Canvas:
     match figure:
         case Picture():
             return draw_network(figure)
+        case Graph():
+            return draw_graph(figure)
         case Grid():
             return draw_grid(figure)
         case Pixels():

@@ -19,6 +19,7 @@ COLOURS = {
     "good": "#1b7a3d",
     "bad": "#c0262d",
     "changed": "#08767f",
+    "gradient": "#b0305c",
     "rule": "#c4c7cd",
 }
 QUIET = ("plain", "soft", "strong")
@@ -63,7 +64,7 @@ class Canvas:
         size: float = SIZE,
     ) -> None:
         """`at` is level with the middle of the letters."""
-        bold = ' font-weight="bold"' * (tone not in ("plain", "soft"))
+        bold = ' font-weight="bold"' * (tone not in ("plain", "soft", "gradient"))
         if text:
             self.parts.append(
                 f'<text x="{at[0]:.0f}" y="{at[1] + size * 0.34:.0f}" font-size="{size:g}" '

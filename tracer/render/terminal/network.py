@@ -23,7 +23,7 @@ Arms = dict[str, str]  # direction → LIGHT or HEAVY
 
 
 @cache
-def _box_characters() -> dict[frozenset[tuple[str, str]], str]:
+def box_characters() -> dict[frozenset[tuple[str, str]], str]:
     """Each junction by its arms, read from Unicode's own names: `DOWN LIGHT AND RIGHT HEAVY`."""
     characters = {}
     for character in map(
@@ -134,7 +134,7 @@ def _draw_wires(
     for start, end in lit:
         wire(start, end, "HEAVY")
     for (across, y), arms in junctions.items():
-        character = _box_characters()[frozenset(arms.items())]
+        character = box_characters()[frozenset(arms.items())]
         canvas.put(across, y, character, "result" if "HEAVY" in arms.values() else "soft")
     for start, end in lit:
         head = (x, start, "◀") if picture.backward else (x + width - 1, end, "▶")
