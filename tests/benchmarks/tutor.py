@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from random import Random
 
+from tests.benchmarks import tutor_models
 from tests.tutor_student import MISTAKES, Student, document_of, random_lesson, typed
 from tracer.classroom.variants import variant_of
 from tracer.course.catalogue import find
@@ -147,6 +148,7 @@ def measure() -> Iterator[tuple[str, str, str, str]]:
     yield share("Right sheets that lose a mark", "honest sheets lose", "honest sheets")
     idle = "Follow-through earned with no arithmetic"
     yield share(idle, "idle carried", "idle", "at most 10%", lambda x: x <= 0.1)
+    yield from tutor_models.measure()
     document, start = load(find("toy_patient")), time.process_time()
     for student in range(200):
         variant_of(document, f"student {student}")

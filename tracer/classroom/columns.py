@@ -9,6 +9,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from tracer.course.document import Document
+from tracer.lesson.lesson import starting_memory
 from tracer.nn.names import Quantity
 from tracer.pages.worked import Question, Spot
 from tracer.refusal import Refusal, counted
@@ -21,7 +22,8 @@ Worksheet = Callable[[Document], Sequence[tuple[int, Question]]]
 _MEANT_AS_QUANTITY = re.compile(r"d?[xyzawb]\d.*|loss[#@].*")
 _HEADING = re.compile(
     r"(?:(?:q|question)?\s?(?P<number>\d{1,3})[.:)]?(?:[\s_]+|$))?"
-    r"(?P<name>.*?)\s*(?:\(page (?P<page>\d{1,4})\))?"
+    r"(?P<name>.*?)\s*(?:\(page (?P<page>\d{1,4})\))?",
+    re.IGNORECASE,
 )
 
 
@@ -57,9 +59,11 @@ class Columns:
 
     def headed(self, heading: str) -> Column | None:
         """None for a heading such as `email`. A misspelt quantity is refused."""
-        found = _HEADING.fullmatch(" ".join(heading.lower().split()))
+        found = _HEADING.fullmatch(typed := " ".join(heading.split()))
         assert found
         name, number, page = found["name"].replace(" ", "_"), found["number"], found["page"]
+        if self._entry_names and re.fullmatch(self._entry_names, typed):  # q1 may be an entry
+            name, number = typed, None
         if page:
             return self._on_page(name, int(page))
         try:  # a name is surer than a number: a sheet made with --page counts differently
@@ -73,16 +77,44 @@ class Columns:
         return self._by_number(int(number)) if number else None
 
     def _named(self, name: str) -> Column | None:
-        if not (Quantity.match(name) or _MEANT_AS_QUANTITY.fullmatch(name)):
+        if self._entry_names and re.fullmatch(self._entry_names, name, re.IGNORECASE):
+            quantity = run_of(self._document.lesson).quantity(self._as_spelt(name))
+        elif Quantity.match(name.lower()) or _MEANT_AS_QUANTITY.fullmatch(name.lower()):
+            quantity = Quantity.parse(name.lower())
+        else:
             return None
-        quantity = Quantity.parse(name)
         spot = spot_of(run_of(self._document.lesson), quantity)
         return Column(str(quantity), self._stated_marks.get(spot, Decimal(1)), quantity)
 
+    @cached_property
+    def _entries(self) -> list[str]:
+        """A model's names, with those of its gradients and its optimiser's memory."""
+        lesson = self._document.lesson
+        own = [entry.name for entry in lesson.model]
+        memory = [table.name for table in starting_memory(lesson)] if own else []
+        return [*own, *(f"d{name}" for name in own), *memory]
+
+    @cached_property
+    def _entry_names(self) -> str:
+        """A pattern for those, and for their cells."""
+        names = "|".join(map(re.escape, self._entries))
+        return names and rf"({names})((?:_\d+)*(?:@\d+)?)"
+
+    def _as_spelt(self, name: str) -> str:
+        """Capitals count only where a model tells two names apart by them."""
+        if re.fullmatch(self._entry_names, name):
+            return name
+        found = re.fullmatch(self._entry_names, name, re.IGNORECASE)
+        assert found
+        meant = sorted({x for x in self._entries if x.lower() == found[1].lower()})
+        if len(meant) > 1:
+            raise Refusal(f"{name} could be {' or '.join(meant)}; mind the capitals")
+        return meant[0] + found[2] if meant else name
+
     def _elsewhere(self, name: str) -> list[Column]:
-        return (
-            [x for x in self.numbered if not x.quantity and x.name.lower() == name] if name else []
-        )
+        others = [x for x in self.numbered if not x.quantity] if name else []
+        alike = [x for x in others if x.name.lower() == name.lower()]
+        return [x for x in alike if x.name == name] or alike
 
     def _on_page(self, name: str, page: int) -> Column:
         if column := self._only([x for x in self._elsewhere(name) if x.page == page], name):

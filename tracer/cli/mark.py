@@ -19,6 +19,7 @@ from tracer.course.document import Document
 from tracer.nn.names import Quantity
 from tracer.pages.worked import Question
 from tracer.refusal import Fault, Refusal, harmless
+from tracer.steps.run import run_of
 from tracer.tutor.answers import readings, why_unreadable
 
 _VERDICTS = {"right": "✓ right", "wrong": "✗ wrong", "carried": "→ carried", "coarse": "? coarse"}
@@ -92,8 +93,9 @@ def _read_answers(
     for name, _, typed in (pair.partition("=") for pair in pairs):
         try:
             if not (column := known.headed(name)):
-                Quantity.parse(name)  # refuses it, saying what names look like
-            assert column
+                read = run_of(document.lesson).quantity if document.lesson.model else Quantity.parse
+                read(name)  # refuses it, saying what names look like
+                raise Refusal(f"{name[:40]} is not something to mark")
             if known.place(column) in map(known.place, names):
                 raise Refusal(f"{column} is answered twice; keep one answer")
             if not readings(typed):

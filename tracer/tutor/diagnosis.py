@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from tracer.core.decimals import WIDE, Exact
-from tracer.core.tree import Tensor, op
+from tracer.core.tree import Role, Tensor, op
 from tracer.nn.names import Counts, counts_of
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
@@ -18,11 +18,13 @@ from tracer.steps.words import speak
 from tracer.steps.working import Step
 from tracer.tutor.asked import Asked
 from tracer.tutor.bands import Band, Precision, are_close, gap
-from tracer.tutor.mistakes import DROPPED_MINUS, MISTAKES, Mistake
+from tracer.tutor.mistakes import DROPPED_MINUS, MISTAKES
 from tracer.tutor.rerun import UNCHANGED, Change, Habit, Rerun, Rule, tables_revised
-from tracer.tutor.roles import rule_of
+from tracer.tutor.roles import reading_of, rule_of
+from tracer.tutor.sites import Mistake
 
 _MOST_PLACES = 12  # of one kind, at which a slip made only there is tried
+_MOST_OPERATIONS = 24  # of a model, likewise
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,18 +80,30 @@ def every_slip(
     for spot in _students_work(asked, own):
         work[spot[0], spot[1].table].append(spot)
     passes = {update: asked.problem.passes(update, False) for update, _ in work}
+    for mistake, via, rule in _wrong_rules(asked, list(work)):
+        revised = {update: tables_revised(worked, rule) for update, worked in passes.items()}
+        met = [spot for (k, table), each in work.items() if table in revised[k] for spot in each]
+        for change, spots, is_part in _places(asked, own, rule, met, remote):
+            is_remote = is_part or (via is not None and asked.spot not in spots)
+            with suppress(Refusal):  # such as ln of a negative number: nobody got an answer
+                value = _value(asked, change, near) if remote or not is_remote else None
+                if value and _differs(value, unchanged):
+                    said = _feedback(asked, mistake)
+                    yield Slip(mistake.id, value, said, change, rule, spots, is_remote)
+
+
+def _wrong_rules(
+    asked: Asked, work: Sequence[tuple[int, Tensor]]
+) -> Iterator[tuple[Mistake, Tensor | None, Rule]]:
+    """Each mistake's rules, and those for single operations on the way back, the nearest first."""
+    paper = asked.problem.passes(asked.spot[0], False)
+    read = (x for _, table in reversed(work) for x in paper.links.sources.get(table, ()))
+    blames = [*dict.fromkeys(x for x in read if x.role is Role.GRADIENT and x.of)]
+    most = _MOST_OPERATIONS if reading_of(paper).is_authored else 0
     for mistake in MISTAKES.values():
-        for rule in mistake.rules:
-            revised = {update: tables_revised(worked, rule) for update, worked in passes.items()}
-            met = [
-                spot for (k, table), each in work.items() if table in revised[k] for spot in each
-            ]
-            for change, spots, is_remote in _places(asked, own, rule, met, remote):
-                with suppress(Refusal):  # such as ln of a negative number: nobody got an answer
-                    value = _value(asked, change, near)
-                    if value and _differs(value, unchanged):
-                        said = _feedback(asked, mistake)
-                        yield Slip(mistake.id, value, said, change, rule, spots, is_remote)
+        vias = blames[: min(most, 2) if asked.is_large else most] if mistake.is_local else []
+        for via in (None, *vias):
+            yield from ((mistake, via, rule) for rule in mistake.rules(via))
 
 
 def dropped_minuses(asked: Asked, own: Change = UNCHANGED) -> Iterator[Slip]:

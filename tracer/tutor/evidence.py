@@ -170,4 +170,6 @@ class Evidence:
         """
         number, paper = self.numbers[asked], asked.problem.passes(asked.spot[0], False)
         targets = (target for row in paper.given.get(Y, ()) for target in row)
+        if asked.lesson.model and number.copy_abs() == 1:  # the slope of any sum or difference
+            return False
         return number not in (0, asked.before_update(), *targets, *self._guesses(explained))

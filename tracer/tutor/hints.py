@@ -10,6 +10,7 @@ from tracer.steps.wording import Wording
 _MOST_LISTED = 6
 _WEIGH = "Multiply each incoming number by its {dial}, and add the products."
 _PATHS = "For each {clerk} that this fed, multiply its {blame} by the {dial} between. Add them up."
+_USES = "Find every place that used this number, and the {blame} that each hands back. Add them up."
 
 # How to go about a whole cell, by its table and the role of its last line, or by either alone.
 _PLANS = {
@@ -33,6 +34,11 @@ _PLANS = {
     "dw": "For each {patient}, multiply the {clerk}'s {blame} by what came in. Take the mean.",
     "db.batch_mean": "Take the mean of the {clerk}'s {blame} over the {patients}.",
     "db": "{A nudge} is only ever multiplied by 1, so it takes all of its {clerk}'s {blame}.",
+    "backward.paths": _USES,
+    "backward.fold_add": _USES,
+    "backward.sum": _USES,
+    "backward.swap": "Multiply the product's {blame} by the other factor.",
+    "backward.chain": "Find the slope of the operation that used it, and multiply by its {blame}.",
     "descend": "Scale the move by the {step size}, and subtract it from the old number.",
 }
 # The paper's own sentences for these lines go on to remark on the result.
@@ -53,8 +59,11 @@ def _plan(question: Question) -> str:
     table = step.cell.table
     if question.is_whole and (advice := question.page.advice(step.cell)):
         return advice
-    if question.is_whole and table.layer is not None:
+    if question.is_whole and table.in_model:
+        is_back = table.phase == "backward"
         kind = table.kind.removeprefix("own_")
+        if wording.lesson.model:  # only a dense layer's tables have plans of their own
+            kind = "backward" if is_back and table.of else ""
         for key in (f"{kind}.{step.role}", kind, step.role):
             if key in _PLANS:
                 return wording.say(_PLANS[key])

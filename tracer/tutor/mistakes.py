@@ -1,94 +1,22 @@
 """The known mistakes. Each is one entry: what it is called, and the rule that the student used.
 
-A wrong rule sees one node of a cell's formula, and returns what the student wrote in its place.
+A wrong rule matches structure and roles, never an author's names.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from decimal import Decimal
-from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
-
-from tracer.core.evaluate import Pass
 from tracer.core.shapes import shape_of
-from tracer.core.tree import (
-    ONE,
-    ZERO,
-    Axis,
-    Cell,
-    Dot,
-    Forms,
-    Formula,
-    Op,
-    Tensor,
-    View,
-    exp,
-    op,
-    rewrite,
-    total,
-)
+from tracer.core.tree import ONE, ZERO, Axis, Dot, Forms, Formula, Op, Role, Tensor, exp, op, total
 from tracer.nn.activations import sigmoid
 from tracer.nn.names import built_in
-from tracer.tutor.rerun import Rule
-from tracer.tutor.roles import Reading, reading_of, rule_of
-
-_MOST_PATHS = 10
-
-
-class Site(NamedTuple):
-    """The cell being worked out, and which of a mistake's ways of going wrong this is."""
-
-    worked: Pass[Decimal]
-    cell: Cell
-    way: int
-
-    @property
-    def reading(self) -> Reading:
-        return reading_of(self.worked)
-
-    @property
-    def gathers_blame(self) -> bool:
-        return self.reading.gathers_blame(self.cell.table)
-
-    def rule_for(self, formula: Formula) -> Formula | None:
-        return self.worked.sheet.get(formula) if isinstance(formula, Tensor) else None
-
-    def score_behind(self, chance: Formula) -> Formula | None:
-        """z, if this is the table of sigmoid(z)."""
-        return _sigmoid_of(self.rule_for(chance))
+from tracer.tutor import chain_slips, paths
+from tracer.tutor.chain_slips import going_back, is_contest, operation_of
+from tracer.tutor.sites import Mistake, Site
 
 
-@dataclass(frozen=True)
-class Mistake:
-    """`did` follows "you", `remedy` is a sentence, and `lesson` is the bundled one to revisit."""
-
-    id: str
-    did: str
-    remedy: str
-    lesson: str
-    wrong: Callable[[Formula, Site], Formula | None]
-    ways: int = 1
-
-    @cached_property
-    def rules(self) -> tuple[Rule, ...]:
-        return tuple(lru_cache(64)(partial(self._revise, way)) for way in range(self.ways))
-
-    def _revise(self, way: int, worked: Pass[Decimal], cell: Cell) -> Formula | None:
-        site, changed = Site(worked, cell, way), False
-
-        def change(node: Formula) -> Formula:
-            nonlocal changed
-            if (wrong := self.wrong(node, site)) is None:
-                return node
-            changed = True
-            # It keeps the role, so that the wrong line can be set beside the right one.
-            kept = wrong if isinstance(wrong, Op) and not wrong.role else op("copy", wrong)
-            return kept.named(node.role) if isinstance(node, Op) else wrong
-
-        revised = rewrite(rule_of(worked, cell.table), change)
-        return revised if changed else None
+def _score_behind(chance: Formula, site: Site) -> Formula | None:
+    """z, if this is the table of sigmoid(z)."""
+    return _sigmoid_of(site.rule_for(chance))
 
 
 def _sigmoid_of(node: Formula | None) -> Formula | None:
@@ -111,7 +39,7 @@ def _transposed(node: Formula, site: Site) -> Formula | None:
     if not isinstance(node, Dot):
         return None
     left, right = (shape_of(side, site.worked.shapes) for side in (node.left, node.right))
-    if table.layer is None:
+    if table.layer is None or site.reading.is_authored:
         if right[0] == right[1] > 1 and site.way == 0:
             return Dot(node.left, node.right.T)
         return Dot(node.left.T, node.right) if left[0] == left[1] > 1 and site.way == 1 else None
@@ -120,14 +48,13 @@ def _transposed(node: Formula, site: Site) -> Formula | None:
 
 
 def _skipped_activation(node: Formula, site: Site) -> Formula | None:
-    table = site.cell.table
     match node:
         case Op("max", (first, second), "relu" | "leaky_relu"):
             return first if second == ZERO else second
         case Op("tanh", (score,)):
             return score
-        case Op(role="softmax_share") if table.layer is not None:
-            return built_in("z", table.layer)
+        case Op(_, (grown, _), "softmax_share") if isinstance(e := site.rule_for(grown), Forms):
+            return e.textbook.operands[0] if isinstance(e.textbook, Op) else None
     return _sigmoid_of(node)
 
 
@@ -135,8 +62,10 @@ def _exp_sign(node: Formula, site: Site) -> Formula | None:
     match node:
         case Op("negate", (score,), "sigmoid_flip"):
             return score
-        case Op("exp", (Op("negate", (score,)),), "sigmoid_exp"):
-            return exp(score)
+        case Op("exp", (flipped,), "sigmoid_exp"):
+            flip = site.reading.meant(flipped)
+            if isinstance(flip, Op) and flip.op == "negate":
+                return exp(flip.operands[0])
     return None
 
 
@@ -157,14 +86,14 @@ def _error_sign(node: Formula, site: Site) -> Formula | None:
 
 def _slope_twice(node: Formula, site: Site) -> Formula | None:
     match node:
-        case Op("subtract", (p, y), "shortcut") if site.score_behind(p):
+        case Op("subtract", (p, y), "shortcut") if _score_behind(p, site):
             return (p - y) * (p * (1 - p))
     return None
 
 
 def _slope_from_wrong_number(node: Formula, site: Site) -> Formula | None:
     match node:
-        case Op("multiply", (a, _), "sigmoid_slope") if z := site.score_behind(a):
+        case Op("multiply", (a, _), "sigmoid_slope") if z := _score_behind(a, site):
             used = (z, sigmoid(a))[site.way]
             return used * (1 - used).named("sigmoid_gap")
         case Op("multiply", (a, _), "tanh_square") if isinstance(tanh := site.rule_for(a), Op):
@@ -174,34 +103,25 @@ def _slope_from_wrong_number(node: Formula, site: Site) -> Formula | None:
 
 
 def _gate_ignored(node: Formula, site: Site) -> Formula | None:
-    return ONE if isinstance(node, Op) and node.op == "gate" else None
-
-
-def _one_path(node: Formula, site: Site) -> Formula | None:
-    (table, row, column), k = site.cell, site.way
-    match node:
-        case Dot(left, right) if site.gathers_blame:
-            paths = shape_of(left, site.worked.shapes)[1]
-            if k < paths > 1:
-                return _pick(left, row, k, site) * _pick(right, k, column, site)
-        case Op("subtract", (blame, _), "softmax_excess") if not k:
-            return blame * (1 - built_in("a", table.layer))  # through its own share alone
-    return None
-
-
-def _pick(grid: Formula, row: int, column: int, site: Site) -> Formula:
-    return View((grid,), (1, 1), (row * shape_of(grid, site.worked.shapes)[1] + column,))
+    return ONE if isinstance(node, Op) and node.op == "gate" and not is_contest(node) else None
 
 
 def _updated_weights(node: Formula, site: Site) -> Formula | None:
-    match node:
-        case Dot(blame, Tensor("w") as w) if w.next in site.worked.sheet:
-            return blame @ w.next
-    return None
+    """Only a weight whose own gradient is already found could have been updated."""
+    if not (isinstance(node, Tensor) and node.role is Role.PARAMETER and site.gathers_blame):
+        return None
+    order = site.worked.links.position
+    is_ready = node.next in order and order[node.gradient] < order[site.cell.table]
+    return node.next if is_ready else None
 
 
 def _sum_not_mean(node: Formula, site: Site) -> Formula | None:
-    return node.operands[0] if isinstance(node, Op) and node.role == "batch_mean" else None
+    """A model that divides going forward divides again going back."""
+    if not isinstance(node, Op):
+        return None
+    mean = operation_of(node.operands[0], site) if node.role == "share" else node
+    is_mean = isinstance(mean, Op) and mean.role in ("batch_mean", "mean")
+    return node.operands[0] if is_mean else None
 
 
 def _update_sign(node: Formula, site: Site) -> Formula | None:
@@ -210,7 +130,7 @@ def _update_sign(node: Formula, site: Site) -> Formula | None:
 
 def _no_learning_rate(node: Formula, site: Site) -> Formula | None:
     match node:
-        case Op("multiply", (_, slope), "stride") if site.cell.table.layer is not None:
+        case Op("multiply", (_, slope), "stride") if site.cell.table.in_model:
             return None if site.way else slope
         case Op("multiply", pair, "stride") if site.reading.is_small_factor(pair[site.way]):
             return pair[1 - site.way]
@@ -232,6 +152,8 @@ def _factor_of_two(node: Formula, site: Site) -> Formula | None:
             site.cell.table
         ):
             return 2 * node
+        case Op("multiply", (blame, Op(role="miss") as miss), "chain") if site.reading.is_authored:
+            return blame * (2 * miss)
     return None
 
 
@@ -272,8 +194,26 @@ MISTAKES = {mistake.id: mistake for mistake in (
     Mistake("gate_ignored", "sent {blame} through a shut gate",
             "Look at the sign of the score going forward.", "chain_rule", _gate_ignored),
     Mistake("one_path", "followed only one path back",
-            "Add the {blame} from every {clerk} that it fed.", "softmax_batch",
-            _one_path, ways=_MOST_PATHS),
+            "Add the {blame} from every place that used it.", "softmax_batch",
+            paths.one_path, paths.MOST_WAYS, whole=True),
+    Mistake("missed_path", "missed one of the paths back",
+            "Add the {blame} from every place that used it.", "softmax_batch",
+            paths.missed_path, paths.MOST_WAYS, whole=True),
+    Mistake("not_swapped", "multiplied the {blame} by the factor itself",
+            "Each factor of a product takes the {blame} times the other one.", "chain_rule",
+            going_back(chain_slips.not_swapped), whole=True, is_local=True),
+    Mistake("blamed_loser", "sent {blame} to the loser of a max or min",
+            "Only the winner moved the result, so it takes all of it.", "chain_rule",
+            going_back(chain_slips.blamed_loser), ways=2, whole=True, is_local=True),
+    Mistake("dropped_factor", "left a factor out of the chain",
+            "Every operation on the way back multiplies in its own slope.", "chain_rule",
+            going_back(chain_slips.dropped_factor), ways=2, whole=True, is_local=True),
+    Mistake("local_slope_only", "gave one operation's own slope",
+            "Multiply it by the {blame} that came back to that operation.", "chain_rule",
+            chain_slips.local_slope_only, whole=True, is_local=True),
+    Mistake("minus_ignored", "lost a minus on the way back",
+            "What is subtracted, negated or divided by has its {blame} turned round.", "chain_rule",
+            going_back(chain_slips.minus_ignored), whole=True, is_local=True),
     Mistake("updated_weights", "went back through updated {dials}",
             "Find every {slope} first, and only then update.", "chain_rule", _updated_weights),
     Mistake("sum_not_mean", "summed without dividing",

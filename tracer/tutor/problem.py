@@ -89,6 +89,9 @@ class Problem:
 @lru_cache(maxsize=4)
 def of_run(run: Run) -> Problem:
     products = run.network.weight_count * run.lesson.batch_size
+    if run.lesson.model:  # a long chain may have few weights
+        paper = run.written()
+        products = max(products, sum(rows * columns for rows, columns in paper.shapes.values()))
     return Problem(run.lesson, lambda k, exact: (run.exact if exact else run.written)(k), products)
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from tracer.core.evaluate import Pass
 from tracer.core.shapes import shape_of
@@ -16,8 +17,10 @@ from tracer.core.tree import (
     Formula,
     Number,
     Op,
+    Role,
     Tensor,
     Transpose,
+    View,
     nodes,
     tensors_in,
 )
@@ -28,7 +31,8 @@ from tracer.nn.names import Quantity, match_matrix
 def rule_of(worked: Pass[Decimal], table: Tensor) -> Formula:
     """The table's formula, with the role that the engine would give each operation."""
     rule = worked.sheet[table]
-    return rule if table.layer is not None else reading_of(worked).named(rule)
+    is_typed = reading_of(worked).is_authored and table.phase in ("forward", "loss")
+    return reading_of(worked).named(rule) if is_typed or not table.in_model else rule
 
 
 @lru_cache(maxsize=64)
@@ -41,10 +45,20 @@ class Reading:
 
     def __init__(self, worked: Pass[Decimal]) -> None:
         self._worked = worked
-        every = [node for rule in worked.sheet.values() for node in nodes(rule)]
-        operations = [node for node in every if isinstance(node, Op)]
-        self._subtracted = {self._meant(x.operands[1]) for x in operations if x.op == "subtract"}
-        self._squared = {self._meant(x.operands[0]) for x in operations if x.op in ("power", "abs")}
+        # Whether it is an author's model, whose backward pass and update are never typed.
+        self.is_authored = any(x.in_model and x.layer is None for x in worked.shapes)
+
+    @cached_property
+    def _subtracted(self) -> set[Formula]:
+        return {self.meant(x.operands[1]) for x in self._operations() if x.op == "subtract"}
+
+    @cached_property
+    def _squared(self) -> set[Formula]:
+        return {self.meant(x.operands[0]) for x in self._operations() if x.op in ("power", "abs")}
+
+    def _operations(self) -> Iterator[Op]:
+        every = (node for rule in self._worked.sheet.values() for node in nodes(rule))
+        return (node for node in every if isinstance(node, Op))
 
     def named(self, node: Formula) -> Formula:
         if isinstance(node, Fold):
@@ -55,7 +69,9 @@ class Reading:
         return replace(node, operands=operands, role=node.role or self._role(node))
 
     def is_given(self, formula: Formula) -> bool:
-        meant = self._meant(formula)
+        meant = self.meant(formula)
+        if isinstance(meant, View):
+            return all(map(self.is_given, meant.sources))
         return isinstance(meant.of if isinstance(meant, Transpose) else meant, Tensor | Number)
 
     def is_small_factor(self, formula: Formula) -> bool:
@@ -64,13 +80,14 @@ class Reading:
         return number is not None and 0 < number < 1
 
     def gathers_blame(self, table: Tensor) -> bool:
-        """Whether its products are paths back through a layer."""
-        if table.layer is not None:
-            return table.kind in ("da", "dh", "dx")
+        """Whether its sums are of paths back. A dense layer's weights only sum over the batch."""
+        if table.in_model:
+            is_gradient = table.role is Role.GRADIENT and table.of is not None
+            return is_gradient and (self.is_authored or not table.is_parameter)
         return any(self._network_kind(x) == "dz" for x in tensors_in(self._worked.sheet[table]))
 
     def _role(self, node: Op) -> str:
-        first, last = self._meant(node.operands[0]), self._meant(node.operands[-1])
+        first, last = self.meant(node.operands[0]), self.meant(node.operands[-1])
         match node.op:
             case "add" if self._is_bias(*node.operands) or self._is_bias(*node.operands[::-1]):
                 return "bias"
@@ -78,8 +95,15 @@ class Reading:
                 return "relu"
             case "exp" if _is_op(first, "negate"):
                 return "sigmoid_exp"
-            case "negate" if any(_is_op(part, "ln") for part in nodes(first)):
+            case "negate" if any(_is_op(part, "ln") for part in _across_parts(first)):
                 return "log_flip"
+            case "divide" if self._is_count(last, first):
+                return "batch_mean"
+            case "subtract" if self.is_authored:
+                is_miss = node in self._squared and self.is_given(node.operands[1])
+                return "miss" if is_miss else ""
+            case _ if self.is_authored:
+                return ""
             case "subtract" if self._is_stride(last) and not isinstance(first, Number):
                 return "descend"
             case "subtract" if self._is_target(node.operands[1], node) and first != ONE:
@@ -90,11 +114,9 @@ class Reading:
                 return "sigmoid_slope"
             case "divide" if _is_op(first, "subtract") and self.is_small_factor(last):
                 return "wiggle"
-            case "divide" if self._is_count(last, first):
-                return "batch_mean"
         return ""
 
-    def _meant(self, formula: Formula) -> Formula:
+    def meant(self, formula: Formula) -> Formula:
         """The formula behind a name, through any names that only rename."""
         while isinstance(formula, Tensor) and formula in self._worked.sheet:
             formula = self._worked.sheet[formula]
@@ -106,8 +128,8 @@ class Reading:
 
     def _network_kind(self, formula: Formula) -> str:
         """What kind of the network's numbers it is, if it is borrowed from there."""
-        meant = self._meant(formula)
-        meant = self._meant(meant.of) if isinstance(meant, Transpose) else meant
+        meant = self.meant(formula)
+        meant = self.meant(meant.of) if isinstance(meant, Transpose) else meant
         if not isinstance(meant, Tensor):
             return ""
         quantity, matrix = Quantity.match(meant.name), match_matrix(meant.name)
@@ -115,12 +137,12 @@ class Reading:
 
     def _is_bias(self, products: Formula, added: Formula) -> bool:
         """A given number that is added to products, and is no factor of them."""
-        meant = self._meant(products)
+        meant = self.meant(products)
         return self._is_products(meant) and self.is_given(added) and added not in nodes(meant)
 
     def _is_products(self, formula: Formula) -> bool:
         if isinstance(formula, Op) and formula.op == "add":
-            return all(self._is_products(self._meant(term)) for term in formula.operands)
+            return all(self._is_products(self.meant(term)) for term in formula.operands)
         return isinstance(formula, Dot) or _is_op(formula, "multiply")
 
     def _is_stride(self, formula: Formula) -> bool:
@@ -129,7 +151,7 @@ class Reading:
 
     def _is_target(self, formula: Formula, difference: Op) -> bool:
         """A named given that is all 0s and 1s, or whose miss is squared, or the network's own."""
-        meant = self._meant(formula)
+        meant = self.meant(formula)
         if self._network_kind(meant) == "y":
             return True
         if not isinstance(meant, Tensor):
@@ -143,6 +165,12 @@ class Reading:
             return False
         terms = sum(_is_op(part, "add") for part in nodes(summed)) + 1
         return isinstance(summed, Dot | Fold) or (_is_op(summed, "add") and terms == count)
+
+
+def _across_parts(formula: Formula) -> Iterator[Formula]:
+    """Its nodes, with those of any part that was split off into a table of its own."""
+    for node in nodes(formula):
+        yield from nodes(node.meaning) if isinstance(node, Tensor) and node.meaning else [node]
 
 
 def _is_op(formula: Formula, name: str, *operands: Formula) -> bool:

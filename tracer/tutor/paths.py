@@ -1,0 +1,115 @@
+"""Missed paths. A gradient is a sum over a value's uses, and a use may be a sum of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import islice
+from operator import add
+
+from tracer.core.shapes import shape_of
+from tracer.core.tree import Axis, Dot, Fold, Formula, Gather, Op, Transpose, View, nodes
+from tracer.tutor.sites import Site, Wrong, at_each_node
+
+MOST_PATHS = 10  # of one sum
+MOST_WAYS = 16
+
+Use = tuple[Formula, list[Formula]]  # all that it hands back to a cell, and the first few terms
+
+
+def one_path(rule: Formula, site: Site) -> Formula | None:
+    return _in_sums(_one_kept, rule, site) or (None if site.way else _own_share_only(rule, site))
+
+
+def missed_path(rule: Formula, site: Site) -> Formula | None:
+    """Of two, that is the same as keeping one."""
+    return _in_sums(_one_dropped, rule, site)
+
+
+def _in_sums(wrong: Wrong, rule: Formula, site: Site) -> Formula | None:
+    """On a page of work, the author has typed the sum somewhere, as a product of matrices."""
+    if not site.gathers_blame:
+        return None
+    if not site.cell.table.in_model:
+        return at_each_node(lambda x, _: wrong(x, site) if isinstance(x, Dot) else None, rule, site)
+    # Cells of a gather differ in their paths, so it counts as open to the slip in all of them.
+    return wrong(rule, site) or (rule if any(map(_repeats, nodes(rule))) else None)
+
+
+def _repeats(node: Formula) -> bool:
+    return isinstance(node, Gather) and any(
+        len(pickers) > 1 for pick, pickers in node.pickers.items() if pick >= 0
+    )
+
+
+def _one_kept(rule: Formula, site: Site) -> Formula | None:
+    def choices(uses: Sequence[Use]) -> Iterator[list[Formula]]:
+        wholes = [whole for whole, _ in uses]
+        if len(uses) > 1:  # the last comes early: it is what is left if each overwrites the sum
+            yield from ([x] for x in (wholes[0], wholes[-1], *wholes[1:-1][: MOST_PATHS - 2]))
+        for k, (_, terms) in enumerate(uses):
+            for term in terms[:MOST_PATHS] if len(terms) > 1 else ():
+                yield [*wholes[:k], term, *wholes[k + 1 :]]
+        for _, terms in uses if len(uses) > 1 else ():
+            yield from ([term] for term in terms[:MOST_PATHS] if len(terms) > 1)
+
+    return _chosen(choices(_uses(rule, site)), site)
+
+
+def _one_dropped(rule: Formula, site: Site) -> Formula | None:
+    def choices(uses: Sequence[Use]) -> Iterator[list[Formula]]:
+        wholes = [whole for whole, _ in uses]
+        yield from _each_left_out(wholes)
+        for k, (_, terms) in enumerate(uses):
+            yield from ([*wholes[:k], *rest, *wholes[k + 1 :]] for rest in _each_left_out(terms))
+
+    return _chosen(choices(_uses(rule, site)), site)
+
+
+def _each_left_out(paths: list[Formula]) -> Iterator[list[Formula]]:
+    if 2 < len(paths) <= MOST_PATHS:
+        yield from (paths[:k] + paths[k + 1 :] for k in range(len(paths)))
+
+
+def _chosen(choices: Iterator[list[Formula]], site: Site) -> Formula | None:
+    kept = next(islice(choices, site.way, None), None)
+    return reduce(add, kept) if kept and len(kept) <= 2 * MOST_PATHS else None
+
+
+def _uses(rule: Formula, site: Site) -> list[Use]:
+    if isinstance(rule, Op) and rule.role == "paths":
+        return [use for operand in rule.operands for use in _uses(operand, site)]
+    terms = list(islice(_terms(rule, *site.cell[1:], site), MOST_PATHS + 1))
+    return [(rule, terms)] if terms else []
+
+
+def _terms(formula: Formula, row: int, column: int, site: Site) -> Iterator[Formula]:
+    """Of a product of matrices, a stretched operand, or a cell that several places read."""
+    rows, columns = shape_of(formula, site.worked.shapes)
+    row, column = min(row, rows - 1), min(column, columns - 1)
+    match formula:
+        case Dot(left, right):
+            for k in range(shape_of(left, site.worked.shapes)[1]):
+                yield _pick(left, row, k, site) * _pick(right, k, column, site)
+        case Fold("add", of, axis):
+            for k in range(shape_of(of, site.worked.shapes)[axis]):
+                yield from _terms(of, *((row, k) if axis is Axis.ACROSS else (k, column)), site)
+        case Gather("add", of, spread):
+            for k in formula.pickers.get(row * columns + column, ()):
+                yield from _terms(of, *divmod(k, spread[1]), site)
+        case Transpose(of):
+            yield from _terms(of, column, row, site)
+        case _:
+            yield _pick(formula, row, column, site)
+
+
+def _pick(grid: Formula, row: int, column: int, site: Site) -> Formula:
+    return View((grid,), (1, 1), (row * shape_of(grid, site.worked.shapes)[1] + column,))
+
+
+def _own_share_only(rule: Formula, site: Site) -> Formula | None:
+    """A score moves every share of a softmax, and not just its own."""
+    match rule:
+        case Op("multiply", (Op(operands=(blame, _), role="softmax_excess"), share), role):
+            return ((blame * (1 - share)).named("softmax_excess") * share).named(role)
+    return None
