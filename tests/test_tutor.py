@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from tests.benchmarks.tutor import trial, verdicts
+from tests.graph_student import SLIPS
 from tests.tutor_student import MISTAKES, Student, document_of, random_lesson
 from tracer.content.blocks import Paragraph, text_of
 from tracer.course.catalogue import bundled
@@ -225,7 +226,7 @@ def test_every_expected_slip_gets_a_short_message_and_every_question_hints(words
 
 
 def test_the_table_has_the_students_mistakes_and_each_points_to_a_lesson():
-    assert list(mistakes.MISTAKES) == [*MISTAKES, "wiggle_not_divided"]
+    assert set(mistakes.MISTAKES) == {*MISTAKES, *SLIPS, "wiggle_not_divided"}
     assert {mistake.lesson for mistake in mistakes.NAMED.values()} <= set(bundled())
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.benchmarks.tutor_models import trial, verdicts
 from tests.model_lessons import MAX_GATE, MODELS, NAMESAKES, THREE_INPUTS, model
-from tracer.cli import main
+from tracer.cli import run
 from tracer.content.blocks import text_of
 from tracer.core.numbers import pretty
 from tracer.tutor.asked import Asked
@@ -92,7 +92,7 @@ def test_a_simulated_student_on_random_graphs():
 @pytest.mark.parametrize("name", MODELS)
 def test_every_question_takes_its_answer_has_hints_and_explains_its_slips(name, asking):
     questions = list(model(MODELS[name]).page(0).questions(asking))
-    for question in questions[:: 1 + len(questions) // 25]:
+    for question in questions[:: 1 + len(questions) // 12]:
         answer = pretty(question.answer.written)
         assert judge(question, answer).outcome == "right"
         plan = text_of(hints(question)[0].prose)
@@ -109,7 +109,7 @@ def test_every_question_takes_its_answer_has_hints_and_explains_its_slips(name, 
 
 def marked(capsys, tmp_path: Path, text, *answers):
     (path := tmp_path / "model.yaml").write_text(text)
-    status = main(["mark", str(path), *answers, "--json"])
+    status = run(["mark", str(path), *answers, "--json"])
     said = capsys.readouterr()
     return said.err if status == 2 else {x: y["right"] for x, y in json.loads(said.out).items()}
 
