@@ -76,7 +76,7 @@ def test_the_paths_from_a_weight_sum_to_its_gradient(seed):
     lesson = document(random_network(seed, dropout=True)).lesson
     page = PathsPage(lesson, Cell(built_in("w", 1)))
     gradient = run_of(lesson).exact().cell(built_in("dw", 1))
-    assert float(page.scope.exact.cell(Tensor("sum"))) == pytest.approx(float(gradient), abs=1e-12)
+    assert float(page.exact(0, Cell(Tensor("sum")))) == pytest.approx(float(gradient), abs=1e-12)
     assert all(page.figures(index) for index in range(len(page)))
 
 

@@ -85,11 +85,16 @@ class Document:
 
         def carry(lesson: Lesson) -> Lesson:
             shared = [name for name in names if getattr(lesson, name) == getattr(old, name)]
-            if lesson.layers != old.layers and "resume" in shared:
+            if (lesson.layers, lesson.model) != (old.layers, old.model) and "resume" in shared:
                 shared.remove("resume")  # how far training has got belongs to those weights
             return replace(lesson, **{name: getattr(new, name) for name in shared})
 
         return self.mapped(carry)
+
+    def with_spec(self, number: int, spec: PageSpec) -> Document:
+        leaves = list(self.leaves)
+        leaves[number] = replace(leaves[number], spec=spec)
+        return replace(self, leaves=tuple(leaves), original=self.as_written())
 
     @contextmanager
     def placing(self, *key: str | int) -> Iterator[None]:

@@ -21,6 +21,7 @@ from tracer.course.yaml_tree import NULLS
 from tracer.files import write_whole
 from tracer.lesson.lesson import Example, Lesson, Resume, Row
 from tracer.nn.names import built_in
+from tracer.pages.entries import Numbers
 from tracer.pages.fields import choose
 from tracer.pages.kinds.trace import Spec as TraceSpec
 from tracer.pages.scope import Scope
@@ -88,8 +89,12 @@ def _tree(document: Document) -> dict[str, Any]:
         pages = _usual_pages_spelt_out(document)
     for n, typed in enumerate(pages or ()):
         leaf, before = document.leaves[n], original.leaves[n]
+        if leaf.lesson.model and leaf.lesson.model != lesson.model:
+            typed = typed | {"model": typed.get("model") or document.tree["model"]}
         page = _with_numbers(typed, leaf.lesson, lesson, by_input)
-        if leaf.lesson.unworded != before.lesson.unworded:
+        if changed := {k: x for k, x in leaf.spec.typed.items() if x != before.spec.typed.get(k)}:
+            page["work"] = _with_values(typed["work"], changed)
+        if changed or leaf.lesson.unworded != before.lesson.unworded:
             _prune(page, {} if leaf.spec.slow else before.spec.expect, partial(_scope, document, n))
         tree.setdefault("pages", []).append(page)
     return tree
@@ -127,23 +132,26 @@ def _with_numbers(
     typed: dict[str, Any], lesson: Lesson, above: Lesson, by_input: bool
 ) -> dict[str, Any]:
     keys = dict(typed)
-    if not lesson.layers:
+    if not lesson.has_network:
         return keys
 
     def is_own(key: str) -> bool:
         return key in keys or getattr(lesson, key) != getattr(above, key)
 
     # A page's own training decides which of the optimiser's tables it can inherit.
-    has_trained = Resume() != lesson.resume and (is_own("layers") or is_own("training"))
+    has_trained = Resume() != lesson.resume and any(map(is_own, ("layers", "model", "training")))
     if is_own("seed"):
         keys["seed"] = lesson.seed
-    if is_own("layers"):
+    if lesson.model and keys.get("model"):
+        given = {x.name: Numbers(x.numbers, x.shape) for x in lesson.model if x.numbers}
+        keys["model"] = _with_values(keys["model"], given)
+    if lesson.layers and is_own("layers"):
         if own := keys.get("weights_by"):
             by_input = choose(own, ("unit", "input")) == "input"
         keys["layers"] = [_layer(lesson, n, by_input) for n in range(len(lesson.layers))]
     if lesson.data and keys.get("data") and isinstance(lesson.data.source, Path):
         keys["data"] = keys["data"] | {"source": str(lesson.data.source.resolve())}
-    if not lesson.data and is_own("examples"):
+    if lesson.examples and is_own("examples"):
         keys["examples"] = [_example(example, lesson) for example in lesson.examples]
     if is_own("training"):
         rate = lesson.training.learning_rate
@@ -151,6 +159,22 @@ def _with_numbers(
     if has_trained or is_own("resume"):
         keys["resume"] = resume_keys(lesson)
     return keys
+
+
+def _with_values(typed: dict[str, Any], values: Mapping[str, Numbers]) -> dict[str, Any]:
+    """Entries with these numbers, and with their other keys as they were typed."""
+    entries = dict(typed)
+    for name, (rows, shape) in values.items():
+        value: Any = [number for row in rows for number in row]
+        for size in reversed(shape):
+            value = [value[k : k + size] for k in range(0, len(value), size)]
+        if not isinstance(keys := typed[name], dict):
+            entries[name] = value[0]
+            continue
+        kept = {key: each for key, each in keys.items() if key not in ("shape", "init")}
+        was_drawn = {"learn": "true"} if keys.get("shape") else {}
+        entries[name] = kept | {"value": value[0]} | was_drawn
+    return entries
 
 
 def _layer(lesson: Lesson, index: int, by_input: bool) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -30,13 +31,13 @@ def heights(lesson: Lesson, formula: Formula, over: str, xs: Sequence[float]) ->
     _check(formula)
     columns = {Tensor(over): np.array(xs, float).reshape(-1, 1)}
     names = [table for table in tensors_in(formula) if table not in columns]
-    swept = Quantity.match(over)
-    moving = [table for table in names if moves(table)] if swept or over == UPDATES else []
+    swept = quantity_in(lesson, over)
+    moving = [table for table in names if moves(lesson, table)] if swept or over == UPDATES else []
     for table in (table for table in names if table not in moving):
         columns[table] = np.array([[float(Scope(lesson).evaluate(table))]])
     with np.errstate(all="ignore"):
         if moving:
-            watched = [Quantity.parse(table.name) for table in moving]
+            watched = [run_of(lesson).quantity(table.name) for table in moving]
             rows = _sweep(lesson, watched, swept, xs) if swept else _train(lesson, watched, xs)
             columns |= zip(moving, np.hsplit(np.array(list(rows)), len(moving)), strict=True)
         program = Program({_HEIGHT: formula}, columns, [_HEIGHT])
@@ -44,9 +45,20 @@ def heights(lesson: Lesson, formula: Formula, over: str, xs: Sequence[float]) ->
     return list(map(float, np.broadcast_to(program[_HEIGHT], (len(xs), 1))[:, 0]))
 
 
-def moves(table: Tensor) -> bool:
+def quantity_in(lesson: Lesson, name: str) -> Quantity | None:
+    """The network's number of this name, if it is not a free name."""
+    if not lesson.model:
+        return Quantity.match(name)
+    if run_of(lesson).tensor(name):
+        return run_of(lesson).quantity(name)  # which refuses a whole matrix
+    with suppress(Refusal):
+        return run_of(lesson).quantity(name)
+    return None
+
+
+def moves(lesson: Lesson, table: Tensor) -> bool:
     """Whether the name follows the axis. One tied to an update, like `loss@3`, does not."""
-    return bool(Quantity.match(table.name)) and "@" not in table.name
+    return "@" not in table.name and bool(quantity_in(lesson, table.name))
 
 
 def _check(formula: Formula) -> None:
@@ -61,10 +73,8 @@ class _Probe:
     """Some quantities of the pass on one batch. `tables` may be changed between readings."""
 
     def __init__(self, lesson: Lesson, tables: dict[Tensor, Array], cells: list[Cell]) -> None:
-        network, size = lesson.network, len(tables[X])
-        sheet = network.forward()
-        if network.loss:
-            sheet |= network.losses(size) | network.backward(size)
+        network, size = lesson.network, _rows_of(tables)
+        sheet = network.graph(size).rules | (network.backward(size) if network.loss else {})
         self.tables = tables | {RATE: np.array([[float(lesson.training.learning_rate)]])}
         self._cells = cells
         self._program = Program(sheet, self.tables, [cell.table for cell in cells])
@@ -72,6 +82,10 @@ class _Probe:
     def read(self) -> list[float]:
         self._program.run()
         return [self._program[table][row, column] for table, row, column in self._cells]
+
+
+def _rows_of(tables: dict[Tensor, Array]) -> int:
+    return len(tables[X]) if X in tables else 1
 
 
 def _sweep(
@@ -100,7 +114,7 @@ def _train(lesson: Lesson, watched: list[Quantity], xs: Sequence[float]) -> Iter
     for update in map(int, xs):
         fit.advance(update - done)
         done, batch = update, batches.at(lesson.resume.updates + update)
-        size = len(batch[X])
+        size = _rows_of(batch)
         if any((quantity.example or 1) > size for quantity in watched):
             yield [np.nan] * len(watched)  # an epoch's last batch may be short
         else:

@@ -39,7 +39,7 @@ def read_count(typed: str) -> int:
 
 
 def _snapshot(lesson: Lesson, updates: int) -> Snapshot:
-    from tracer.pages.plots import decision_regions
+    from tracer.pages.plots import decision_regions, has_regions
     from tracer.train.fast_forward import fast_forward
 
     trained = after_updates(lesson, updates)
@@ -50,7 +50,7 @@ def _snapshot(lesson: Lesson, updates: int) -> Snapshot:
         (float(lesson.resume.updates + k), losses[k]) for k in kept if isfinite(losses[k])
     )
     curve = Plot("", "updates", speak("{wrongness}", lesson.words), (Series("", points),))
-    regions = decision_regions(trained) if lesson.input_count == 2 else None
+    regions = decision_regions(trained) if has_regions(trained) else None
     return Snapshot(updates, trained, pretty(loss), curve, regions)
 
 
@@ -58,6 +58,8 @@ class LearningPage(Page):
     def __init__(self, lesson: Lesson, updates: int) -> None:
         if not run_of(lesson).network.loss:
             raise Refusal("this lesson has no target and no loss, so it cannot be updated")
+        if not lesson.network.moving(lesson.training):
+            raise Refusal("nothing in this model is learnt; put `learn: true` on an entry")
         self.wanted, self.snapshots = updates, list[Snapshot]()
         self._shows_regions = lesson.input_count == 2 and len(lesson.examples) > 1
         super().__init__(Unwritten(), Scope(lesson), "Updates", [Made(1, self._beat)])

@@ -80,9 +80,8 @@ def row_names(table: Tensor) -> Callable[[int], str] | None:
 
 
 def tensor_grid(
-    worked: Pass[Decimal], table: Tensor, shown: Callable[[Cell], Span], labels: Labels
+    layout: Layout, table: Tensor, shown: Callable[[Cell], Span], labels: Labels
 ) -> Grid:
-    layout = worked.shapes[table]
     title = f"{inline(table)}  {size_of(table, layout)}"
     down, across = labels(table, 0) or row_names(table), labels(table, 1)
     return Grid(title, layout, lambda r, c: shown(Cell(table, r, c)), down, across)

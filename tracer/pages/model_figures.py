@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from tracer.content.blocks import Span, Tone
 from tracer.content.figures import Figure
@@ -82,7 +82,7 @@ class ModelPicture:
         else:
             tables = [resting] if resting in self.matrices and resting else self._given
             tables = tables or self.matrices[:1]
-            grids = [tensor_grid(self._worked, table, shown, labels) for table in tables]
+            grids = [tensor_grid(self._worked.shapes[x], x, shown, labels) for x in tables]
         return (graph, *grids) if graph else tuple(grids)
 
     def graph(
@@ -102,6 +102,15 @@ class ModelPicture:
         labels = cache(lambda node: self._labels(node.tensor, shown, tones))
         focus = lit[0][1] if lit else live or start
         return Graph(self.circuit, labels, focus, bool(self._written), live, lit, is_back)
+
+    def along(self, tensors: Sequence[Tensor]) -> Iterator[Edge]:
+        """The wires of a path. A loss's shortcut goes past the output, and its wires do not."""
+        for source, target in pairwise(self.nodes[tensor] for tensor in tensors):
+            if source not in target.sources:
+                output = next(node for node in target.sources if source in node.sources)
+                yield from ((source, output), (output, target))
+            else:
+                yield source, target
 
     def _node_of(self, table: Tensor) -> Node | None:
         """A result on the way to another belongs to that one's node."""

@@ -1,36 +1,36 @@
-"""Every path from one weight to the loss: the product along each, and their sum."""
+"""Every path from one given number to the loss: the product along each, and their sum."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from functools import reduce
-from itertools import product
+from functools import cached_property, reduce
 from operator import add, mul
-from typing import NamedTuple
 
 from tracer.content.blocks import Beat, Line, Paragraph, Rows, Span
 from tracer.content.figures import Figure
+from tracer.content.graph import Graph
+from tracer.core.evaluate import Pass
 from tracer.core.numbers import pretty
-from tracer.core.tree import Cell, Formula, Op, Sheet, Tensor, rewrite, slope
+from tracer.core.tree import Cell, Formula, Op, Sheet, Tensor, slope, tensors_in
 from tracer.lesson.lesson import Lesson
-from tracer.nn.activations import ACTIVATIONS
-from tracer.nn.names import LOSS, Quantity
-from tracer.nn.network import Dense
+from tracer.nn.names import LOSS, OWN_LOSS, Quantity
+from tracer.notation.typeset import inline
+from tracer.pages.captions import Captions
 from tracer.pages.kinds import spec_for
+from tracer.pages.model_figures import ModelPicture
 from tracer.pages.network_figures import Moment
 from tracer.pages.page import Action, Page, Unwritten
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Spot, WorkedPage
 from tracer.refusal import Refusal, counted
+from tracer.steps.routes import Routes
 from tracer.steps.run import run_of
 from tracer.steps.stretch import Stretch, Workings
 from tracer.steps.wording import Wording
-from tracer.steps.working import Step
+from tracer.steps.words import capital, heading_of
+from tracer.steps.working import Step, cell_symbol
 
-MOST_PATHS = 200
-MOST_HOPS = 8
 _SUM = Tensor("sum")
 _LINKS = {
     "wire": ("wire", "Back along a wire: multiply by its {dial}."),
@@ -39,111 +39,105 @@ _LINKS = {
 }
 
 
-class Path(NamedTuple):
-    example: int
-    units: tuple[int, ...]  # one in each layer, starting with the weight's own
+Path = tuple[Cell, ...]  # the numbers that it goes through, from its start onward
 
 
 class PathsPage(WorkedPage):
-    def __init__(self, lesson: Lesson, weight: Cell) -> None:
-        self.run, self.wording, self.weight = run_of(lesson), Wording(lesson), weight
+    def __init__(self, lesson: Lesson, start: Cell) -> None:
+        self.run, self.start, self.captions = run_of(lesson), start, Captions.of_model(lesson)
+        self.wording = Wording(lesson, self.captions.titled)
         if not self.run.network.loss:
             raise Refusal("this network has no target and no loss, so no path leads to one")
-        assert weight.table.layer
-        self.layers = self._layers_crossed(weight.table.layer)
-        self.paths = {Tensor(f"path_{n}"): path for n, path in enumerate(self._paths(), 1)}
-        sheet: Sheet = {table: self._product(path) for table, path in self.paths.items()}
-        sheet[_SUM] = self.run.lesson.dense.reduce(reduce(add, self.paths), self.run.examples())
-        self.scope = Scope(lesson, sheet)
-        workings = Workings(self.scope.written)
+        self._gradient = start._replace(table=start.table.gradient)
+        self._cells: dict[Tensor, Cell] = {}
+        self.paths: dict[Tensor, Path] = {}
+        sheet = self._sheet()
+        self.written = self._pass(sheet, self.run.written())
+        workings = Workings(self.written)
         stretches = [Stretch(workings, [table], 0) for table in sheet if sheet[table] not in sheet]
-        title = f"Paths from {Quantity.of(weight)}"
-        super().__init__(
-            Unwritten(), self.scope, title, [[self._opening()], *stretches, [self._closing()]]
-        )
+        parts: list[Stretch | list[Beat]] = [[self._opening()], *stretches, [self._closing()]]
+        super().__init__(Unwritten(), Scope(lesson), f"Paths from {self._name(start)}", parts)
 
-    def _layers_crossed(self, first: int) -> list[Dense]:
-        """As far on as paths can be told apart. The last one's blame sums all that is beyond."""
-        crossed, count = [self.run.lesson.dense.layers[first - 1]], self.run.examples()
-        if count > MOST_PATHS:
-            raise Refusal(f"a batch of over {MOST_PATHS} examples has too many paths to list")
-        for layer in self.run.lesson.dense.layers[first : first + MOST_HOPS]:
-            if crossed[-1].activation == "softmax" or (count := count * layer.units) > MOST_PATHS:
-                break
-            crossed.append(layer)
-        return crossed
+    def _sheet(self) -> Sheet:
+        """A batch's mean is taken once, of the sum."""
+        worked, sheet = self.run.written(), Sheet()
+        rule = worked.sheet[self._gradient.table]
+        mean = rule if isinstance(rule, Op) and rule.role == "batch_mean" else None
+        routes = Routes(worked, self._symbol)
+        for n, route in enumerate(routes.to_loss(self._gradient, mean and mean.operands[0]), 1):
+            table = Tensor(f"path_{n}")
+            sheet[table] = route.product(self._symbol(route.stops[-1]))
+            self.paths[table] = tuple(x._replace(table=x.table.of or x.table) for x in route.stops)
+        if not sheet:
+            said = "no path leads from {it} to the {wrongness}, so its {slope} is 0"
+            raise Refusal(self.wording.say(said, it=self._name(self.start)))
+        summed: Formula = reduce(add, self.paths)
+        return sheet | {
+            _SUM: replace(mean, operands=(summed, mean.operands[1])) if mean else summed
+        }
 
-    def _paths(self) -> Iterator[Path]:
-        own = self.weight.row if self.weight.table.kind == "w" else self.weight.column
-        onward = (range(layer.units) for layer in self.layers[1:])
-        for example, *units in product(range(self.run.examples()), [own], *onward):
-            yield Path(example, tuple(units))
+    def _name(self, cell: Cell) -> str:
+        quantity = Quantity.of(cell, self.run.examples())
+        return str(quantity) if quantity else cell_symbol(self.run.written(), cell).name
 
-    def _named(self, table: Tensor, row: int, column: int) -> Tensor:
-        return Tensor(str(Quantity.of(Cell(table, row, column), self.run.examples())))
+    def _symbol(self, cell: Cell) -> Tensor:
+        """A table of one cell, which stands for a cell of the pass."""
+        symbol = Tensor(self._name(cell))
+        if self.run.lesson.model:  # its role keeps it apart from any other of that name
+            written = cell_symbol(self.run.written(), cell)
+            symbol = Tensor(symbol.name, role=cell.table.role, meaning=written)
+        self._cells[symbol] = cell
+        return symbol
 
-    def _product(self, path: Path) -> Formula:
-        """The engine's own backward rules, on one unit of each layer."""
-        stops = list(zip(self.layers, path.units, strict=True))
-        after, onward = stops.pop()
-        blame: Formula = self._named(after.table("dz"), path.example, onward)
-        for layer, unit in reversed(stops):
-            blame = (blame * self._named(after.table("w"), onward, unit)).named("wire")
-            blame = layer.drop(blame) if layer.dropout else blame
-            blame = ACTIVATIONS[layer.activation].backward(
-                blame, layer.table("z"), layer.table("a")
-            )
-            blame = self._on_unit(blame, path.example, unit)
-            after, onward = layer, unit
-        if self.weight.table.kind == "b":
-            return blame
-        source = self._named(self.run.lesson.dense.source(after), path.example, self.weight.column)
-        return (blame * source).named("input")
+    def _pass(self, sheet: Sheet, whole: Pass[Decimal]) -> Pass[Decimal]:
+        read = (x for rule in sheet.values() for x in tensors_in(rule) if x not in sheet)
+        return Pass(sheet, {x: ((whole[self._cells[x]],),) for x in read}, whole.arithmetic)
 
-    def _on_unit(self, formula: Formula, example: int, unit: int) -> Formula:
-        def narrow(node: Formula) -> Formula:
-            if isinstance(node, Tensor) and node.layer is not None:
-                return self._named(node, example, unit)
-            return node
+    @cached_property
+    def _exact(self) -> Pass[Decimal]:
+        return self._pass(self.written.sheet, self.run.exact())
 
-        return rewrite(formula, narrow)
+    def _landmarks(self, path: Path) -> list[Tensor]:
+        """Its first stop, which tells it from its fellows, and then those that have names."""
+        named = (x for x in path[1:] if Quantity.of(x) and x.table not in (LOSS, OWN_LOSS))
+        return [cell_symbol(self.run.written(), cell) for cell in (path[0], *named)]
 
     def _links(self, path: Path) -> Formula:
-        stops = zip(self.layers, path.units, strict=True)
-        scores = [Tensor(str(Quantity.of(Cell(layer.table("z"), 0, u)))) for layer, u in stops]
-        chain = [LOSS, *reversed(scores), Tensor(str(Quantity.of(self.weight)))]
+        stops = self._landmarks(path)[path[0].table == LOSS :]
+        chain = [LOSS, *reversed(stops), cell_symbol(self.run.written(), self.start)]
         links: list[Op] = list(map(slope, chain, chain[1:]))
         return reduce(mul, links)
 
     def _route(self, path: Path) -> str:
-        example = f"#{path.example + 1} " * (self.run.examples() > 1)
-        return example + " → ".join(
-            str(Quantity.of(Cell(layer.table("z"), 0, unit)))
-            for layer, unit in zip(self.layers, path.units, strict=True)
-        )
+        if self.run.lesson.model:
+            return " → ".join(map(inline, self._landmarks(path)))
+        example = f"#{path[0].row + 1} " if self.run.examples() > 1 else ""
+        return example + " → ".join(stop.name for stop in self._landmarks(path))
 
     def _opening(self) -> Beat:
-        paths = counted(len(self.paths), "path")
+        lesson, paths = self.run.lesson, counted(len(self.paths), "path")
         said = "{What} reaches the {wrongness} by {paths}. Multiply along "
         said += "each, then add." if len(self.paths) > 1 else "it, from the far end."
-        if self.layers[-1] != self.run.lesson.dense.layers[-1]:
+        ends = [path[-1].table for path in self.paths.values()]
+        if lesson.layers and ends[0].layer != len(lesson.layers):
             said += " Beyond {room} {n} the paths are bundled: its {blame} already sums them."
-        what = self.wording.describe(self.weight)
-        text = self.wording.say(
-            said, What=what[0].upper() + what[1:], paths=paths, n=self.layers[-1].number
-        )
+        elif lesson.model and set(ends) != {LOSS}:
+            said += " Further on they are bundled: the {blame} there already sums them."
+        what = self.wording.describe(self.start)
+        what = capital(what) if lesson.layers else heading_of(what)
+        text = self.wording.say(said, What=what, paths=paths, n=ends[0].layer)
         return Beat((Paragraph((Span(text),)),))
 
     def _closing(self) -> Beat:
         def row(name: str, value: Decimal) -> tuple[Span, Span]:
             return Span(name), Span(pretty(value), "strong")
 
-        written = self.scope.written
-        gradient = self.weight._replace(table=self.weight.table.gradient)
+        written, gradient = self.written, self._gradient
         traced, summed = self.run.written()[gradient], written.cell(_SUM)
         rows = [row(self._route(path), written.cell(table)) for table, path in self.paths.items()]
-        rows += row("together", summed), row(f"{Quantity.of(gradient)} in the trace", traced)
-        why = "The backward pass gets the same without listing paths: it sums at each {clerk}."
+        rows += row("together", summed), row(f"{self._name(gradient)} in the trace", traced)
+        why = "The backward pass gets the same without listing paths: it sums at each "
+        why += "{clerk}." if self.run.lesson.layers else "fork."
         if traced != summed:
             why += " The last digits differ only because the two routes round in different places."
         table = Rows(("through", "product"), tuple(rows))
@@ -161,33 +155,51 @@ class PathsPage(WorkedPage):
         return cell.table.name
 
     def describe(self, cell: Cell) -> str:
-        if path := self.paths.get(cell.table):
+        if source := self._cells.get(cell.table):
+            return self.wording.describe(source)
+        if not (path := self.paths.get(cell.table)):
+            return "The sum over the paths"
+        if self.run.lesson.layers:
             return f"The path through {self._route(path)}"
-        return "The sum over the paths"
+        return f"{capital(cell.table.name).replace('_', ' ')}, through {self._route(path)}"
 
     def exact(self, update: int, cell: Cell) -> Decimal:
-        return self.scope.exact[cell]
+        return self._exact[cell]
 
     def named(self, name: str) -> list[Spot]:
-        self.scope.matrix(name)
+        if Tensor(name) not in self.written.sheet:
+            self.scope.matrix(name)
         return [(0, Cell(Tensor(name)))]
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         line = self[index].line
         live = self.paths.get(line.step.cell.table) if line else None
-        paths, first = [live] if live else list(self.paths.values()), self.layers[0].number
-        source = self.weight.column if self.weight.table.kind == "w" else None
+        paths = [live] if live else list(self.paths.values())
+        moment = Moment(
+            self.wording, self.run.written(), lambda cell: True, tones={self.start: "result"}
+        )
+        if self.run.lesson.layers:
+            return self._layers_lit(replace(moment, example=paths[0][0].row), paths)
+        graph, *grids = replace(moment, model=self._picture, resting_at=self.start.table).figures()
+        assert isinstance(graph, Graph)
+        tensors = ([cell.table for cell in (self.start, *path)] for path in paths)
+        lit = tuple(dict.fromkeys(edge for each in tensors for edge in self._picture.along(each)))
+        return replace(graph, lit=lit, focus=lit[0][1], backward=True), *grids
+
+    @cached_property
+    def _picture(self) -> ModelPicture:
+        return ModelPicture(self.run, 0, self.captions.labels)
+
+    def _layers_lit(self, moment: Moment, paths: list[Path]) -> tuple[Figure, ...]:
+        first, beyond = self.start.table.layer or 0, paths[0][-1].table.layer or 0
+        source = self.start.column if self.start.table.kind == "w" else None
+        units = [[cell.column for cell in path] for path in paths]
         wires = {
             (first + hop, *pair)
-            for path in paths
-            for hop, pair in enumerate(zip((source, *path.units), path.units, strict=False))
+            for each in units
+            for hop, pair in enumerate(zip((source, *each), each, strict=False))
         }
-        moment = Moment(
-            self.wording, self.run.written(), lambda cell: True, example=paths[0].example
-        )
-        moment = replace(moment, tones={self.weight: "result"})
-        picture, beyond = moment.picture(), self.layers[-1].number
-        focus = dict(enumerate((source or 0, *paths[0].units), first - 1))
+        picture, focus = moment.picture(), dict(enumerate((source or 0, *units[0]), first - 1))
         picture = replace(
             picture,
             columns=tuple(replace(c, focus=focus.get(n, 0)) for n, c in enumerate(picture.columns)),
@@ -195,11 +207,11 @@ class PathsPage(WorkedPage):
             backward=True,
             focus=first,
         )
-        return picture, moment.weights(self.layers[0], paths[0].units[0], source)
+        return picture, moment.weights(moment.network.layers[first - 1], units[0][0], source)
 
     def actions(self, index: int) -> tuple[Action, ...]:
         def in_symbols(_: str) -> Page:
-            chain = {"algebra": {"chain": str(Quantity.of(self.weight))}}
+            chain = {"algebra": {"chain": self._name(self.start)}}
             return spec_for("algebra").model_validate(chain).build(self.lesson)
 
         return (Action("enter", "in symbols", in_symbols),)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from decimal import Decimal
 from itertools import cycle
 from typing import NamedTuple
@@ -12,9 +11,10 @@ from tracer.content.blocks import Prose, Tone
 from tracer.content.figures import Plot, Point, Series
 from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Lesson
-from tracer.nn.names import X
+from tracer.nn.names import X, Y
 from tracer.pages.spec import Passage
 from tracer.refusal import Refusal
+from tracer.steps.run import run_of
 from tracer.steps.wording import Wording
 
 TONES: tuple[Tone, ...] = ("first", "second", "result", "good", "bad", "changed")
@@ -38,16 +38,27 @@ def padded(values: Sequence[float], margin: float = _MARGIN) -> Point:
     return low - spare, high + spare
 
 
+def has_regions(lesson: Lesson) -> bool:
+    """Whether it answers each point of a plane, as it does each of its examples."""
+    if not (lesson.has_network and lesson.examples and lesson.input_count == 2):
+        return False
+    output, worked = lesson.network.prediction(lesson.batch_size), run_of(lesson).written()
+    if not output:
+        return False
+    rows, columns = worked.shapes[output]
+    return rows == worked.shapes[X][0] and lesson.output_count in (0, columns)
+
+
 def decision_regions(lesson: Lesson) -> Plot:
     """The examples as dots, by their true class, over the class that the network picks."""
-    if not (lesson.layers and lesson.examples and lesson.input_count == 2):
-        raise Refusal("decision regions need a network and examples with exactly two inputs")
-    wording, single = Wording(lesson), lesson.layers[-1].units == 1
-    cut = _cut(lesson)
-    if single:
+    if not has_regions(lesson):
+        needs = "a model with an `output`" if lesson.model else "a network"
+        raise Refusal(f"decision regions need {needs} and examples with exactly two inputs")
+    wording, cut = Wording(lesson), _cut(lesson)
+    if wording.output_count == 1:
         names = list(lesson.classes) or [f"below {pretty(cut)}", "above"]
     else:
-        names = [wording.output_name(k) for k in range(lesson.layers[-1].units)]
+        names = [wording.output_name(k) for k in range(wording.output_count)]
     dots: list[list[Point]] = [[] for _ in names]
     places = [(float(example.inputs[0]), float(example.inputs[1])) for example in lesson.examples]
     for place, example in zip(places, lesson.examples, strict=True):
@@ -81,7 +92,7 @@ def _class_of(target: Sequence[Decimal], cut: Decimal) -> int:
 def _cut(lesson: Lesson) -> Decimal:
     """Where a single output changes its mind: at an even chance, or midway between the targets."""
     targets = [example.target[0] for example in lesson.examples if example.target]
-    if lesson.layers[-1].activation == "sigmoid":
+    if lesson.last_activation == "sigmoid":
         return Decimal("0.5")
     return (min(targets) + max(targets)) / 2 if targets else Decimal(0)
 
@@ -100,14 +111,19 @@ def _choices(lesson: Lesson, places: Sequence[Point]) -> list[int]:
 
     from tracer.core.arrays import Program
 
-    awake = tuple(replace(layer, dropout=Decimal(0)) for layer in lesson.dense.layers)
-    tables = {table: np.array(rows, float) for table, rows in lesson.parameters.items()}
-    tables[X] = np.array(places)
-    sheet = replace(lesson.dense, layers=awake).forward()
-    program = Program(sheet, tables, sheet)
-    with np.errstate(all="ignore"):
-        program.run()
-    outputs = program[awake[-1].output]
-    cut = float(_cut(lesson))
-    chosen = outputs[:, 0] > cut if awake[-1].units == 1 else outputs.argmax(axis=1)
+    network = lesson.network.without_dropout()
+    # An author's formulas may be for batches of one size only, so they get the points in those.
+    rows = len(places) if network.has_independent_rows else lesson.batch_size
+    tables = {table: np.array(numbers, float) for table, numbers in lesson.parameters.items()}
+    tables[X], tables[Y] = np.zeros((rows, 2)), np.zeros((rows, lesson.output_count))
+    output = network.prediction(rows)
+    assert output
+    program, answers = Program(network.graph(rows).rules, tables, [output]), []
+    for batch in np.resize(np.array(places), (-(-len(places) // rows), rows, 2)):
+        tables[X][:] = batch
+        with np.errstate(all="ignore"):
+            program.run()
+        answers.append(program[output].copy())
+    outputs, cut = np.concatenate(answers)[: len(places)], float(_cut(lesson))
+    chosen = outputs[:, 0] > cut if outputs.shape[1] == 1 else outputs.argmax(axis=1)
     return list(chosen.astype(int).tolist())

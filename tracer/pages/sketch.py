@@ -10,12 +10,12 @@ from itertools import groupby
 from tracer.content.blocks import Prose, Span
 from tracer.content.figures import Plot, Point, Series
 from tracer.core.numbers import pretty
-from tracer.core.tree import Formula, Tensor, rewrite
+from tracer.core.tree import Formula, Role, Tensor, rewrite
 from tracer.lesson.edits import with_entry
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import Quantity, X
 from tracer.notation.typeset import inline
-from tracer.pages.curves import UPDATES, heights, moves
+from tracer.pages.curves import UPDATES, heights, moves, quantity_in
 from tracer.pages.page import under
 from tracer.pages.plot_keys import Curve, Mark, PlotKeys
 from tracer.pages.plots import TONES, Stage, padded
@@ -24,6 +24,7 @@ from tracer.pages.scope import Scope, read_formula
 from tracer.refusal import Refusal
 from tracer.steps.run import after_updates, run_of
 from tracer.steps.wording import Wording
+from tracer.steps.working import cell_symbol
 
 AT, HEIGHT = Tensor("at"), Tensor("height")
 _SAMPLES = 120  # gaps between a curve's points
@@ -54,12 +55,14 @@ class Sketch:
         self.scope = Scope(lesson, given=dict(zip((AT, HEIGHT), rows, strict=False)))
 
     def _read_axis(self) -> Quantity | None:
-        if not (swept := Quantity.match(self._over)):
+        if not (swept := quantity_in(self._lesson, self._over)):
             if not self._over.isidentifier():
                 raise Refusal("a plot needs `over`: a name such as z, x1, w1_1_1, b1_1 or updates")
             return None
-        if swept.kind not in ("x", "w", "b") or "@" in self._over:
-            raise Refusal(f"{swept} cannot be an axis; use an input, weight, bias or a free name")
+        table = swept.cell().table
+        if not (table == X or (table.is_parameter and not table.of)) or "@" in self._over:
+            given = "a given number" if self._lesson.model else "an input, weight, bias"
+            raise Refusal(f"{swept} cannot be an axis; use {given} or a free name")
         run_of(self._lesson).locate(swept)
         return swept
 
@@ -84,20 +87,31 @@ class Sketch:
         if self._over == UPDATES:
             if at < 0 or at != at.to_integral_value():
                 raise Refusal("a mark among updates needs a whole number, 0 or more")
-            formula = _after(formula, int(at))
+            formula = self._after(formula, int(at))
         return at, Scope(lesson, given={Tensor(self._over): ((at,),)}).evaluate(formula)
 
     def _descent(self) -> list[Spot]:
         if not self._keys.descent:
             return []
-        if not self._swept or self._swept.kind == "x":
+        if not self._swept or self._swept.cell().table.role is not Role.PARAMETER:
             raise Refusal("a descent follows a weight or a bias; name one under `over`")
         scope = Scope(self._network_of(self._keys.y[0]))
         axis, first = Tensor(self._over), self._formulas[0]
         updates = range(self._keys.descent + 1)
         return [
-            (scope.evaluate(_after(axis, k)), scope.evaluate(_after(first, k))) for k in updates
+            (scope.evaluate(self._after(axis, k)), scope.evaluate(self._after(first, k)))
+            for k in updates
         ]
+
+    def _after(self, formula: Formula, update: int) -> Formula:
+        """The formula with the network's quantities as they are after so many updates."""
+
+        def later(node: Formula) -> Formula:
+            if isinstance(node, Tensor) and moves(self._lesson, node):
+                return Tensor(f"{node.name}@{update}")
+            return node
+
+        return rewrite(formula, later)
 
     def _example_points(self) -> list[Spot]:
         if not self._keys.points:
@@ -105,9 +119,12 @@ class Sketch:
         self._need_examples("`points: examples`")
         if not (self._swept and self._swept.cell().table == X and self._lesson.examples[0].target):
             raise Refusal("`points: examples` needs targets, and an input such as x1 under `over`")
-        first = Quantity.match(self._keys.y[0].formula.strip())
-        is_output = first and first.kind == "a" and first.indices[0] == len(self._lesson.layers)
-        output = run_of(self._lesson).locate(first).column if first and is_output else 0
+        first, run = (
+            quantity_in(self._lesson, self._keys.y[0].formula.strip()),
+            run_of(self._lesson),
+        )
+        is_output = first and first.cell().table == run.network.prediction(run.examples())
+        output = run.locate(first).column if first and is_output else 0
         column = self._swept.cell().column
         return [(e.inputs[column], e.target[output]) for e in self._lesson.examples if e.target]
 
@@ -133,7 +150,9 @@ class Sketch:
         wording = Wording(self._lesson)
         if formula == Tensor("loss"):
             return wording.say("{wrongness}")
-        quantity = Quantity.match(formula.name) if isinstance(formula, Tensor) else None
+        quantity = quantity_in(self._lesson, formula.name) if isinstance(formula, Tensor) else None
+        if quantity and quantity.entry:
+            return inline(cell_symbol(run_of(self._lesson).written(), quantity.cell()))
         if quantity and quantity.kind == "x" and self._lesson.input_names:
             return wording.input_name(quantity.cell().column)
         return inline(formula)
@@ -192,13 +211,6 @@ class Sketch:
 def _reading(lead: str, spot: Spot, between: str, end: str = "") -> Prose:
     at, height = (Span(pretty(number), "strong") for number in spot)
     return Span(lead), at, Span(between), height, Span(end)
-
-
-def _after(formula: Formula, update: int) -> Formula:
-    """The formula with the network's quantities as they are after so many updates."""
-    return rewrite(
-        formula, lambda n: Tensor(f"{n.name}@{update}") if isinstance(n, Tensor) and moves(n) else n
-    )
 
 
 def _points(spots: list[Spot]) -> tuple[Point, ...]:

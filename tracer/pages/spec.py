@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
@@ -22,6 +23,7 @@ from tracer.pages.fields import (
 )
 
 if TYPE_CHECKING:
+    from tracer.pages.entries import Numbers
     from tracer.pages.page import Page
 
 
@@ -75,6 +77,11 @@ class PageSpec(Model):
     say: Passages = key("Prose after the page's own steps; each passage is one step.", ())
     ask: Ask = key("What the reader must work out, with optional marks.", {})
     expect: dict[str, Figures] = key("Figures that `check` holds the page to.", {})
+
+    @property
+    def typed(self) -> Mapping[str, Numbers]:
+        """Numbers of the page's own that a reader may edit."""
+        return {}
 
     @abstractmethod
     def build(self, lesson: Lesson) -> Page: ...

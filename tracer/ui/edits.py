@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 
 from tracer.course.document import Document
-from tracer.lesson.lesson import Lesson
 from tracer.ui.draft import Draft
 from tracer.ui.scene import Host
 
@@ -19,7 +18,7 @@ class Edits:
         self.draft = Draft(document.path)
         self._host, self._shown = host, document
         self._sources = {document.path.resolve(): _numbers(document)}
-        self._variants: list[list[Lesson]] = []
+        self._variants: list[list[object]] = []
 
     @property
     def are_unsaved(self) -> bool:
@@ -49,5 +48,6 @@ class Edits:
         self._host.after(_DRAFT_DELAY, lambda: self._host.later(self.draft.write, lambda _: None))
 
 
-def _numbers(document: Document) -> list[Lesson]:
-    return [document.lesson.unworded, *(leaf.lesson.unworded for leaf in document.leaves)]
+def _numbers(document: Document) -> list[object]:
+    pages = ((leaf.lesson.unworded, leaf.spec.typed) for leaf in document.leaves)
+    return [document.lesson.unworded, *pages]

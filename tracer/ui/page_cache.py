@@ -31,8 +31,8 @@ class Binder:
     def _is_large(self, number: int) -> bool:
         """Whether its slow work is too much to do on the chance that the reader will want it."""
         lesson = self.document.leaves[number].lesson
-        by_hand = lesson.layers and not lesson.data
-        return bool(by_hand) and products(lesson) > _MOST_PRODUCTS_AHEAD
+        by_hand = lesson.has_network and not lesson.data
+        return by_hand and products(lesson) > _MOST_PRODUCTS_AHEAD
 
     def request(
         self, number: int, patience: float = 0, then: Callable[[], None] | None = None

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
 from tracer.content.blocks import Prose, Span
 from tracer.content.figures import Figure, Grid
+from tracer.core.evaluate import Matrix
 from tracer.core.numbers import pretty
-from tracer.core.tree import Cell
+from tracer.core.tree import Cell, Role, Tensor
+from tracer.course.document import Leaf
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import RATE, Quantity, X, Y
+from tracer.pages.captions import Captions
+from tracer.pages.kinds.work import WorkPage
+from tracer.pages.matrices import tensor_grid
 from tracer.pages.network_figures import Moment, weight_cell
+from tracer.pages.page import Page
 from tracer.steps.run import run_of
 from tracer.steps.wording import Wording
+from tracer.steps.words import speak
+from tracer.steps.working import cell_indices
 from tracer.ui.chrome import Hint
 from tracer.ui.modes import CARET, Mode, edited, nothing
 
@@ -30,11 +38,59 @@ class Panel:
 
 
 def weight_panels(lesson: Lesson) -> list[Panel]:
+    if lesson.model:
+        return entry_panels(lesson.parameters, Captions.of_model(lesson))
     moment = Moment(Wording(lesson), run_of(lesson).written())
     return [Panel(moment.weights(x), partial(weight_cell, x)) for x in moment.network.layers]
 
 
-def all_panels(lesson: Lesson) -> list[Panel]:
+def entry_panels(given: Mapping[Tensor, Matrix], captions: Captions | None) -> list[Panel]:
+    """The single numbers in one list, and then each matrix."""
+
+    def number(cell: Cell) -> Span:
+        return Span(pretty(given[cell.table][cell.row][cell.column]))
+
+    def matrix(table: Tensor) -> Panel:
+        layout = len(given[table]), len(given[table][0])
+        labels = captions.labels if captions else lambda table, axis: None
+        return Panel(tensor_grid(layout, table, number, labels), partial(Cell, table))
+
+    singles = [table for table, rows in given.items() if len(rows) == len(rows[0]) == 1]
+    matrices = [matrix(table) for table in given if table not in singles]
+    if not singles:
+        return matrices
+    listed = Grid(
+        "", (len(singles), 1), lambda k, _: number(Cell(singles[k])), lambda k: singles[k].name
+    )
+    return [Panel(listed, lambda k, _: Cell(singles[k])), *matrices]
+
+
+def path_panels(lesson: Lesson) -> list[Panel]:
+    """A model's paths may start at its inputs too."""
+    if not (lesson.model and lesson.examples):
+        return weight_panels(lesson)
+    inputs = {X: run_of(lesson).written().whole(X)}
+    return entry_panels(lesson.parameters | inputs, Captions.of_model(lesson))
+
+
+def all_panels(leaf: Leaf, page: Page) -> list[Panel]:
+    """A `work` page's typed numbers, and then those of the lesson's network."""
+    lesson = leaf.lesson
+    typed = {Tensor(name, shape=x.shape): x.rows for name, x in leaf.spec.typed.items()}
+    panels = entry_panels(typed, page.captions if isinstance(page, WorkPage) else None)
+    if lesson.data or not lesson.has_network:
+        return panels
+    if lesson.examples:
+        panels.append(_example_panel(lesson))
+    panels += weight_panels(lesson)
+    if lesson.network.loss and lesson.network.parameters:
+        rate = Span(pretty(lesson.training.learning_rate))
+        step = Grid("", (1, 1), lambda *_: rate, lambda _: speak("{step size}", lesson.words))
+        panels.append(Panel(step, lambda *_: Cell(RATE)))
+    return panels
+
+
+def _example_panel(lesson: Lesson) -> Panel:
     wording, examples, inputs = Wording(lesson), lesson.examples, lesson.input_count
 
     def heading(column: int) -> str:
@@ -50,10 +106,7 @@ def all_panels(lesson: Lesson) -> list[Panel]:
 
     shape = len(examples), inputs + len(examples[0].target or ())
     cases = Grid("", shape, number, lambda row: wording.say("{patient} {n}", n=row + 1), heading)
-    rate = Span(pretty(lesson.training.learning_rate))
-    step = Grid("", (1, 1), lambda *_: rate, lambda _: wording.say("{step size}"))
-    panels = [Panel(cases, cell), *weight_panels(lesson), Panel(step, lambda *_: Cell(RATE))]
-    return panels if lesson.network.loss else panels[:-1]
+    return Panel(cases, cell)
 
 
 class Picker(Mode):
@@ -62,7 +115,7 @@ class Picker(Mode):
     def __init__(
         self,
         lesson: Callable[[], Lesson],
-        panels: Callable[[Lesson], list[Panel]],
+        panels: Callable[[], list[Panel]],
         then: Callable[[Cell], object],
         start: Cell | None = None,
     ) -> None:
@@ -71,7 +124,7 @@ class Picker(Mode):
 
     @property
     def panels(self) -> list[Panel]:
-        return self._panels(self._lesson())
+        return self._panels()
 
     @property
     def cell(self) -> Cell:
@@ -82,7 +135,10 @@ class Picker(Mode):
             assert cell
             rows, columns = panel.grid.shape
             after_inputs = self._lesson().input_count + cell.column
-            for row, column in (cell[1:], (cell.column, columns - 1), (cell.row, after_inputs)):
+            places = [cell[1:], (cell.column, columns - 1), (cell.row, after_inputs)]
+            if columns == 1:  # it may be a list of single numbers
+                places += [(row, 0) for row in range(rows)]
+            for row, column in places:
                 if row < rows and column < columns and panel.cell(row, column) == cell:
                     return number, row, column
         return 0, 0, 0
@@ -117,10 +173,17 @@ class Picker(Mode):
         return tuple(grids[first : first + _MOST_GRIDS_SHOWN])
 
     def named(self) -> str:
-        return str(Quantity.of(self.cell, len(self._lesson().examples)))
+        table = self.cell.table
+        if quantity := Quantity.of(self.cell, len(self._lesson().examples)):
+            return str(quantity)
+        return "_".join([table.name, *map(str, cell_indices(table.shape or (), self.cell))])
 
     def message(self) -> Prose:
-        what = Wording(self._lesson()).describe(self.cell)
+        table = self.cell.table
+        if table.layer is None:
+            what = "learnt" if table.role is Role.PARAMETER else "a given number"
+        else:
+            what = Wording(self._lesson()).describe(self.cell)
         return Span(self.named(), "strong"), Span(f" is {what}.")
 
     def hints(self) -> list[Hint]:
@@ -138,11 +201,12 @@ class Editor(Picker):
     def __init__(
         self,
         lesson: Callable[[], Lesson],
+        panels: Callable[[], list[Panel]],
         set_cell: Callable[[Cell, str], object],
         undo: Callable[[], object],
         start: Cell | None,
     ) -> None:
-        super().__init__(lesson, all_panels, lambda cell: None, start)
+        super().__init__(lesson, panels, lambda cell: None, start)
         self._set_cell, self._undo = set_cell, undo
 
     def press(self, key: str) -> Callable[[], object] | None:

@@ -76,6 +76,11 @@ class Reader:
         return self.document.leaves[self.number].lesson
 
     @property
+    def can_edit(self) -> bool:
+        leaf = self.document.leaves[self.number]
+        return bool(leaf.spec.typed) or (leaf.lesson.has_network and not leaf.lesson.data)
+
+    @property
     def is_aside(self) -> bool:
         return len(self.cursors) > 1
 
@@ -211,14 +216,21 @@ class Reader:
         self.at_once(prepare, adopt)
 
     def adopt(self, binder: Binder, marks: Binder | None = None) -> None:
-        place, shape, self.binder.is_current = self.place, _shape(self.lesson), False
+        place, shape, self.binder.is_current = self.place, self._shape(), False
         self.binder, self.before = binder, marks
         self.edits.note_shown(binder.document)
         self.trail = [(number, at) for number, at in self.trail if number < len(binder)]
         self.open_page(min(self.number, len(binder) - 1), place)
-        if _shape(self.lesson) != shape:  # an open editor's cell may be gone
+        if self._shape() != shape:  # an open editor's cell may be gone
             self.mode = None
         self.host.after(0.2, partial(binder.build_ahead, self.number))
+
+    def _shape(self) -> object:
+        """What the editor's grids are laid out by."""
+        lesson, typed = self.lesson, self.document.leaves[self.number].spec.typed
+        entries = [(x.name, x.shape, x.learn, x.formula) for x in lesson.model]
+        own = [(name, numbers.shape) for name, numbers in typed.items()]
+        return lesson.layers and lesson.network, entries, own, len(lesson.examples), lesson.data
 
     def edit_lesson(
         self, how: Callable[[Lesson], Lesson], said: str = "", kind: Change = "edit"
@@ -237,10 +249,6 @@ class Reader:
         self.quiz, self.answer = quiz, ""
         for cursor in self.cursors:
             cursor.quiz = quiz
-
-
-def _shape(lesson: Lesson) -> object:
-    return lesson.layers and lesson.network, len(lesson.examples), lesson.data
 
 
 def in_words(document: Document, words: Words) -> Document:

@@ -249,7 +249,7 @@ class View:
         hints += [("w", "why?")] * bool(self.beat.line)
         if not reader.is_aside:
             hints += [("u", "undo")] * bool(reader.edits.history)
-            hints += [("e", "edit")] * bool(reader.lesson.examples and not reader.lesson.data)
+            hints += [("e", "edit")] if reader.can_edit else []
             hints += [("t", "words")]
         hints += [("p", "practise")] * isinstance(self.page, WorkedPage)
         return [*hints, ("v", "glossary"), *always]

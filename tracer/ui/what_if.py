@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 
 from tracer.core.numbers import read_number
@@ -12,15 +13,16 @@ from tracer.lesson.edits import with_entry
 from tracer.nn.names import RATE, X, Y
 from tracer.refusal import Refusal, counted
 from tracer.ui.modes import Typing
-from tracer.ui.picker import Editor, Picker, weight_panels
+from tracer.ui.picker import Editor, Panel, Picker, all_panels, path_panels
 from tracer.ui.reader import Reader, in_words
 from tracer.ui.saving import ask_before
 
 
-def _has_own_numbers(reader: Reader) -> bool:
+def _has_own_numbers(reader: Reader, in_network: bool = True) -> bool:
+    has_network = reader.lesson.has_network and not reader.lesson.data
     if reader.is_aside:
         reader.tell("Go back to the lesson with esc first.")
-    elif not reader.lesson.layers or reader.lesson.data:
+    elif not (has_network if in_network else reader.can_edit):
         reader.tell("This page has no {building} with numbers of its own to change.")
     else:
         return True
@@ -37,7 +39,7 @@ def _nearest_given(reader: Reader) -> Cell | None:
             found.insert(
                 0, cell._replace(table=replace(cell.table.of or cell.table, updated=False))
             )
-        elif cell.table in (X, Y, RATE):
+        elif cell.table in (X, Y, RATE) or cell.table in line.step.working.worked.given:
             found.append(cell)
     return found[0] if found else None
 
@@ -49,10 +51,29 @@ def edit(reader: Reader) -> None:
         except ValueError as error:
             reader.refuse(Refusal(str(error)))
             return
-        reader.edit_lesson(lambda lesson: with_entry(lesson, cell, value))
+        if cell.table.in_model:
+            reader.edit_lesson(lambda lesson: with_entry(lesson, cell, value))
+        else:
+            reader.change(partial(_with_typed_number, reader.number, cell, value))
 
-    if _has_own_numbers(reader):
-        reader.mode = Editor(lambda: reader.lesson, set_cell, reader.undo, _nearest_given(reader))
+    def panels() -> list[Panel]:
+        return all_panels(reader.document.leaves[reader.number], reader.page)
+
+    if not _has_own_numbers(reader, in_network=False):
+        return
+    if panels():
+        start = _nearest_given(reader)
+        reader.mode = Editor(lambda: reader.lesson, panels, set_cell, reader.undo, start)
+    else:
+        reader.tell("This page has no typed numbers to change.")
+
+
+def _with_typed_number(page: int, cell: Cell, value: Decimal, document: Document) -> Document:
+    from tracer.pages.kinds.work import Spec
+
+    spec = document.leaves[page].spec
+    assert isinstance(spec, Spec)
+    return document.with_spec(page, spec.with_number(cell, value))
 
 
 def paths(reader: Reader) -> None:
@@ -65,10 +86,12 @@ def paths(reader: Reader) -> None:
 
     if reader.cursor.question:
         reader.tell("The paths would give this answer away. Try h for a hint.")
-    elif not lesson.layers or lesson.data or reader.is_waiting:
+    elif not lesson.has_network or lesson.data or reader.is_waiting or not path_panels(lesson):
         reader.tell("On a page with {a building}, c shows every path from one of its {dials}.")
     else:
-        reader.mode = Picker(lambda: lesson, weight_panels, show, _nearest_given(reader))
+        reader.mode = Picker(
+            lambda: lesson, partial(path_panels, lesson), show, _nearest_given(reader)
+        )
 
 
 def run_updates(reader: Reader) -> None:

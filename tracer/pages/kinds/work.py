@@ -9,18 +9,19 @@ from typing import Annotated
 
 from tracer.content.blocks import Beat, Line, Paragraph, Rows, Span
 from tracer.content.figures import Figure, Grid
-from tracer.core.numbers import pretty
+from tracer.core.evaluate import with_cell
+from tracer.core.numbers import Ratio, pretty
 from tracer.core.tree import Cell, Dot, Tensor, tensors_in
 from tracer.lesson.lesson import Lesson
 from tracer.pages.captions import Captions, Part
-from tracer.pages.entries import EntryKeys, EntrySheet
+from tracer.pages.entries import EntryKeys, EntrySheet, Numbers
 from tracer.pages.fields import OrBare, key
 from tracer.pages.matrices import MatrixView, tensor_grid
 from tracer.pages.network_figures import tones_of
 from tracer.pages.page import under
 from tracer.pages.spec import PageSpec
 from tracer.pages.worked import Spot, WorkedPage
-from tracer.refusal import counted
+from tracer.refusal import Refusal, counted
 from tracer.steps.run import Value
 from tracer.steps.stretch import Stretch, Workings
 from tracer.steps.wording import Wording
@@ -36,6 +37,20 @@ class Spec(PageSpec):
         min_length=1,
         max_length=MOST_ENTRIES,
     )
+
+    @property
+    def typed(self) -> dict[str, Numbers]:
+        return {name: x.value for name, x in self.work.items() if isinstance(x.value, Numbers)}
+
+    def with_number(self, cell: Cell, value: Decimal) -> Spec:
+        """The page with one of its typed numbers changed."""
+        name = cell.table.name
+        rows, shape = self.typed[name]
+        if isinstance(value, Ratio) and not shape:
+            raise Refusal("on this page a lone fraction is a division to work out; type a decimal")
+        changed = Numbers(tuple(map(tuple, with_cell(rows, cell.row, cell.column, value))), shape)
+        entry = self.work[name].model_copy(update={"value": changed})
+        return self.model_copy(update={"work": self.work | {name: entry}})
 
     def build(self, lesson: Lesson) -> WorkPage:
         return WorkPage(self, lesson)
@@ -152,7 +167,8 @@ class WorkPage(WorkedPage):
         used = [table for table in dict.fromkeys(used) if table.name in self.spec.work]
         if matrices := list(filter(is_matrix, used)):
             return tuple(
-                tensor_grid(worked, table, shown, self.captions.labels) for table in matrices
+                tensor_grid(worked.shapes[table], table, shown, self.captions.labels)
+                for table in matrices
             )
         names = [*self.spec.work]
         so_far = map(Tensor, names[: names.index(name) + 1])
