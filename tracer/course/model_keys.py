@@ -13,8 +13,8 @@ from tracer.core.grammar import parse
 from tracer.core.numbers import read_number
 from tracer.core.views import allowed
 from tracer.nn.custom import Entry, model_functions
-from tracer.pages.entries import MOST_TYPED_AXES, EntryKeys, Numbers, Value
-from tracer.pages.fields import Several, choose, key, number, whole_number
+from tracer.pages.entries import MOST_TYPED_AXES, EntryKeys, Value
+from tracer.pages.fields import Numbers, Several, choose, key, number, whole_number
 from tracer.refusal import Fault, Refusal
 
 
@@ -46,7 +46,7 @@ class ModelEntryKeys(EntryKeys):
 
 
 def entries_of(keys: Mapping[str, ModelEntryKeys]) -> tuple[Entry, ...]:
-    entries, faults = [], list[Fault]()
+    entries, faults = list[Entry](), list[Fault]()
     for name, entry in keys.items():
         try:
             entries.append(_entry(name, entry, [earlier.name for earlier in entries]))

@@ -21,8 +21,7 @@ from tracer.course.yaml_tree import NULLS
 from tracer.files import write_whole
 from tracer.lesson.lesson import Example, Lesson, Resume, Row
 from tracer.nn.names import built_in
-from tracer.pages.entries import Numbers
-from tracer.pages.fields import choose
+from tracer.pages.fields import Numbers, choose
 from tracer.pages.kinds.trace import Spec as TraceSpec
 from tracer.pages.scope import Scope
 from tracer.refusal import Refusal

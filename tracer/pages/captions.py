@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from tracer.content.blocks import Beat, Maths, Rows, Span
 from tracer.core.evaluate import Matrix
@@ -14,6 +13,7 @@ from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.custom import Custom
 from tracer.notation.layout import cell_of
 from tracer.notation.typeset import inline
+from tracer.pages.entries import EntryKeys
 from tracer.pages.matrices import size_of
 from tracer.pages.page import prose_beats, under
 from tracer.pages.prose import fill_plainly
@@ -23,9 +23,6 @@ from tracer.steps.run import Value
 from tracer.steps.stretch import Stretch
 from tracer.steps.words import heading_of
 from tracer.steps.working import cell_indices
-
-if TYPE_CHECKING:
-    from tracer.pages.entries import EntryKeys
 
 MOST_AT_ONCE = 400
 Part = Stretch | list[Beat]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import count
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from pydantic import PlainValidator, WithJsonSchema
 
@@ -22,7 +22,6 @@ from tracer.core.tree import (
     Gather,
     Layout,
     Number,
-    Shape,
     Sheet,
     Tensor,
     View,
@@ -35,7 +34,7 @@ from tracer.core.tree import (
 )
 from tracer.core.views import Shaped
 from tracer.lesson.lesson import Lesson
-from tracer.pages.fields import Model, Name, Text, key, number
+from tracer.pages.fields import Model, Name, Numbers, Text, key, number
 from tracer.pages.scope import Scope, read_formula
 from tracer.pages.spec import Passages
 from tracer.refusal import Refusal
@@ -43,13 +42,6 @@ from tracer.refusal import Refusal
 MOST_OPERATIONS = 1_000_000
 MOST_TYPED_AXES = 4
 _LOOKS_LIKE_A_NUMBER = re.compile(r"[-+−]?[\d.,]+([eE][-+]?\d+)?")
-
-
-class Numbers(NamedTuple):
-    """Typed numbers, laid out in rows, and the axes that their brackets gave them."""
-
-    rows: Matrix
-    shape: Shape
 
 
 def _numbers_or_formula(typed: Any) -> Numbers | str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 from unicodedata import normalize
 
 from pydantic import (
@@ -18,12 +18,21 @@ from pydantic import (
     model_validator,
 )
 
+from tracer.core.evaluate import Matrix
 from tracer.core.numbers import LARGEST_TYPED_EXPONENT, read_number
+from tracer.core.tree import Shape
 from tracer.refusal import suggestion
 
 T = TypeVar("T")
 LONGEST_TEXT = 20_000
 NUMBER_SCHEMA = {"type": ["number", "string"]}
+
+
+class Numbers(NamedTuple):
+    """Typed numbers, laid out in rows, and the axes that their brackets gave them."""
+
+    rows: Matrix
+    shape: Shape
 
 
 class Model(BaseModel):

@@ -13,7 +13,7 @@ from tracer.content.graph import Circuit, Edge, Graph, Labels, Node
 from tracer.core.numbers import pretty
 from tracer.core.tree import Call, Cell, Dot, Fold, Formula, Number, Op, Tensor, Transpose
 from tracer.nn.custom import Custom
-from tracer.nn.names import LOSS, OWN_LOSS
+from tracer.nn.names import LOSS, OWN_LOSS, Y
 from tracer.notation.typeset import inline
 from tracer.pages.matrices import Labels as SideLabels
 from tracer.pages.matrices import MatrixView, size_of, tensor_grid
@@ -52,6 +52,11 @@ class ModelPicture:
                 behind[tensor] = sources
                 continue
             formula = tensor.meaning or typed.get(tensor)
+            if not formula and tensor == (LOSS if rows == 1 else OWN_LOSS):
+                # A named loss may read the scores too, but only to keep its digits.
+                sources = tuple(
+                    self.nodes[x] for x in (built.entries["output"], Y) if x in self.nodes
+                )
             sign = _sign(formula) if formula else _named_loss(model, tensor, rows)
             node = self.nodes[tensor] = Node(tensor, sign, names.get(tensor, ""), sources)
             for source in sources:

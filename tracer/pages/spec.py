@@ -15,6 +15,7 @@ from tracer.pages.fields import (
     Model,
     Name,
     Number,
+    Numbers,
     OrBare,
     Several,
     Text,
@@ -23,7 +24,6 @@ from tracer.pages.fields import (
 )
 
 if TYPE_CHECKING:
-    from tracer.pages.entries import Numbers
     from tracer.pages.page import Page
 
 

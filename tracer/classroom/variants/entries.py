@@ -17,7 +17,8 @@ from tracer.lesson.edits import with_parameters
 from tracer.lesson.lesson import Example, Lesson, Row
 from tracer.nn.custom import Builder, Custom
 from tracer.nn.names import X, Y
-from tracer.pages.entries import EntrySheet, Numbers
+from tracer.pages.entries import EntrySheet
+from tracer.pages.fields import Numbers
 from tracer.pages.kinds.work import Spec as WorkSpec
 from tracer.refusal import Refusal
 from tracer.steps.run import run_of

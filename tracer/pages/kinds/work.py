@@ -14,8 +14,8 @@ from tracer.core.numbers import Ratio, pretty
 from tracer.core.tree import Cell, Dot, Tensor, tensors_in
 from tracer.lesson.lesson import Lesson
 from tracer.pages.captions import Captions, Part
-from tracer.pages.entries import EntryKeys, EntrySheet, Numbers
-from tracer.pages.fields import OrBare, key
+from tracer.pages.entries import EntryKeys, EntrySheet
+from tracer.pages.fields import Numbers, OrBare, key
 from tracer.pages.matrices import MatrixView, tensor_grid
 from tracer.pages.network_figures import tones_of
 from tracer.pages.page import under
