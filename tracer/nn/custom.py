@@ -96,6 +96,10 @@ class Custom(Model):
     def _built(self) -> dict[int, Builder]:
         return {}
 
+    def __getstate__(self) -> dict[str, object]:
+        """A worker builds its own graphs, whose declared slopes are functions."""
+        return {name: value for name, value in vars(self).items() if name != "_built"}
+
     def built(self, rows: int) -> Builder:
         if rows not in self._built:
             self._built[rows] = Builder(self, rows)
