@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 from contextlib import chdir
+from pathlib import Path
 from random import Random
 
 from student import Student
@@ -16,6 +17,7 @@ _KEYS = [*ACTS, *"?vdqy1234", "ctrl+c", "enter", "tab", "f1", "é", "界"]
 _KEYS += ["space"] * 25 + ["]", "end", "down", "enter"] * 3
 _NUMBERS = "0 1 -1 0.5 0,5 −1.2 3 20 1e3 -800 1e40 1e-40 1/3 62.2% 0.622 . - 1e999 nan".split()
 _NAMES = "z1_1 a2_1 loss dw1_1_1 w1_1_1@1 W1 dZ1 x9 loss#2 loss@2 0 7 999999 ² {x} [/]".split()
+_NAMES += "z dz w@1 dW_1_1 h output e_1 X dX".split()
 _SIZES = (80, 24), (80, 24), (140, 40), (100, 30), (69, 20), (40, 12), (250, 70), (10, 3), (1, 1)
 
 
@@ -44,7 +46,7 @@ def one_event(student, random):
 
 
 def play(lesson, events, seed):
-    random, student = Random(f"{lesson}:{seed}"), Student(lesson)
+    random, student = Random(f"{Path(lesson).name}:{seed}"), Student(lesson)
     for _ in range(events):
         one_event(student, random)
         screen, (width, height) = student.draw(), student.size
@@ -58,9 +60,10 @@ def play(lesson, events, seed):
 
 if __name__ == "__main__":
     total, seed = (int(argument) for argument in sys.argv[1:3])
+    lessons = [Path(x).resolve() if x.endswith(".yaml") else x for x in sys.argv[3:]]
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ["TRACER_HOME"] = folder
-        lessons = sys.argv[3:] or list(bundled())
+        lessons = lessons or list(bundled())
         for name in lessons:
             play(name, total // len(lessons), seed)
     print(f"{total:,} events over {len(lessons)} lessons, with no crash")

@@ -88,8 +88,10 @@ def _tree(document: Document) -> dict[str, Any]:
         pages = _usual_pages_spelt_out(document)
     for n, typed in enumerate(pages or ()):
         leaf, before = document.leaves[n], original.leaves[n]
-        if leaf.lesson.model and leaf.lesson.model != lesson.model:
-            typed = typed | {"model": typed.get("model") or document.tree["model"]}
+        if leaf.lesson.model not in ((), lesson.model) and not typed.get("model"):
+            # A page with a model of its own does not inherit the loss.
+            shared = {key: document.tree[key] for key in ("model", "loss") if key in document.tree}
+            typed = shared | typed
         page = _with_numbers(typed, leaf.lesson, lesson, by_input)
         if changed := {k: x for k, x in leaf.spec.typed.items() if x != before.spec.typed.get(k)}:
             page["work"] = _with_values(typed["work"], changed)
