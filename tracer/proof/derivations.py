@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tracer.core.grammar import parse
-from tracer.core.tree import Aside, Cell, Formula, Tensor, equals, rewrite, slope
+from tracer.core.tree import Aside, Call, Cell, Formula, Tensor, equals, nodes, rewrite, slope
+from tracer.lesson.lesson import Lesson
 from tracer.nn.activations import ACTIVATIONS
-from tracer.nn.losses import CROSS_ENTROPIES, LOSSES, Exit, Loss
+from tracer.nn.custom import OWN, Custom
+from tracer.nn.losses import CROSS_ENTROPIES, LOSSES, Exit, Loss, loss_for
 from tracer.nn.names import Y, built_in
-from tracer.nn.network import Network
 from tracer.proof import ask
 from tracer.proof.records import Statement
 from tracer.proof.spelling import Spelling, engine_slope, mixes
@@ -75,22 +76,29 @@ class Derivation:
     moral: str
 
 
-def used_by(network: Network) -> list[str]:
-    activations = [layer.activation for layer in network.layers]
+def used_by(lesson: Lesson) -> list[str]:
+    """The built-in derivations of the lesson's own activations and loss."""
+    network = lesson.network
+    activations = [layer.activation for layer in lesson.layers]
+    if isinstance(network, Custom):
+        typed = (x for entry in network.entries if entry.formula for x in nodes(entry.formula))
+        activations = [x.name for x in typed if isinstance(x, Call) and x.name in ACTIVATIONS]
     used = [name for name in activations if name != "linear"] or activations
-    if network.loss:
-        used += [network.loss] + [f"{activations[-1]}_shortcut"] * bool(network.loss_rule.shortcut)
+    if network.loss and network.loss != OWN:
+        used.append(network.loss)
+        if loss_for(network.loss, lesson.last_activation).shortcut:
+            used.append(f"{lesson.last_activation}_shortcut")
     return list(dict.fromkeys(used))
 
 
-def derive(name: str, network: Network | None = None) -> list[Derivation]:
+def derive(name: str, lesson: Lesson) -> list[Derivation]:
     """The network, if there is one, settles how many outputs a loss has, and of which kind."""
     if name in ACTIVATIONS:
         return [_activation(name)]
     if name in LOSSES:
-        return [_loss(name, min(2, network.layers[-1].units) if network else 1)]
+        return [_loss(name, 2 if lesson.has_network and lesson.output_count > 1 else 1)]
     if name == "cross_entropy":
-        shares = network is not None and network.layers[-1].activation == "softmax"
+        shares = lesson.has_network and lesson.last_activation == "softmax"
         return [_minus_ln(), *(_softmax_loss() if shares else _binary_loss())]
     built = {"odds": _odds, "sigmoid_shortcut": _sigmoid_shortcut}
     return [built.get(name, _softmax_shortcut)()]

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from tracer.core.shapes import shape_of
+from tracer.core.shapes import shapes_of
 from tracer.core.tree import (
     Aside,
     Cell,
     Forms,
     Formula,
-    Layout,
     Number,
     Op,
     Tensor,
@@ -20,8 +19,10 @@ from tracer.core.tree import (
     rewrite,
 )
 from tracer.nn.names import Quantity
+from tracer.notation.layout import cell_of
 from tracer.proof.records import Model
-from tracer.proof.spelling import Spelling, in_halves
+from tracer.proof.spelling import InFull
+from tracer.steps.working import cell_indices
 
 E = Tensor("e")
 
@@ -102,6 +103,19 @@ class Question:
         return (*self.sides, *self.premises, *self.valued)
 
 
+def letter(cell: Cell, examples: int = 1) -> Tensor:
+    """An author's name keeps its role, which tells an entry called e or dz from the other one."""
+    table, quantity = cell.table, Quantity.of(cell, examples)
+    if quantity and table.layer is not None:
+        return Tensor(str(quantity))
+    indices = cell_indices(table.shape, cell) if table.shape is not None else cell[1:]
+    if quantity:
+        meaning = None if quantity.update else cell_of(table, indices)
+        return Tensor(str(quantity), role=table.role, meaning=meaning)
+    name = "_".join([table.name, *map(str, indices)])
+    return Tensor(name, table.layer, role=table.role, meaning=cell_of(table, indices))
+
+
 def is_slope(node: Formula) -> bool:
     return isinstance(node, Op) and node.op == "slope"
 
@@ -117,24 +131,19 @@ def textbook(formula: Formula) -> Formula:
     return rewrite(formula, plain)
 
 
-class _InFull(Spelling):
-    def _sum(self, terms: list[Formula]) -> Formula:
-        return in_halves(terms)
-
-
 def of_network(
     model: Model, formulas: Sequence[Formula], positive: tuple[str, ...]
 ) -> tuple[Setting, list[Formula], dict[Tensor, Cell]]:
     """A meaning for each cell that the formulas need; the formulas; and the cell of each name."""
     sheet, given = dict(model.sheet), dict(model.given)
-    shapes: dict[Tensor, Layout] = {t: (len(rows), len(rows[0])) for t, rows in given.items()}
-    for table, rule in sheet.items():
-        shapes[table] = shape_of(rule, shapes)
+    shapes = shapes_of(sheet, {t: (len(rows), len(rows[0])) for t, rows in given.items()})
     cells: dict[Tensor, Cell] = {}
     waiting: list[Tensor] = []
 
     def name_of(cell: Cell) -> Tensor:
-        name = Tensor(str(Quantity.of(cell, model.examples) or cell))
+        name = letter(cell, model.examples)
+        if cells.get(name, cell) != cell:  # an entry called x_1, beside a list called x
+            name = Tensor(str(cell))
         if name not in cells:
             cells[name] = cell
             waiting.append(name)
@@ -143,7 +152,7 @@ def of_network(
     # One cell can be typed in several ways, such as a1_1 and a1_1#1.
     typed: dict[Formula, Formula] = {name: name_of(cell) for name, cell in model.names}
     renamed = [rewrite(textbook(x), lambda node: typed.get(node, node)) for x in formulas]
-    free, spelling = dict(model.free), _InFull(shapes, name_of, tidy=False)
+    free, spelling = dict(model.free), InFull(shapes, name_of, tidy=False)
     meanings: dict[Tensor, Formula] = {}
     while waiting:
         table, row, column = cell = cells[name := waiting.pop()]

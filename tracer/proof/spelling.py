@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import reduce
+from math import prod
 
 from tracer.core.evaluate import Walk
 from tracer.core.shapes import shape_of
@@ -30,11 +31,12 @@ from tracer.core.tree import (
 from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.custom import Custom
 from tracer.nn.model import Model
-from tracer.nn.names import LOSS, OWN_LOSS
+from tracer.nn.names import LOSS, OWN_LOSS, is_entry
 from tracer.nn.network import Network
 
 REST = Tensor("rest")
 LONGEST_SUM = 3
+_MOST_CELLS_SPELT = 8
 _MARK = Tensor("mark", 0)
 
 
@@ -87,6 +89,48 @@ class Spelling(Walk[Formula]):
         return reduce(operator.add, kept) if kept else ZERO
 
 
+class InFull(Spelling):
+    """No term of a sum is left out, and nor is what happens at a tie, as in a textbook form."""
+
+    def _sum(self, terms: list[Formula]) -> Formula:
+        return in_halves(terms)
+
+    def form(self, formula: Formula, row: int, column: int) -> Formula:
+        if isinstance(formula, Forms) and any(x.relation is operator.eq for x in formula.cases):
+            return formula.steady or formula.textbook
+        return super().form(formula, row, column)
+
+
+class Around(Spelling):
+    """A long sum or largest keeps the terms that hold one letter. The rest gets a `meaning`."""
+
+    def __init__(
+        self,
+        shapes: Mapping[Tensor, Layout],
+        leaf: Callable[[Cell], Formula],
+        letter: Tensor,
+        meanings: dict[Formula, Formula],
+    ) -> None:
+        super().__init__(shapes, leaf)
+        self._letter, self._meanings = letter, meanings
+        self._rests: dict[Formula, Tensor] = {}
+
+    def _sum(self, terms: list[Formula]) -> Formula:
+        return self._shortened("add", [term for term in terms if term != ZERO] or [ZERO])
+
+    def _fold(self, node: Fold | Gather, places: Iterable[tuple[int, int]]) -> Formula:
+        return self._shortened(node.op, [self.evaluate(node.of, *at) for at in places])
+
+    def _shortened(self, name: str, terms: list[Formula]) -> Formula:
+        others = [term for term in terms if self._letter not in nodes(term)]
+        if len(others) > 1 and (len(terms) > LONGEST_SUM or name == "max"):
+            numbered = Tensor(f"{REST.name}_{len(self._rests) + 1}") if self._rests else REST
+            rest = self._rests.setdefault(meant := in_halves(others, name), numbered)
+            self._meanings[rest] = meant
+            terms = [*(term for term in terms if self._letter in nodes(term)), rest]
+        return in_halves(terms, name)
+
+
 def _tidied(node: Op) -> Formula:
     """Without the products by 0 and 1, and the sums with 0, that a general rule leaves behind."""
     first, last = node.operands[0], node.operands[-1]
@@ -128,12 +172,12 @@ def filled(formula: Formula, operands: Sequence[Formula]) -> Formula:
     return rewrite(formula, lambda x: slots.get(x, x) if isinstance(x, Tensor) else x)
 
 
-def in_halves(terms: Sequence[Formula]) -> Formula:
-    """Their sum, as a shallow tree however many there are."""
+def in_halves(terms: Sequence[Formula], joined_by: str = "add") -> Formula:
+    """Their sum, or their largest, as a shallow tree however many there are."""
     if len(terms) == 1:
         return terms[0]
-    half = len(terms) // 2
-    return in_halves(terms[:half]) + in_halves(terms[half:])
+    half = (len(terms) + 1) // 2
+    return op(joined_by, in_halves(terms[:half], joined_by), in_halves(terms[half:], joined_by))
 
 
 def mixes(activation: str) -> bool:
@@ -149,16 +193,12 @@ def output_of(model: Model, examples: int) -> Tensor:
     return model.exit.a
 
 
-def forward_rule(network: Network, table: Tensor, examples: int = 1) -> Formula:
-    """The rule of a score, an output or the loss, with no part set aside in another table."""
-    if table == (LOSS if examples == 1 else OWN_LOSS):
-        return network.loss_rule.value(network.exit)
-    if table == LOSS:
-        return network.losses(examples)[LOSS]
-    layer = network.layers[(table.layer or 1) - 1]
-    if table.kind == "a":
-        return ACTIVATIONS[layer.activation].forward(layer.table("z"))
-    return network.forward()[table]
+def is_stage(table: Tensor, rule: Formula) -> bool:
+    """Whether algebra stops at it. Any other is spelt out inside the formulas that read it."""
+    if table.layer is not None:
+        return table.kind in ("z", "a", "h") or table in (LOSS, OWN_LOSS)
+    is_summed = any(isinstance(node, Dot | Fold | Gather) for node in nodes(rule))
+    return is_entry(table) or prod(table.shape or ()) > (1 if is_summed else _MOST_CELLS_SPELT)
 
 
 def engine_slope(spelling: Spelling, activation: str, output: Cell, score: Cell) -> Formula:

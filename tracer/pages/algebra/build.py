@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from tracer.content.blocks import text_of
-from tracer.core.tree import Formula
+from tracer.core.tree import Formula, Op, nodes
 from tracer.lesson.lesson import Lesson
 from tracer.pages.algebra import chain, claims, collapse, gradients, lines
 from tracer.pages.algebra.showing import Script, verdict
@@ -15,6 +15,7 @@ from tracer.pages.prose import fill
 from tracer.pages.scope import Scope, read_formula
 from tracer.proof import ask
 from tracer.proof.records import Statement
+from tracer.refusal import Refusal
 from tracer.runtime.worker import Stopped
 from tracer.steps.run import run_of
 from tracer.steps.words import capital
@@ -46,7 +47,7 @@ def _write(asked: Algebra, script: Script, scope: Scope) -> None:
         read = [_statement(line, n, scope) for n, line in enumerate(asked.lines)]
         lines.write_own(script, read, asked.positive)
     elif asked.identity:
-        claim = read_formula(asked.identity)
+        claim = _unrounded(asked.identity)
         claims.write_identity(script, lesson, claim, asked.free, asked.positive, asked.holds)
     elif asked.solve:
         system = tuple(_formula(text, n) for n, text in enumerate(asked.solve))
@@ -57,7 +58,14 @@ def _write(asked: Algebra, script: Script, scope: Scope) -> None:
 
 def _formula(text: str, number: int) -> Formula:
     with under(number):
-        return read_formula(text)
+        return _unrounded(text)
+
+
+def _unrounded(text: str) -> Formula:
+    formula = read_formula(text)
+    if any(isinstance(node, Op) and node.op == "round" for node in nodes(formula)):
+        raise Refusal("algebra cannot use round, as only the paper rounds; leave it out")
+    return formula
 
 
 def _statement(line: Line, number: int, scope: Scope) -> Statement:

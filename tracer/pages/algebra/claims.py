@@ -11,9 +11,10 @@ from tracer.nn.names import LOSS, OWN_LOSS
 from tracer.notation.typeset import inline
 from tracer.pages.algebra.showing import Script, counterexample, listed
 from tracer.proof import ask
-from tracer.proof.model import letter, model_of
+from tracer.proof.model import model_of
 from tracer.proof.records import Model, Stage, sides_of
-from tracer.proof.spelling import Spelling, forward_rule
+from tracer.proof.setting import letter
+from tracer.proof.spelling import Spelling, is_stage
 from tracer.refusal import Refusal
 from tracer.steps.run import run_of
 from tracer.steps.words import capital
@@ -22,6 +23,7 @@ _MOST_CELLS = 4  # shown from any one table
 _MOST_SOLUTIONS = 4
 _COUNTS = {"none": "no solution", "one": "exactly one solution", "many": "more than one solution"}
 _REASONS = {
+    "": "Work it out, with a letter for whatever is free to change.",
     "z": "Work out the {raw score}, with a letter for whatever is free to change.",
     "a": "The output follows from the {raw score}.",
     "h": "The {coffee break} silences some outputs and raises the rest.",
@@ -89,16 +91,18 @@ def _work_through(
             return free[cell]
         if cell.table in exact.given:
             return Number(exact[cell])
+        if not is_stage(cell.table, exact.sheet[cell.table]):
+            return spelling.evaluate(exact.sheet[cell.table], cell.row, cell.column)
         value = values.get(cell)
         return value if isinstance(value, Number) else letter(cell, examples)
 
     spelling = Spelling(exact.shapes, leaf, tidy=False)
-    for table in (table for table in exact.sheet if table.kind in _REASONS):
+    rules = run.network.graph(examples).rules
+    for table in (table for table, rule in rules.items() if is_stage(table, rule)):
         cells = sorted(cell for cell in values if cell.table == table and cell not in free)
         blocks: list[Block] = []
         for cell in cells[:_MOST_CELLS]:
-            rule = forward_rule(lesson.dense, table, examples)
-            spelt = spelling.evaluate(rule, cell.row, cell.column)
+            spelt = spelling.evaluate(exact.sheet[table], cell.row, cell.column)
             line = equals(letter(cell, examples), spelt)
             if isinstance(values[cell], Number) and spelt != values[cell]:
                 line = equals(line, values[cell])

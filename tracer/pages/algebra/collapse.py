@@ -18,9 +18,10 @@ from tracer.nn.network import Network
 from tracer.pages.algebra.lines import show
 from tracer.pages.algebra.showing import Script, shown
 from tracer.proof import ask
-from tracer.proof.model import letter
 from tracer.proof.records import Statement
+from tracer.proof.setting import letter
 from tracer.proof.spelling import mixes
+from tracer.refusal import Refusal
 from tracer.steps.run import Run
 
 _MOST_SHOWN = 4  # rows and columns of the merged layer
@@ -30,6 +31,8 @@ Numbers = dict[Tensor, Matrix]
 
 
 def write(script: Script, run: Run, claimed: bool) -> None:
+    if run.lesson.model:
+        raise Refusal("`collapse` merges `layers`; for a model, make the claim with `identity`")
     layers = tuple(replace(layer, dropout=Decimal(0)) for layer in run.lesson.dense.layers)
     network, last = Network(layers), layers[-1]
     # An exit that turns scores into chances is kept; it is the layers before it that merge.

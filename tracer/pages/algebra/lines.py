@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tracer.content.blocks import Block, Maths, paragraph
@@ -10,8 +10,9 @@ from tracer.lesson.lesson import Lesson
 from tracer.notation.typeset import inline
 from tracer.pages.algebra.showing import Script, continued, counterexample, verdict
 from tracer.pages.page import Claim
-from tracer.proof import ask, derivations
+from tracer.proof import ask, derivations, entries
 from tracer.proof.records import Finding, Statement
+from tracer.refusal import Refusal
 from tracer.steps.run import run_of
 
 _GAVE_UP = "sympy could not decide it; try a smaller step"
@@ -24,24 +25,25 @@ _USUAL_REASONS = {
 }
 
 
-def write_built_in(script: Script, lesson: Lesson, names: Iterable[str]) -> None:
-    network = lesson.dense if lesson.layers else None
+def write_built_in(script: Script, lesson: Lesson, names: Sequence[str]) -> None:
     wanted = [
         each
         for name in names
-        for each in (
-            derivations.used_by(run_of(lesson).lesson.dense) if name == "network" else [name]
-        )
+        for each in (derivations.used_by(run_of(lesson).lesson) if name == "network" else [name])
     ]
-    for name in dict.fromkeys(wanted):
-        for derivation in derivations.derive(name, network):
-            script.heading = script.say(derivation.title)
-            lines = [line._replace(why=script.say(line.why)) for line in derivation.lines]
-            findings = ask.verify(derivation.lines)
-            failures = show(script, lines, findings)
-            failure = next((f"{script.heading}: {x}" for x in failures.values()), "")
-            moral = "This derivation does not hold." if failure else script.say(derivation.moral)
-            script.conclude(moral, _standing(findings), failure)
+    found = [x for name in dict.fromkeys(wanted) for x in derivations.derive(name, lesson)]
+    if lesson.model and "network" in names:
+        found += entries.derive(run_of(lesson))
+    if not found:
+        raise Refusal("this model has no formula whose slope can be derived")
+    for derivation in found:
+        script.heading = script.say(derivation.title)
+        lines = [line._replace(why=script.say(line.why)) for line in derivation.lines]
+        findings = ask.verify(derivation.lines)
+        failures = show(script, lines, findings)
+        failure = next((f"{script.heading}: {x}" for x in failures.values()), "")
+        moral = "This derivation does not hold." if failure else script.say(derivation.moral)
+        script.conclude(moral, _standing(findings), failure)
 
 
 def write_own(script: Script, lines: Sequence[Statement], positive: tuple[str, ...]) -> None:

@@ -45,7 +45,7 @@ class Line(Model):
 
 class Algebra(Model):
     gradients: bool = key("Set sympy, the engine and a wiggle side by side.", False)
-    chain: Name = key("The weight or bias whose chain rule is shown, such as w1_1_1.", "")
+    chain: Name = key("The given number whose chain rule is shown, such as w1_1_1.", "")
     derive: Several[_Derived] = key("Built-in derivations, by name.", ())
     lines: Several[Annotated[Line, OrBare("line")]] = key(
         "Your own derivation; each line is verified against the one before.", ()

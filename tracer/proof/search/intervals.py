@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from math import ceil, isqrt
 from typing import Any, TypeAlias
 
+from mpmath import MPContext
 from mpmath.ctx_iv import MPIntervalContext
 
 Value: TypeAlias = Any  # a Fraction or an interval
@@ -21,7 +23,10 @@ _BITS = 420  # enough for a slope of a slope of a slope
 _LONGEST_FRACTION = 4000  # bits
 _VASTEST_POWER = 10**7
 _INTERVALS = MPIntervalContext()
-_INTERVALS.prec = _BITS
+_POINTS = MPContext()
+_INTERVALS.prec = _POINTS.prec = _BITS
+_LAST_BITS = Fraction(1, 2 ** (_BITS - 8))
+_DIGITS, _TRUSTED = 100, Fraction(1, 10**45)
 
 
 class NoValue(Exception):
@@ -142,6 +147,42 @@ def _ceil(x: Value) -> Value:
     return Fraction(low) if low == high else hull(low, high)
 
 
+def _equal(a: Value, b: Value) -> Value:
+    side = sign(subtract(a, b))
+    return hull(0, 1) if side is None else Fraction(side == 0)
+
+
+def _wave(name: str, at_zero: int) -> Callable[[Value], Value]:
+    def apply(x: Value) -> Value:
+        if size(x) > _VASTEST_POWER:
+            raise NoValue
+        return Fraction(at_zero) if sign(x) == 0 else getattr(_INTERVALS, name)(_interval(x))
+
+    return apply
+
+
+def _erf(x: Value) -> Value:
+    """It only rises, so its values at the two ends hold all those between."""
+    if sign(x) == 0:
+        return Fraction(0)
+    span = _interval(x)
+    ends = (_INTERVALS.mpf(_POINTS.erf(_POINTS.mpf(end))) for end in (span.a, span.b))
+    return hull(*ends) * hull(1 - _LAST_BITS, 1 + _LAST_BITS)
+
+
+def by_decimals(calculate: Callable[..., Decimal], *operands: Value) -> Value:
+    """For an operation with no interval form here: its own decimals, trusted to 45 digits."""
+    spans = [_interval(x) for x in operands]
+    if any(size(x.delta) > _TRUSTED * (1 + size(x)) for x in spans):
+        raise NoValue
+    ends = ({decimal(x.a, _DIGITS), decimal(x.b, _DIGITS)} for x in spans)
+    try:
+        found = hull(*(Fraction(calculate(Context(_DIGITS), *at)) for at in product(*ends)))
+    except (ArithmeticError, ValueError):
+        raise NoValue from None
+    return found + (1 + abs(found)) * hull(-_TRUSTED, _TRUSTED)
+
+
 OPERATIONS: dict[str, Callable[..., Value]] = {
     "add": add,
     "subtract": subtract,
@@ -158,5 +199,11 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "sign": _stepped(-1, 0, 1),
     "gate": _stepped(0, 0, 1),
     "ceil": _ceil,
+    "floor": lambda x: -_ceil(-x),
+    "min": lambda a, b: -_larger(-a, -b),
+    "equal": _equal,
+    "sin": _wave("sin", 0),
+    "cos": _wave("cos", 1),
+    "erf": _erf,
     "copy": lambda x: x,
 }

@@ -8,12 +8,14 @@ from fractions import Fraction
 from itertools import count, pairwise
 from random import Random
 
+from tracer.core import operations
 from tracer.core.tree import Formula, Number, Op, Tensor
 from tracer.proof.search.intervals import (
     OPERATIONS,
     NoValue,
     Value,
     add,
+    by_decimals,
     divide,
     hull,
     multiply,
@@ -128,6 +130,8 @@ class _Place:
                 return self.point[formula] if formula in self.point else self._slope(of, by)
             case Op(name, operands) if name in OPERATIONS:
                 return OPERATIONS[name](*map(self.value, operands))
+            case Op(name, operands) if name in operations.OPERATIONS:
+                return by_decimals(operations.OPERATIONS[name].decimal, *map(self.value, operands))
         raise NoValue
 
     def _named(self, name: Tensor) -> Value:

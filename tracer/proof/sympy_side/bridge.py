@@ -21,6 +21,7 @@ from tracer.core.tree import (
     Number,
     Tensor,
     gate,
+    larger,
     op,
     term,
 )
@@ -70,6 +71,8 @@ class Algebra:
         self.letters: dict[Expr, Formula] = {}
 
     def number(self, value: Decimal) -> Expr:
+        if value == _PI:
+            return sympy.pi
         return sympy.Rational(*value.as_integer_ratio())
 
     def apply(self, op: str, operands: Sequence[Expr]) -> Expr:
@@ -89,6 +92,8 @@ class Algebra:
         named = isinstance(letter, Tensor) and letter.layer is None
         name = letter.name if named and isinstance(letter, Tensor) else repr(letter)
         nature = {"positive" if name in self.positive else "real": True}
+        if named and isinstance(letter, Tensor) and letter.in_model:
+            name += f" {letter.role.name}"
         symbol = sympy.Symbol(name, **({"commutative": False} if self.matrices else nature))
         self.letters[symbol] = letter
         return symbol
@@ -152,19 +157,35 @@ class Algebra:
 
     def _write_cases(self, cases: Sequence[Expr]) -> Formula:
         (value, condition), *rest = cases
-        if condition is sympy.true:
+        if not rest:
             return self.write(value)
-        if not (rest and isinstance(condition, sympy.core.relational._Inequality)):
-            return Tensor("cases")
-        other, excess = sympy.Piecewise(*rest), condition.gts - condition.lts
-        if condition.rel_op in ("<=", ">="):
-            value, other, excess = other, value, -excess
-        if other == 0 and (value / excess).is_positive:
+        other = sympy.Piecewise(*rest)
+        if isinstance(condition, sympy.LessThan | sympy.GreaterThan | sympy.Ne):
+            value, other, condition = other, value, ~condition
+        is_gate = isinstance(condition, sympy.StrictLessThan | sympy.StrictGreaterThan)
+        if is_gate and other == 0 and (value / (condition.gts - condition.lts)).is_positive:
             return op("max", 0, self.write(value))
-        opened: Formula = gate(self.write(excess))
-        if value - other != 1:
-            opened = self.write(value - other) * opened
+        falls = other != 0 and _is_negative(value - other)
+        change, opened = other - value if falls else value - other, self._write_truth(condition)
+        if change != 1:
+            opened = self.write(change) * opened
+        if falls:
+            return self.write(other) - opened
         return opened if other == 0 else self.write(other) + opened
+
+    def _write_truth(self, condition: Expr) -> Formula:
+        """1 where it holds, and 0 elsewhere."""
+        if isinstance(condition, sympy.StrictLessThan | sympy.StrictGreaterThan):
+            return gate(self.write(condition.gts - condition.lts))
+        if isinstance(condition, sympy.Eq):
+            return op("equal", *map(self.write, condition.args))
+        if isinstance(condition, sympy.And):
+            return reduce(operator.mul, map(self._write_truth, condition.args))
+        if isinstance(condition, sympy.Or):
+            return reduce(larger, map(self._write_truth, condition.args))
+        if isinstance(condition, sympy.Rel):
+            return 1 - self._write_truth(~condition)
+        return self._write_truth(sympy.to_nnf(condition))
 
 
 def _is_negative(part: Expr) -> bool:
