@@ -113,7 +113,7 @@ class Lowering(ABC):
             column = Shaped(left.formula @ right.formula.T, (*left.shape[:-1], 1))
             if len(left.shape) <= 2:
                 return self.kept(Shaped(column.formula.T, left.shape[:-1]), typed)
-            return views.reshaped(self.kept(column, typed), left.shape[:-1])
+            return views.reshaped(self.kept(column, Call("column", (typed,))), left.shape[:-1])
         if across != down:
             shapes = f"{spoken(left.shape)} and {spoken(right.shape)}"
             raise Mismatch(f"rows of {across} cannot be paired with columns of {down}, in {shapes}")

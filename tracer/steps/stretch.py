@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from tracer.core.evaluate import Pass
-from tracer.core.tree import Cell, Forms, Formula, Tensor, nodes
+from tracer.core.tree import Cell, Forms, Formula, Gather, Tensor, nodes
 from tracer.nn.names import Counts, counts_of
 from tracer.runtime.lazy import Lazy
 from tracer.steps.working import Step, Working
@@ -24,7 +24,7 @@ class Workings:
     def __init__(self, worked: Pass[Decimal]) -> None:
         self.worked = worked
         self.of = lru_cache(maxsize=64)(lambda cell: Working(worked, cell))
-        self.varies = lru_cache(maxsize=None)(lambda table: _has_forms(worked.sheet[table]))
+        self.varies = lru_cache(maxsize=None)(lambda table: _is_uneven(worked.sheet[table]))
         self._lines: dict[tuple[Tensor, int], int] = {}
 
     def lines(self, cell: Cell) -> int:
@@ -33,13 +33,14 @@ class Workings:
         if (key := (cell.table, id(form))) in self._lines:
             return self._lines[key]
         lines = len(self.of(cell))
-        if not _has_forms(form):
+        if not _is_uneven(form):
             self._lines[key] = lines
         return lines
 
 
-def _has_forms(formula: Formula) -> bool:
-    return any(isinstance(node, Forms) for node in nodes(formula))
+def _is_uneven(formula: Formula) -> bool:
+    """Whether its cells can differ in their number of lines."""
+    return any(isinstance(node, Forms | Gather) for node in nodes(formula))
 
 
 class Stretch(Lazy[Step]):
@@ -62,7 +63,7 @@ class Stretch(Lazy[Step]):
         self.units, self.inputs = (rows, columns) if self._weighted else (columns, 0)
         self._per_input = self._offsets([Cell(table) for table in self._weighted])
         self._unit_starts: Sequence[int]
-        if any(map(workings.varies, tables)):
+        if any(map(workings.varies, tables)) or not self._size(0):
             self._unit_starts = list(accumulate(map(self._size, range(self.units)), initial=0))
         else:
             self._unit_starts = range(0, self._size(0) * self.units + 1, self._size(0))
