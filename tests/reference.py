@@ -16,7 +16,7 @@ class Unfit(Exception):
 
 
 class Scalar:
-    """`rates` has its slope by each scalar that it was made from. A `whole` one is never rounded."""
+    """`rates` has its slope by each scalar that it is made from. A `whole` one is exact."""
 
     def __init__(self, value, *rates, whole=False):
         self.value, self.rates, self.whole, self.age = mp.mpf(value), rates, whole, next(_ages)

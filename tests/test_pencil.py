@@ -29,6 +29,13 @@ CALCULATOR = {
     "sign": mpmath.sign,
     "gate": lambda x: int(x > 0),
     "copy": operator.pos,
+    "min": min,
+    "equal": lambda a, b: int(a == b),
+    "sin": mpmath.sin,
+    "cos": mpmath.cos,
+    "erf": mpmath.erf,
+    "floor": mpmath.floor,
+    "ceil": mpmath.ceil,
 }
 
 

@@ -96,6 +96,8 @@ class _Chain:
             blocks.append(paragraph(script.say(one, n=links.example + 1)))
         script.step("Move the first number, and each one moves the next.", *blocks)
         why = "Rates along a chain multiply. Read ∂a/∂b as: how fast a moves when b does."
+        if depth == 1:
+            return
         if depth > _MOST_LINKS or not (is_dense or is_listed):
             script.step(why, paragraph(f"That is {counted(depth, 'link')}. We walk them backward."))
             return

@@ -1,0 +1,57 @@
+"""Random models, held to a reference that shares no code with the product."""
+
+import json
+
+import pytest
+from graphs import Graph, in_decimals, in_floats
+from reference import CELL_BY_CELL, Reference, gradients, mp
+from test_pencil import redo
+
+from tracer.export.jsonl import render
+from tracer.proof.gradients import prove
+from tracer.steps.run import Run
+
+SEEDS = range(60)
+PRODUCTS = [f"{a} @ {b}" for a in ("list", "matrix", "stack") for b in ("list", "matrix", "stack")]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_values_and_gradients_are_the_references(seed):
+    graph = Graph(seed)
+    entries, run = graph.worked(Reference()), Run(graph.document().lesson)
+    slopes, wanted = gradients(entries["loss"].item()), {}
+    for name, array in entries.items():
+        assert run.shape(*run.tensor(name)) == array.shape, name
+        wanted[name] = [x.value for x in array.flat]
+        wanted["d" + name] = [slopes.get(x, 0) for x in array.flat]
+    for work_out, tolerance in ((in_decimals, 1e-35), (in_floats, 1e-9)):
+        for name, cells in work_out(run, wanted).items():
+            for cell, true in zip(cells, wanted[name], strict=True):
+                assert abs(mp.mpf(str(cell)) - true) <= tolerance * (1 + abs(true)), name
+
+
+def test_the_graphs_use_everything():
+    assert set().union(*(Graph(seed).used for seed in SEEDS)) >= {
+        *CELL_BY_CELL,
+        *PRODUCTS,
+        *"+ - * / ^ max min softmax power dot total total_down".split(),
+        *"index rows stack join reshape flatten transpose".split(),
+        *(fold + how for fold in ("sum", "mean", "largest") for how in ("", " along")),
+    }
+
+
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_every_written_line_can_be_redone(seed):
+    digits = 3 + seed % 3
+    lines = map(json.loads, render(Graph(seed).document(digits=digits)))
+    steps = [step for step in lines if "op" in step]
+    assert {"forward", "loss", "backward"} <= {step["phase"] for step in steps}
+    for step in steps:
+        redo(step, digits)
+
+
+@pytest.mark.parametrize("seed", SEEDS[1::6])
+def test_every_gradient_is_proved(seed):
+    proof = prove(Run(Graph(seed).document().lesson))
+    assert len(proof.gradients) == proof.out_of
+    assert all(gradient.agrees for gradient in proof.gradients)
