@@ -1,5 +1,6 @@
-"""Capture every picture in this folder from the real app: `python -m screenshots`."""
+"""Capture every picture in this folder from the real app: `python -m screenshots [NAME…]`."""
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -14,6 +15,7 @@ SHOTS = {
     "menu": ("", SMALL, ""),
     "backward": ("toy_patient", SMALL, "] ] ] ] ] ] SHARING end left left left left left"),
     "paths": ("mazur", SMALL, "] c enter PATHS_FROM end"),
+    "graph": ("screenshots/graph.yaml", (100, 24), "g dw enter"),
     "practice": ("toy_patient", SMALL, "] p 2" + " space" * 10 + " 0.378 enter LOOKS"),
     "derivation": ("toy_patient", SMALL, "] ] ] BETTING end left left"),
     "matrices": ("softmax_batch", LARGE, "d ] m m g dw1_2_1 enter left left"),
@@ -49,7 +51,10 @@ def stepping(home):
 
 with tempfile.TemporaryDirectory() as home:
     for name, (lesson, size, script) in SHOTS.items():
+        if sys.argv[1:] and name not in sys.argv:
+            continue
         with Terminal(*TRACER, *lesson.split(), size=size, TRACER_HOME=home) as terminal:
             play(terminal, script)
             picture(terminal.screen).quantize(128).save(FOLDER / f"{name}.png", optimize=True)
-    stepping(home)
+    if not sys.argv[1:] or "stepping" in sys.argv:
+        stepping(home)

@@ -130,6 +130,7 @@ def test_a_model_has_the_captions_of_a_work_page_and_a_verdict(file):
     assert "Hidden" in student.press("space").words and "h = tanh(X · W)" in student.words
     assert "That was" in student.press("space").words
     assert "Read it out." in student.press("space").words
+    assert "(h ⊙ h)₁₁ = h₁₁ · h₁₁" in student.words
     assert "The truth is warm." in student.until("Verdict").words
     page = student.reader.page
     ((wrong, said),) = page.foreseen(page.named("output_2_1")[0][1])

@@ -20,6 +20,7 @@ from tracer.core.tree import (
     Call,
     Dot,
     Formula,
+    Op,
     Role,
     Shape,
     Sheet,
@@ -27,6 +28,7 @@ from tracer.core.tree import (
     enter_rule,
     layout_of,
     nodes,
+    rewrite,
     total,
 )
 from tracer.core.views import Shaped, selected
@@ -126,6 +128,7 @@ class Builder(Lowering):
         self.graph, self._model = Graph(), model
         self.entries: dict[str, Tensor] = {}
         self.owners: dict[Tensor, str] = {}
+        self.formulas: dict[str, Formula] = {}  # as they are to be written
         self._shapes: dict[Tensor, Shape] = {}
         self._layouts = dict(self.graph.given)
         self._activated: dict[Tensor, tuple[str, Tensor]] = {}
@@ -158,11 +161,27 @@ class Builder(Lowering):
             return
         self._entry, self._numbers = entry, count(1)
         self._parts: dict[Formula, Shaped] = {}
+        self._has_matrices = False
         result = self.lower(entry.formula)
         if not (isinstance(result.formula, Tensor) and result.formula.name == entry.name):
             result = self._store(result, None)
         assert isinstance(result.formula, Tensor)
         self.entries[entry.name] = result.formula
+        self.formulas[entry.name] = self._written(entry.formula)
+
+    def _written(self, typed: Formula) -> Formula:
+        """Two matrices that are multiplied cell by cell are marked, unlike a matrix product."""
+
+        def unmarked(node: Formula) -> Formula:
+            return node.named("") if isinstance(node, Op) and node.role == "pairwise" else node
+
+        def marked(node: Formula) -> Formula:
+            if not (isinstance(node, Op) and node.op == "multiply"):
+                return node
+            sides = (self._parts.get(rewrite(x, unmarked)) for x in node.operands)
+            return node.named("pairwise") if all(x and x.size > 1 for x in sides) else node
+
+        return rewrite(typed, marked) if self._has_matrices else typed
 
     def named(self, name: str) -> Shaped:
         if tensor := self.entries.get(name):
@@ -193,6 +212,7 @@ class Builder(Lowering):
         """A part that a formula repeats is worked out once."""
         if typed not in self._parts:
             self._parts[typed] = super().lower(typed)
+            self._has_matrices |= self._parts[typed].size > 1
         return self._parts[typed]
 
     def kept(self, result: Shaped, typed: Formula) -> Shaped:
@@ -220,7 +240,7 @@ class Builder(Lowering):
         name, is_loss = self._entry.name, self._entry.name == "loss"
         role = Role.LOSS if is_loss else Role.VALUE
         if meaning is not None:
-            name = f"{name} part {next(self._numbers)}"
+            name, meaning = f"{name} part {next(self._numbers)}", self._written(meaning)
         elif is_loss and result.size > 1:
             raise Refusal(
                 f"the loss must be one number, but this is {spoken(result.shape)}; "

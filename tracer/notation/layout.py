@@ -184,8 +184,8 @@ def _box(formula: Formula) -> tuple[Box, _Binds]:
             return Row((Atom("Σ", "sign"), _within(of, _Binds.PRODUCT))), _Binds.SIGNED
         case Fold(name, of):
             return _operation(name, (of,))
-        case Op(name, operands):
-            return _operation(name, operands)
+        case Op(name, operands, role):
+            return _operation(role if role == "pairwise" else name, operands)
         case Call("every"):
             return _COLON, _Binds.ATOM
         case Call("cell", (of, *indices)):

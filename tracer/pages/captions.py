@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from tracer.content.blocks import Beat, Maths, Rows, Span
 from tracer.core.evaluate import Matrix
 from tracer.core.numbers import pretty
-from tracer.core.tree import Call, Cell, Formula, Op, Tensor, equals, layout_of, rewrite
+from tracer.core.tree import Cell, Formula, Tensor, equals, layout_of, rewrite
 from tracer.lesson.lesson import Lesson
-from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.custom import Custom
 from tracer.notation.layout import cell_of
 from tracer.notation.typeset import inline
@@ -126,28 +125,6 @@ class Captions:
         result = Rows((size, *map(across, range(len(matrix[0])))), rows)
         blocks = (Maths(equals(table, formula)), result) if formula else (result,)
         return Beat(blocks, heading_of(self.title(name)), self.why(name), phase=phase)
-
-    def pairwise(self, typed: Formula) -> Formula:
-        """Two matrices multiplied cell by cell get a sign that a matrix product does not have."""
-
-        def is_matrix(node: Formula) -> bool:
-            return self.scope.lower(rewrite(node, _without_activation)).size > 1
-
-        def signed(node: Formula) -> Formula:
-            if (
-                isinstance(node, Op)
-                and node.op == "multiply"
-                and all(map(is_matrix, node.operands))
-            ):
-                return Op("pairwise", node.operands)
-            return node
-
-        return rewrite(typed, signed)
-
-
-def _without_activation(node: Formula) -> Formula:
-    """A model's activations stay whole in its formulas. None changes a shape."""
-    return node.arguments[0] if isinstance(node, Call) and node.name in ACTIVATIONS else node
 
 
 def after(formula: Formula, update: int) -> Formula:

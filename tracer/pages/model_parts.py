@@ -31,7 +31,7 @@ class ModelParts:
     def __init__(self, run: Run, captions: Captions) -> None:
         assert isinstance(run.network, Custom)
         self._run, self._model, self._captions = run, run.network, captions
-        self.formulas = {x.name: x.formula for x in self._model.entries if x.formula}
+        self.formulas = self._model.built(run.examples()).formulas
 
     def owner(self, table: Tensor, update: int = 0) -> str | None:
         """The entry whose formula a tensor is, or is part of."""
@@ -70,7 +70,7 @@ class ModelParts:
         ]
 
     def _written(self, name: str) -> Formula:
-        return as_authors(self._captions.pairwise(self.formulas[name]))
+        return as_authors(self.formulas[name])
 
     def heading(self, cell: Cell, update: int) -> str | None:
         """An entry's formula stands over its working, unless the author gave it a title."""

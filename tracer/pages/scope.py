@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 
 from tracer.core.decimals import Exact, Pencil
 from tracer.core.evaluate import Matrix, Pass
@@ -16,7 +17,7 @@ from tracer.core.views import Shaped
 from tracer.lesson.lesson import LESSON_FUNCTIONS, Lesson
 from tracer.nn.names import Quantity, entry_cell, match_matrix, place_of
 from tracer.refusal import Refusal, suggestion
-from tracer.steps.run import Value, run_of
+from tracer.steps.run import Run, Value, run_of
 
 _COMPARISONS = {
     "equals": operator.eq,
@@ -53,6 +54,10 @@ class Scope(Lowering):
 
         self.written, self.exact = work_out(False), work_out(True)
 
+    @cached_property
+    def _run(self) -> Run:
+        return run_of(self.lesson)
+
     def own_cell(self, name: str) -> Cell | None:
         """One cell of the page's own tables: `total`, `scores_2` or `grid_1_3`."""
         if name in self.own:
@@ -67,8 +72,8 @@ class Scope(Lowering):
         if table := self.own.get(name):
             return self.written.shapes[table] if table.shape is None else table.shape
         self.matrix(name)  # refuses a name that means nothing here
-        whole = None if self.own_cell(name) else run_of(self.lesson).tensor(name)
-        return run_of(self.lesson).shape(*whole) if whole else ()
+        whole = None if self.own_cell(name) else self._run.tensor(name)
+        return self._run.shape(*whole) if whole else ()
 
     def named(self, name: str) -> Shaped:
         return Shaped(self.own.get(name) or Tensor(name), self.shape(name))
@@ -127,7 +132,7 @@ class Scope(Lowering):
             if meant := self._labelled(name):
                 raise Refusal(f'"{name}" is only a label; write {meant}')
             Quantity.parse(name)  # refuses it, saying what names look like
-        run = run_of(self.lesson)
+        run = self._run
         passes = run.exact if exact else run.written
         if not (whole := run.tensor(name)):
             quantity = run.quantity(name)

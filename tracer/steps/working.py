@@ -145,7 +145,7 @@ class Working(Walk[Operand], Lazy[Step]):
     def apply(self, node: Op | Fold | Gather, operands: Sequence[Operand]) -> Operand:
         result = self.worked.apply(node, [operand.value for operand in operands])
         role = node.role if isinstance(node, Op) else f"fold_{node.op}"
-        if not isinstance(node, Op):
+        if not isinstance(node, Op) or role == "paths":
             self._folded += 1
             if self._folded >= _LONGEST_SPELT_SUM:
                 operands = _so_far(operands[0].value, operands[0].line), operands[1]

@@ -11,7 +11,7 @@ from tracer.content.blocks import Beat, Line, Paragraph, Rows, Span
 from tracer.content.figures import Figure, Grid
 from tracer.core.evaluate import with_cell
 from tracer.core.numbers import Ratio, pretty
-from tracer.core.tree import Cell, Dot, Tensor, tensors_in
+from tracer.core.tree import Cell, Dot, Formula, Op, Tensor, rewrite, tensors_in
 from tracer.lesson.lesson import Lesson
 from tracer.pages.captions import Captions, Part
 from tracer.pages.entries import EntryKeys, EntrySheet
@@ -87,7 +87,7 @@ class WorkPage(WorkedPage):
             yield [self._unpaired(name, misfit)]
         elif entry.at_once:
             typed = self._entries.formulas.get(name)
-            formula = typed and self.captions.pairwise(typed)
+            formula = typed and rewrite(typed, self._pairwise)
             yield [self.captions.whole(name, self.scope.matrix(name), formula)]
         else:
             yield from self._working(name)
@@ -98,6 +98,13 @@ class WorkPage(WorkedPage):
             if owner == name:
                 rows = range(self.scope.written.shapes[table][0])
                 yield from (Stretch(workings, [table], row) for row in rows)
+
+    def _pairwise(self, node: Formula) -> Formula:
+        """Two matrices multiplied cell by cell get a sign that a matrix product does not have."""
+        if not (isinstance(node, Op) and node.op == "multiply"):
+            return node
+        is_pairwise = all(self.scope.lower(operand).size > 1 for operand in node.operands)
+        return node.named("pairwise") if is_pairwise else node
 
     def _unpaired(self, name: str, misfit: Dot) -> Beat:
         """A product that cannot be done, with its numbers paired off as far as they go."""

@@ -24,7 +24,7 @@ def _face(node: Node, column: int) -> str:
 
 
 def _half_width(node: Node, column: int) -> float:
-    return max(_HALF, width_of(_face(node, column)) / 2 + 5)
+    return max(_HALF, width_of(_face(node, column)) / 2 + 7)
 
 
 class _Drawing:
@@ -47,7 +47,7 @@ class _Drawing:
             face = max(face, 2 * _half_width(node, column))
             name = width_of(node.name) + 14 if node.sign else 0
             wire = max(wire, name, width_of("0" * self.graph.labels(node).room, 12))
-        return face, wire + 10
+        return face, wire + 18
 
     def _spoken(self) -> str:
         said = []
