@@ -1,7 +1,20 @@
 import pytest
 
+from tracer.runtime.owner import Runtime, runtime, using
+
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
     """No test reads or writes the progress of whoever runs it."""
     monkeypatch.setenv("TRACER_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(autouse=True)
+def own_runtime():
+    """No test sees what another has cached. Workers are slow to start, so those are lent."""
+    fresh = Runtime()
+    fresh.workers = runtime().workers
+    with using(fresh):
+        yield
+    fresh.workers = {}
+    fresh.clear()

@@ -12,7 +12,7 @@ from tracer.core.operations import OPERATIONS
 from tracer.course.check import check
 from tracer.course.load import read
 from tracer.proof.gradients import prove
-from tracer.steps import run as runs
+from tracer.runtime.owner import runtime
 from tracer.steps.run import Run
 
 MIXED = {
@@ -32,11 +32,11 @@ def document(model, **keys):
 
 
 def proof_of(model, **keys):
-    runs._sheet_of.cache_clear()  # a planted fault must not outlive its test
+    runtime().caches.clear()  # a planted fault must not outlive its test
     try:
         return prove(Run(document(model, **keys).lesson))
     finally:
-        runs._sheet_of.cache_clear()
+        runtime().caches.clear()
 
 
 def by_name(proof):

@@ -31,9 +31,8 @@ READING, TRAINING, COMPARING, MISTAKES, EXAM = range(5)
 
 
 @pytest.fixture(autouse=True)
-def fresh_and_unpaced(monkeypatch):
+def unpaced(monkeypatch):
     monkeypatch.setattr(train_page, "SLICE_SECONDS", 0)
-    train_page._kept_runs.cache_clear()
 
 
 def opened(text=CANCER, page="train:", folder=Path()):

@@ -40,6 +40,11 @@ def on_paper(number: Decimal) -> Decimal:
     return number.written if type(number) is Ratio else number
 
 
+def spelt_alike(first: object, second: object) -> bool:
+    """Equal, and with the same digits in every number: on paper, 2.0 is not 2."""
+    return first is second or (first == second and repr(first) == repr(second))
+
+
 def read_number(typed: str, largest_exponent: int = LARGEST_TYPED_EXPONENT) -> Decimal:
     """The number, with the digits that were typed. Raises ValueError, saying why, if it is none."""
     shown = typed if len(typed) < 40 else typed[:37] + "…"

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
+from tracer.core.numbers import spelt_alike
 from tracer.course.schema import LessonKeys, NetworkKeys
 from tracer.course.yaml_tree import Mapping, follow
 from tracer.lesson.lesson import Lesson
@@ -81,7 +82,8 @@ class Document:
 
     def edited(self, old: Lesson, new: Lesson) -> Document:
         """One page's lesson changed. Pages that shared a changed part of it change with it."""
-        names = [f.name for f in fields(Lesson) if getattr(old, f.name) != getattr(new, f.name)]
+        every = (field.name for field in fields(Lesson))
+        names = [x for x in every if not spelt_alike(getattr(old, x), getattr(new, x))]
 
         def carry(lesson: Lesson) -> Lesson:
             shared = [name for name in names if getattr(lesson, name) == getattr(old, name)]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +18,7 @@ from tracer.data.mnist import NotDownloaded, cache_file, download_mnist
 from tracer.data.scaling import fit_scaler, scaled
 from tracer.data.settings import Data, target_width
 from tracer.refusal import Fault, Refusal, counted, harmless
+from tracer.runtime.owner import remembered
 
 __all__ = ["NotDownloaded", "Split", "Splits", "download_mnist", "load_splits"]
 
@@ -103,7 +103,7 @@ def _version(source: str | Path) -> tuple[int, ...]:
     return (status.st_ino, status.st_mtime_ns, status.st_size) if status else ()
 
 
-@lru_cache(maxsize=3)
+@remembered(3)
 def _load(
     data: Data,
     seed: int,
@@ -209,7 +209,7 @@ def _summary(
     return [*lines, *dataset.notes, *notes(dataset, columns)]
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def typed_splits(
     examples: tuple[tuple[tuple[Decimal, ...], ...], ...], classes: tuple[str, ...]
 ) -> Splits:

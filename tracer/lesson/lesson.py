@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from tracer.core.evaluate import Matrix
 from tracer.core.grammar import FUNCTIONS
-from tracer.core.numbers import on_paper
+from tracer.core.numbers import on_paper, spelt_alike
 from tracer.core.tree import Tensor
 from tracer.data.settings import BUILT_IN, Data, target_width
 from tracer.lesson.seeded import draw_entry, draw_weights
@@ -77,6 +77,14 @@ class Lesson:
     reduction: str = "mean"
     training: Training = field(default_factory=Training)
     resume: Resume = field(default_factory=Resume)
+
+    def __eq__(self, other: object) -> bool:
+        """Lessons are the keys of caches, so one that would be written differently differs."""
+        return isinstance(other, Lesson) and all(
+            spelt_alike(getattr(self, x.name), getattr(other, x.name))
+            for x in fields(self)
+            if x.compare
+        )
 
     @property
     def has_network(self) -> bool:

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import math
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache
 from random import Random
 
 from tracer.core.evaluate import Matrix
 from tracer.core.tree import layout_of
 from tracer.nn.custom import Entry
 from tracer.nn.network import Dense
+from tracer.runtime.owner import remembered
 
 
 def draw_weights(seed: int, layer: Dense, init: str | Decimal) -> Matrix:
@@ -35,7 +36,7 @@ def _reach(init: str | Decimal, inputs: int, outputs: int) -> float:
     return math.sqrt(6 / (inputs if init == "he" else inputs + outputs))
 
 
-@lru_cache(maxsize=16)
+@remembered(16)
 def _draw_weights(stream: str, units: int, inputs: int, reach: float) -> Matrix:
     uniform = Random(stream).random
     typed = cache(lambda digits: Decimal(digits) or Decimal(0))  # few differ, so share them

@@ -1,1 +1,1 @@
-"""What runs beside the arithmetic: a second process, lazy sequences and caches."""
+"""What runs beside the arithmetic: worker processes, lazy sequences, and the owner of caches."""

@@ -45,7 +45,7 @@ class Worker:
             alarm.daemon = True
             alarm.start()
             try:
-                pickle.dump((job, arguments), process.stdin)
+                pickle.dump((_folder(), job, arguments), process.stdin)
                 process.stdin.flush()
                 outcome: R | Exception = pickle.load(process.stdout)
             except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -65,6 +65,14 @@ class Worker:
         if process:
             with suppress(OSError), process:
                 process.kill()
+
+
+def _folder() -> str:
+    """A job's paths mean what they mean to its caller now, wherever the worker was started."""
+    try:
+        return str(Path.cwd())
+    except OSError:  # it has been removed
+        return os.curdir
 
 
 def _start() -> subprocess.Popen[bytes]:
@@ -109,8 +117,10 @@ def serve() -> None:
         os.nice(5)  # the screen comes first
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     while True:
-        job, arguments = jobs.get()
+        folder, job, arguments = jobs.get()
         try:
+            with suppress(OSError):
+                os.chdir(folder)
             outcome = job(*arguments)
         except MemoryError:
             outcome = Refusal("there is not enough memory for this; use a smaller network or file")

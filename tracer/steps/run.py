@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from tracer.core.decimals import Exact, Pencil
 from tracer.core.evaluate import Matrix, Pass
-from tracer.core.tree import Cell, Role, Shape, Tensor
+from tracer.core.tree import Cell, Role, Shape, Sheet, Tensor
 from tracer.lesson.checks import check_trainable
 from tracer.lesson.edits import with_parameters
 from tracer.lesson.lesson import (
@@ -35,10 +35,11 @@ from tracer.nn.names import (
     match_matrix,
     place_of,
 )
+from tracer.nn.optimisers import Training
 from tracer.refusal import Refusal, counted, suggestion
+from tracer.runtime.owner import remembered
 
 MOST_PENCIL_UPDATES = 20
-_sheet_of = lru_cache(maxsize=32)(Model.sheet)  # the same for every update and every variant
 
 
 class Value(NamedTuple):
@@ -53,6 +54,10 @@ class Run:
         self.lesson, self.network = lesson, lesson.network
         self._passes: dict[tuple[int, bool], Pass[Decimal]] = {}
         self._named: dict[int, dict[str, Tensor]] = {}
+
+    @cached_property
+    def _spelling(self) -> str:
+        return repr((self.network, self.lesson.training))
 
     def written(self, update: int = 0) -> Pass[Decimal]:
         return self._pass(update, exact=False)
@@ -167,7 +172,7 @@ class Run:
     def _work_out(self, update: int, exact: bool) -> Pass[Decimal]:
         lesson, examples = self.lesson, self.examples(update)
         batch = batch_tables(lesson, update)  # first, as it may be refused before any training
-        sheet = _sheet_of(self.network, examples, lesson.training)
+        sheet = _sheet_of(self.network, examples, lesson.training, self._spelling)
         given = self.state(update, exact) | batch
         given[RATE] = ((lesson.training.learning_rate,),)
         given[UPDATE_NUMBER] = ((Decimal(lesson.resume.updates + update + 1),),)
@@ -192,6 +197,12 @@ class Run:
             for table in before.given
             if table.is_parameter
         }
+
+
+@remembered(32)
+def _sheet_of(network: Model, examples: int, training: Training, _spelling: str) -> Sheet:
+    """The same for every update and variant, but a rule with 2.0 in it is not one with 2."""
+    return network.sheet(examples, training)
 
 
 def _without_update(name: str) -> tuple[str, int]:
@@ -230,7 +241,7 @@ def run_of(lesson: Lesson) -> Run:
     return _shared_run(lesson.unworded, lesson.data_version)
 
 
-@lru_cache(maxsize=8)
+@remembered(8)
 def _shared_run(lesson: Lesson, _version: object) -> Run:
     return Run(lesson)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 from threading import Lock
 
 import numpy as np
@@ -16,13 +15,13 @@ from tracer.core.tree import Tensor
 from tracer.lesson.checks import check_shapes
 from tracer.lesson.lesson import MOST_PRODUCTS, Lesson
 from tracer.refusal import Refusal
+from tracer.runtime.owner import remembered
 from tracer.train.batches import Batches, entered
 from tracer.train.fit import Fit
 
 MOST_UPDATES = 1_000_000
 MOST_MULTIPLICATIONS = 20_000_000_000
 _ENTRY_COST = 4000  # in multiplications, about what its calls to numpy take
-_BUSY = Lock()
 
 
 @dataclass(frozen=True)
@@ -43,20 +42,21 @@ def fast_forward(lesson: Lesson, updates: int) -> Trained:
     return _fast_forward(lesson, updates, lesson.data_version)
 
 
-@lru_cache(maxsize=4)
-def _furthest(lesson: Lesson, _version: object) -> tuple[Fit, list[float]]:
+@remembered(4)
+def _furthest(lesson: Lesson, _version: object) -> tuple[Fit, list[float], Lock]:
     """The training so far and its losses, so that a later update goes on from an earlier one."""
-    return Fit(lesson), []
+    return Fit(lesson), [], Lock()
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _fast_forward(lesson: Lesson, updates: int, version: object) -> Trained:
     cost = lesson.network.weight_count * lesson.batch_size + _ENTRY_COST * len(lesson.model)
     if updates > (most := min(MOST_UPDATES, MOST_MULTIPLICATIONS // cost)):
         raise Refusal(f"{updates:,} updates are over the limit of {most:,} for this network")
-    with _BUSY:
-        furthest = _furthest(lesson, version)
-        fit, losses = furthest if furthest[0].updates <= updates else (Fit(lesson), [])
+    fit, losses, busy = _furthest(lesson, version)
+    with busy:
+        if fit.updates > updates:
+            fit, losses = Fit(lesson), []
         fit.advance(updates - fit.updates, losses)
         state, losses = {table: rows.copy() for table, rows in fit.learnt.items()}, losses.copy()
     if not all(np.isfinite(rows).all() for rows in state.values()):
@@ -72,7 +72,7 @@ def data_batch(lesson: Lesson, update: int) -> dict[Tensor, Matrix]:
     return _data_batch(lesson, update, lesson.data_version)
 
 
-@lru_cache(maxsize=8)
+@remembered(8)
 def _data_batch(lesson: Lesson, update: int, _version: object) -> dict[Tensor, Matrix]:
     if lesson.network.weight_count * lesson.batch_size > MOST_PRODUCTS:
         raise Refusal(

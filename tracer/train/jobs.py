@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from tracer.core.arrays import Array
 from tracer.data.baseline import fit_baseline
 from tracer.data.splits import Splits
 from tracer.lesson.lesson import Lesson, splits_of
+from tracer.runtime.owner import remembered
 from tracer.train.fit import Diverged, Fit, Score, amount
 
 Image = tuple[tuple[float, ...], ...]
@@ -58,18 +58,18 @@ class Exam:
     confusion: tuple[tuple[int, ...], ...]
 
 
-_fits: dict[tuple[Lesson, Splits, bool], Fit] = {}
+@remembered(3)
+def _fits(lesson: Lesson, splits: Splits) -> list[Fit]:
+    """The furthest run on these splits, and perhaps one that is behind it."""
+    return [Fit(lesson)]
 
 
 def fit_at(lesson: Lesson, epoch: int) -> Fit:
     """Training repeats exactly, so the past is reached by starting again beside the present."""
-    under_way = _fits.get((lesson, splits_of(lesson), False))
-    key = lesson, splits_of(lesson), bool(under_way and under_way.epoch > epoch)
-    if key not in _fits or _fits[key].epoch > epoch:
-        _fits[key] = Fit(lesson)
-    fit = _fits[key] = _fits.pop(key)
-    if len(_fits) > 3:
-        del _fits[next(iter(_fits))]
+    fits = _fits(lesson, splits_of(lesson))
+    if all(fit.epoch > epoch for fit in fits):
+        fits[1:] = [Fit(lesson)]
+    fit = next(fit for fit in fits if fit.epoch <= epoch)
     fit.allow(epoch)
     fit.train(epoch)
     return fit
@@ -149,6 +149,6 @@ def baseline(lesson: Lesson) -> dict[str, float]:
     return _baseline(splits_of(lesson))
 
 
-@lru_cache(maxsize=1)
+@remembered(1)
 def _baseline(splits: Splits) -> dict[str, float]:
     return fit_baseline(splits).measures

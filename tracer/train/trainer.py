@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -17,15 +16,15 @@ from tracer.core.tree import Sheet, Tensor
 from tracer.nn.model import Model
 from tracer.nn.names import LOSS, OWN_LOSS, X
 from tracer.nn.optimisers import Training
+from tracer.runtime.owner import MOST_THREADS, runtime
 from tracer.train.update import Update, parts_of
 
 Batch = Mapping[Tensor, Array]
 
 # A block of rows is still in the processor's cache when the backward pass comes for it.
 _BLOCK_ROWS = 512
-_MOST_LANES = min(os.cpu_count() or 1, 8)
+_MOST_LANES = min(os.cpu_count() or 1, MOST_THREADS)
 _FEWEST_PRODUCTS_IN_LANE = 5_000_000
-_THREADS = ThreadPoolExecutor(_MOST_LANES)
 _libraries = cache(ThreadpoolController)
 
 
@@ -134,7 +133,7 @@ class Trainer:
             return loss, gradient
 
         with _one_thread():
-            others = _THREADS.map(work, range(1, count))
+            others = runtime().threads.map(work, range(1, count))
             losses, gradients = zip(work(0), *others, strict=True)
         self._update.gradient[:] = sum(gradients)
         return float(sum(losses))

@@ -12,7 +12,8 @@ from typing import TypeVar, TypeVarTuple
 
 from tracer.lesson.lesson import Lesson
 from tracer.refusal import Refusal
-from tracer.runtime.worker import Stopped, Worker
+from tracer.runtime.owner import runtime
+from tracer.runtime.worker import Stopped
 from tracer.train import jobs
 from tracer.train.fit import Score
 from tracer.train.jobs import Exam, Progress, Survey
@@ -24,12 +25,12 @@ Arguments = TypeVarTuple("Arguments")
 SLICE_SECONDS = 0.1
 _FEWEST_SLICES = 30  # so that even a quick run can be watched
 # The baseline and an author's rows can take a minute; the reader's run must not wait for them.
-_MAIN, SIDE = Worker(), Worker()
+_MAIN, SIDE = "training", "beside training"
 
 
-def ask(job: Callable[[*Arguments], R], *arguments: *Arguments, worker: Worker = _MAIN) -> R:
+def ask(job: Callable[[*Arguments], R], *arguments: *Arguments, worker: str = _MAIN) -> R:
     try:
-        return worker.call(job, *arguments)
+        return runtime().worker(worker).call(job, *arguments)
     except Stopped:
         raise Refusal(
             "training was cut off, for lack of time or memory; use a smaller network or file"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from tracer.content.blocks import Beat, paragraph
@@ -21,6 +20,7 @@ from tracer.pages.training.row_page import read_request, requested_row
 from tracer.pages.training.runs import SLICE_SECONDS, Runs, ask, bare
 from tracer.refusal import Refusal
 from tracer.runtime.lazy import Made
+from tracer.runtime.owner import remembered
 from tracer.steps.words import capital, speak
 from tracer.train import jobs
 
@@ -45,7 +45,7 @@ _KNOBS = (
 _MODEL_KNOBS = "Change what? For example: step 0.01, epochs 50, batch 8. Or go back to run 1."
 _ROWS = "Trace which row? Type its number, or worst. You may add: epoch 0, update, dropout."
 # A page is built again when the words are switched or the file is saved; its runs outlast that.
-_kept_runs = lru_cache(maxsize=8)(Runs)
+_kept_runs = remembered(8)(Runs)
 
 
 class TrainPage(Page):
