@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable
+from functools import cached_property
 
 from tracer.core.tree import Sheet, Tensor, tensors_in
 
@@ -13,10 +14,16 @@ class Links:
     def __init__(self, sheet: Sheet) -> None:
         self.sources = {tensor: tensors_in(rule) for tensor, rule in sheet.items()}
         self.position = {tensor: position for position, tensor in enumerate(sheet)}
-        self.depth: dict[Tensor, int] = {}  # in formula nodes, back to the given tensors
-        for tensor, rule in sheet.items():
-            below = (self.depth.get(source, 0) for source in self.sources[tensor])
-            self.depth[tensor] = rule.height + max(below, default=0)
+        self._sheet = sheet
+
+    @cached_property
+    def depth(self) -> dict[Tensor, int]:
+        """In formula nodes, back to the given tensors."""
+        depth: dict[Tensor, int] = {}
+        for tensor, rule in self._sheet.items():
+            below = (depth.get(source, 0) for source in self.sources[tensor])
+            depth[tensor] = rule.height + max(below, default=0)
+        return depth
 
     def behind(self, *tensors: Tensor, done: Container[object] = ()) -> list[Tensor]:
         """The worked tensors that these rest on, in order, as far back as any that are `done`."""

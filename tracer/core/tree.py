@@ -382,4 +382,5 @@ def enter_rule(sheet: Sheet, table: Tensor, formula: Formula) -> None:
         sheet.setdefault(own, node.of)
         return own
 
-    sheet[table] = rewrite(formula, set_aside)
+    has_asides = any(isinstance(node, Aside) for node in nodes(formula))
+    sheet[table] = rewrite(formula, set_aside) if has_asides else formula
