@@ -21,7 +21,7 @@ from sklearn.neural_network import MLPClassifier
 
 from tests.benchmarks.process import peak_megabytes
 from tracer.course.catalogue import find
-from tracer.course.load import load
+from tracer.course.load import load, read
 from tracer.lesson.lesson import splits_of
 from tracer.nn.names import X, Y
 from tracer.nn.optimisers import Training
@@ -31,10 +31,21 @@ from tracer.train.trainer import Trainer
 
 FULL_BATCH_ROWS, FULL_BATCH_UPDATES = 29_400, 20
 
+RESIDUAL = """
+data: {source: digits}
+model:
+  A: {shape: [64, 5]}
+  B: {shape: [5, 5]}
+  b: {shape: [5]}
+  C: {shape: [5, 10]}
+  h: relu(X @ A)
+  output: softmax((h + tanh(h @ B + b)) @ C)
+training: {optimizer: adam, learning_rate: 0.01, batch_size: 32, epochs: 10}
+"""
 TRACE = """
 import sys
 from pathlib import Path
-from tracer.course.load import load
+from tracer.course.load import load, read
 page = load(Path(sys.argv[1])).page(0)
 assert page[0].line and page[-1].line.result and page.figures(len(page) - 1)
 """
@@ -56,6 +67,8 @@ def measure() -> Iterator[tuple[str, str, str, str]]:
         yield agreement(knobs.removeprefix("optimizer "), turned(wisconsin, knobs + ", dropout 0"))
     yield mini_batches("Wisconsin", turned(wisconsin, "epochs 100"))
     yield mini_batches("digits", digits)
+    yield from spelt_out(digits)
+    yield from residual()
     for units in 10, 100:
         yield full_batch(turned(mnist, f"clerks {units}"))
     yield from wide_trace()
@@ -147,6 +160,63 @@ def agreement(name, lesson):
     gap = max(np.abs(fit.state[t] - tensor.detach().numpy()).max() for t, tensor in tables.items())
     what = f"Largest gap in any weight after {fit.updates} updates, {name}"
     return what, f"{gap:.1e}", "PyTorch", "agrees" if gap < 1e-9 else "DIFFERS"
+
+
+def spelt_out(dense):
+    """The same network and starting weights as a `model`, beside its `layers` form."""
+    dense = turned(dense, "dropout 0")
+    lines, source = [], "X"
+    for layer in dense.network.layers:
+        n = layer.number
+        for name, table in zip("Wb", layer.parameters, strict=True):
+            rows = np.array(dense.parameters[table], float).tolist()
+            lines.append(f"{name}{n}: {{value: {rows}, learn: true}}")
+        source = f"{layer.activation}({source} @ transpose(W{n}) + b{n})"
+    text = "\n  ".join(["data: {source: digits}\nmodel:", *lines, f"output: {source}"])
+    own = replace(dense, layers=(), model=read(text, Path("spelt.yaml")).lesson.model)
+    # Three epochs, as single precision's last digits drift apart over a long run.
+    states = (trained(turned(x, "epochs 3")).state.values() for x in (own, dense))
+    gap = max(np.abs(ours - theirs).max() for ours, theirs in zip(*states, strict=True))
+    what = "Largest gap in any weight after 3 epochs, digits as a `model`"
+    yield what, f"{gap:.1e}", "as `layers`", "agrees" if gap < 1e-4 else "DIFFERS"
+    runs = {x: lambda x=x: trained(replace(x)) for x in (own, dense)}
+    ours, theirs = best_times(runs, rounds=5).values()
+    what = f"Mini-batch training, digits as a `model`, {dense.training.epochs} epochs"
+    said = verdict(theirs / ours, 0.8, f"{theirs / ours:.2f}×")
+    yield what, f"{ours:.3f} s", f"{theirs:.3f} s as `layers`", said
+
+
+class Residual(torch.nn.Module):
+    def __init__(self, lesson):
+        super().__init__()
+        given = (np.array(rows, float) for rows in lesson.parameters.values())
+        self.learnt = torch.nn.ParameterList(map(torch.tensor, given))
+
+    def forward(self, inputs):
+        first, inner, bias, last = self.learnt
+        h = torch.relu(inputs @ first)
+        return (h + torch.tanh(h @ inner + bias)) @ last
+
+
+def residual():
+    """Small enough to train in double precision."""
+    lesson = read(RESIDUAL, Path("residual.yaml")).lesson
+    fit = trained(lesson)
+    batches = [
+        (torch.tensor(b[X]), torch.tensor(b[Y])) for b in fit.batches.between(0, fit.updates)
+    ]
+
+    def peer():
+        torch_fit(model := Residual(lesson), lesson.training, batches)
+        return model
+
+    pairs = zip(fit.state.values(), peer().learnt, strict=False)
+    gap = max(np.abs(ours - theirs.detach().numpy()).max() for ours, theirs in pairs)
+    what = f"Largest gap in any weight after {fit.updates} updates, a residual `model`"
+    yield what, f"{gap:.1e}", "PyTorch", "agrees" if gap < 1e-9 else "DIFFERS"
+    ours, theirs = best_times({0: lambda: trained(replace(lesson)), 1: peer}, rounds=3).values()
+    said = verdict(theirs / ours, 2, f"{theirs / ours:.1f}×")
+    yield "The same, training", f"{ours:.3f} s", f"{theirs:.3f} s PyTorch", said
 
 
 def best_times(contenders, rounds):

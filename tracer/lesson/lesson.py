@@ -19,7 +19,7 @@ from tracer.nn.custom import OWN, Custom, Entry
 from tracer.nn.losses import CROSS_ENTROPIES
 from tracer.nn.model import Model
 from tracer.nn.network import Dense, Network
-from tracer.nn.optimisers import Training, memory_of
+from tracer.nn.optimisers import Training, memory_letters
 from tracer.refusal import Fault, Refusal, counted
 
 if TYPE_CHECKING:
@@ -263,8 +263,9 @@ def starting_memory(lesson: Lesson) -> dict[Tensor, Matrix]:
     """Every table that the optimiser keeps. Another optimiser's memory means nothing to it."""
     memory, kept = {}, dict(lesson.resume.memory)
     moving = lesson.network.moving(lesson.training) if lesson.network.loss else []
+    letters = memory_letters(lesson.training)
     for parameter in moving:
-        for table in memory_of(parameter, lesson.training):
+        for table in map(parameter.memory, letters):
             like = lesson.parameters[parameter]
             memory[table] = ((Decimal(0),) * len(like[0]),) * len(like)
     shared = {table.of for table in kept} & set(moving)

@@ -41,6 +41,7 @@ class Model(ABC):
     """`loss` is None for a model that only runs forward."""
 
     loss: str | None
+    reduction: str
     # If so, a batch can be worked in parts. An author's formulas may mix its rows.
     has_independent_rows: ClassVar[bool] = False
 

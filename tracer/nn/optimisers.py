@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 from tracer.core.tree import Formula, Number, Role, Sheet, Tensor, op
@@ -66,7 +66,7 @@ def update_rules(parameter: Tensor, training: Training) -> Sheet:
     return OPTIMISERS[training.optimizer](parameter, training)
 
 
-def memory_of(parameter: Tensor, training: Training) -> list[Tensor]:
-    """What the optimiser keeps for it between updates, in the same order for every parameter."""
-    kept = (x for x in update_rules(parameter, training) if x.role is Role.MEMORY)
-    return [replace(tensor, updated=False) for tensor in kept]
+def memory_letters(training: Training) -> list[str]:
+    """For `Tensor.memory`: what the optimiser keeps for each parameter between updates."""
+    nameless = Tensor("", role=Role.PARAMETER)
+    return [x.name for x in update_rules(nameless, training) if x.role is Role.MEMORY]

@@ -62,6 +62,9 @@ class Trainer:
         self._moving = network.moving(training)
         self._update = Update(self._moving, training, self.tables, dtype)
         self._lanes = [_Lane(network, self.tables, self._moving, self._update.gradient)]
+        # Lanes only add up independent rows, so their mean is one division for all the gradients.
+        self._takes_mean = network.has_independent_rows and network.reduction == "mean"
+        self._rows = np.zeros((), dtype)
         self._answering: dict[int, _Answering] = {}
 
     @property
@@ -78,9 +81,13 @@ class Trainer:
         """The bare update, for a loop: the loss is 0 unless asked for, and numpy may warn."""
         rows = len(batch[X]) if batch else 1
         if rows <= _BLOCK_ROWS or not self.network.has_independent_rows:
-            loss = self._lanes[0].sweep(batch, rows, rows, with_loss)
+            loss = self._lanes[0].sweep(batch, rows, with_loss)
         else:
             loss = self._sweep_blocks(batch, with_loss)
+        if self._takes_mean:
+            self._rows.fill(rows)
+            np.divide(self._update.gradient, self._rows, self._update.gradient)
+            loss /= rows
         self.updates += 1
         self._update.run(self.updates)
         return loss
@@ -128,7 +135,7 @@ class Trainer:
             lane, loss, gradient = self._lanes[number], 0.0, np.zeros_like(self._update.gradient)
             with np.errstate(all="ignore"):
                 for block in blocks[number::count]:
-                    loss += lane.sweep(block, len(block[X]), examples, with_loss)
+                    loss += lane.sweep(block, len(block[X]), with_loss)
                     gradient += lane.gradient
             return loss, gradient
 
@@ -147,17 +154,18 @@ class _Lane:
         self._network, self.gradient = network, into
         self._tables = {**tables, **parts_of(into, shapes)}
         self._gradients = list(reversed(shapes))
-        self._programs: dict[tuple[int, int, bool], Program] = {}
+        self._programs: dict[tuple[int, bool], Program] = {}
 
-    def sweep(self, block: Batch, rows: int, examples: int, with_loss: bool) -> float:
-        """For `rows` of a batch's `examples`: their share of its gradient, and of its loss."""
-        if (key := (rows, examples, with_loss)) not in self._programs:
+    def sweep(self, block: Batch, rows: int, with_loss: bool) -> float:
+        """The block's gradient and loss. Where rows are independent, the totals of their own."""
+        if (key := (rows, with_loss)) not in self._programs:
             network, dtype = self._network, self.gradient.dtype
+            examples = 1 if network.has_independent_rows else rows
             sheet = network.graph(rows, examples).rules | network.backward(rows, examples)
             wanted = [LOSS, *self._gradients] if with_loss else self._gradients
             self._programs[key] = _bind(sheet, self._tables, block, wanted, dtype)
         program = _run(self._programs[key], block)
-        return float(program[LOSS][0, 0]) if with_loss else 0.0
+        return float(program[LOSS].sum()) if with_loss else 0.0
 
 
 def _one_thread() -> Any:

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 from tracer.core.arrays import Array, Program
 from tracer.core.tree import Dot, Fold, Gather, Sheet, Tensor, Transpose, View, nodes, tensors_in
 from tracer.nn.names import RATE, UPDATE_NUMBER, built_in
-from tracer.nn.optimisers import Training, memory_of, update_rules
+from tracer.nn.optimisers import Training, memory_letters, update_rules
 
 _ALL = built_in("w", 0)  # every parameter, as one long row
 
@@ -30,8 +30,10 @@ class Update:
         tables: dict[Tensor, Array],
         dtype: DTypeLike,
     ) -> None:
+        letters = memory_letters(training)
+
         def companions(table: Tensor) -> list[Tensor]:
-            return [table, table.gradient, *memory_of(table, training)]
+            return [table, table.gradient, *map(table.memory, letters)]
 
         shapes = [tables[table].shape for table in moving]
         buffers: dict[Tensor, Array] = {}
