@@ -95,7 +95,8 @@ def test_its_own_loss_is_scored_and_its_worst_row_traced_back_to_the_files_units
     assert page.title == f"Row {split.rows[np.abs(misses).argmax()]}"
     by_pencil = float(page.run.written().cell(LOSS))
     assert by_pencil == pytest.approx(np.abs(misses).max() + np.sum(a**2) / 1000, abs=0.02)
-    assert "Back to charges" in {x[0].heading for x in page.parts if x and isinstance(x, list)}
+    assert "Back to charges" in {beat.heading for beat in page}
+    assert all(page.figures(index) for index in range(len(page)))
 
 
 def test_the_train_page_has_its_recipe_and_only_the_knobs_that_apply():

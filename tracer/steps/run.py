@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tracer.core.decimals import Exact, Pencil
 from tracer.core.evaluate import Matrix, Pass
 from tracer.core.tree import Cell, Role, Shape, Sheet, Tensor
-from tracer.lesson.checks import check_trainable
+from tracer.lesson.checks import check_shapes, check_trainable
 from tracer.lesson.edits import with_parameters
 from tracer.lesson.lesson import (
     Example,
@@ -51,6 +51,8 @@ class Run:
     def __init__(self, lesson: Lesson) -> None:
         if not lesson.has_network:
             raise Refusal("this lesson has no network; give it layers and examples, or a model")
+        if lesson.data:  # which was not read when the lesson was
+            check_shapes(lesson)
         self.lesson, self.network = lesson, lesson.network
         self._passes: dict[tuple[int, bool], Pass[Decimal]] = {}
         self._named: dict[int, dict[str, Tensor]] = {}

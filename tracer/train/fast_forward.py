@@ -12,7 +12,6 @@ from tracer.core.arrays import Array
 from tracer.core.decimals import Pencil
 from tracer.core.evaluate import Matrix
 from tracer.core.tree import Tensor
-from tracer.lesson.checks import check_shapes
 from tracer.lesson.lesson import MOST_PRODUCTS, Lesson
 from tracer.refusal import Refusal
 from tracer.runtime.owner import remembered
@@ -79,6 +78,5 @@ def _data_batch(lesson: Lesson, update: int, _version: object) -> dict[Tensor, M
             f"a batch of {lesson.batch_size:,} rows is over the paper's limit of {MOST_PRODUCTS:,} "
             "products; set a batch_size, or trace one row with a `row` page"
         )
-    check_shapes(lesson)
     batch = Batches(lesson).at(lesson.resume.updates + update)
     return {table: entered(rows, lesson.digits) for table, rows in batch.items()}
