@@ -148,3 +148,12 @@ def test_its_gradients_are_proved_on_a_row_of_the_data_or_one_of_its_shape():
     absent = "data: {source: mnist}\nmodel: {W: {shape: [784, 10]}, output: softmax(X @ W)}"
     (row,) = with_one_row(document(absent).lesson).examples
     assert (len(row.inputs), len(row.target)) == (784, 10)
+
+
+def test_a_batch_too_large_for_paper_still_trains():
+    wide = """data: {source: digits}
+model: {A: {shape: [64, 300]}, B: {shape: [300, 10]}, output: softmax(relu(X @ A) @ B)}
+"""
+    assert trained(wide).scores("train")["train"].loss < np.log(10)
+    with pytest.raises(Refusal, match="a batch of 1,077 rows is over the paper's limit"):
+        opened(wide, "trace: forward")

@@ -15,7 +15,7 @@ from tracer.core.tree import Tensor
 from tracer.data.settings import BUILT_IN, Data, target_width
 from tracer.lesson.seeded import draw_entry, draw_weights
 from tracer.nn.activations import ACTIVATIONS
-from tracer.nn.custom import OWN, Custom, Entry
+from tracer.nn.custom import MOST_OPERATIONS, MOST_OPERATIONS_IN_FLOATS, OWN, Custom, Entry
 from tracer.nn.losses import CROSS_ENTROPIES
 from tracer.nn.model import Model
 from tracer.nn.network import Dense, Network
@@ -131,7 +131,8 @@ class Lesson:
         # Learnt numbers are no part of the rules, which every update and variant then shares.
         entries = tuple(replace(x, numbers=None) if x.learn else x for x in self.model)
         sizes = self.input_count, self.output_count
-        return Custom(entries, *sizes, self.loss_in_force, self.reduction)
+        most = MOST_OPERATIONS_IN_FLOATS if self.data else MOST_OPERATIONS
+        return Custom(entries, *sizes, self.loss_in_force, self.reduction, most)
 
     @cached_property
     def dense(self) -> Network:

@@ -40,6 +40,7 @@ from tracer.refusal import Fault, Refusal, counted, suggestion
 
 MOST_ENTRIES = 1000
 MOST_OPERATIONS = 20_000_000  # in one forward pass
+MOST_OPERATIONS_IN_FLOATS = 10_000_000_000
 OWN = "own"  # the name of a loss that is an entry
 
 
@@ -85,6 +86,7 @@ class Custom(Model):
     targets: int = 0
     loss: str | None = None
     reduction: str = "mean"
+    most_operations: int = MOST_OPERATIONS
 
     @property
     def parameters(self) -> list[Tensor]:
@@ -106,6 +108,9 @@ class Custom(Model):
         if rows not in self._built:
             self._built[rows] = Builder(self, rows)
         return self._built[rows]
+
+    def products(self, rows: int) -> int:
+        return max(1, self.built(rows).operations)
 
     def prediction(self, rows: int) -> Tensor | None:
         return self.built(rows).entries.get("output")
@@ -132,7 +137,7 @@ class Builder(Lowering):
         self._shapes: dict[Tensor, Shape] = {}
         self._layouts = dict(self.graph.given)
         self._activated: dict[Tensor, tuple[str, Tensor]] = {}
-        self._operations = 0
+        self.operations = 0
         for name, tensor, width in (("X", X, model.inputs), ("Y", Y, model.targets)):
             if width:
                 self._give(name, tensor, (rows, width))
@@ -264,9 +269,9 @@ class Builder(Lowering):
         self._shapes[tensor] = result.shape
         dots = (node for node in nodes(result.formula) if isinstance(node, Dot))
         terms = max((shape_of(dot.left, self._layouts)[1] for dot in dots), default=1)
-        self._operations += result.size * terms
-        if self._operations > MOST_OPERATIONS:
-            raise Refusal(f"the model passes the limit of {MOST_OPERATIONS:,} operations here")
+        self.operations += result.size * terms
+        if self.operations > (most := self._model.most_operations):
+            raise Refusal(f"the model passes the limit of {most:,} operations here")
 
     def _add_named_loss(self, rows: int) -> None:
         """Each example's own, by the lesson's `loss` key, and then the batch's."""

@@ -66,6 +66,10 @@ class Model(ABC):
     def prediction(self, rows: int) -> Tensor | None:
         """The tensor that answers a batch of this many rows."""
 
+    def products(self, rows: int) -> int:
+        """About how many a forward pass takes, and at least 1."""
+        return self.weight_count * rows
+
     def without_dropout(self) -> Model:
         return self
 

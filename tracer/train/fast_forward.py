@@ -49,7 +49,7 @@ def _furthest(lesson: Lesson, _version: object) -> tuple[Fit, list[float], Lock]
 
 @remembered(4)
 def _fast_forward(lesson: Lesson, updates: int, version: object) -> Trained:
-    cost = lesson.network.weight_count * lesson.batch_size + _ENTRY_COST * len(lesson.model)
+    cost = lesson.network.products(lesson.batch_size) + _ENTRY_COST * len(lesson.model)
     if updates > (most := min(MOST_UPDATES, MOST_MULTIPLICATIONS // cost)):
         raise Refusal(f"{updates:,} updates are over the limit of {most:,} for this network")
     fit, losses, busy = _furthest(lesson, version)
@@ -73,7 +73,7 @@ def data_batch(lesson: Lesson, update: int) -> dict[Tensor, Matrix]:
 
 @remembered(8)
 def _data_batch(lesson: Lesson, update: int, _version: object) -> dict[Tensor, Matrix]:
-    if lesson.network.weight_count * lesson.batch_size > MOST_PRODUCTS:
+    if lesson.network.products(lesson.batch_size) > MOST_PRODUCTS:
         raise Refusal(
             f"a batch of {lesson.batch_size:,} rows is over the paper's limit of {MOST_PRODUCTS:,} "
             "products; set a batch_size, or trace one row with a `row` page"

@@ -91,7 +91,8 @@ class Fit:
 
     def allow(self, epochs: int) -> None:
         """Refuses, before any of it is done, more work than the limits allow."""
-        cost = self.lesson.network.weight_count * len(self.splits.train)
+        size = self.lesson.batch_size
+        cost = self.lesson.network.products(size) * len(self.splits.train) // size
         if epochs > (most := min(MOST_UPDATES // self._in_epoch, MOST_MULTIPLICATIONS // cost)):
             message = f"{epochs:,} epochs are over the limit of {most:,} for this network and data"
             raise Refusal(Fault(message, key=("training", "epochs")))
