@@ -220,7 +220,7 @@ class Graph:
         if kind == "list" and inner == 1:  # a list is a row, if that fits
             row = self._of_shape((width,))
             return "column @ list", made("({} @ {})", lambda _, a, b: a @ b[None], x, row)
-        stacks = self._stretching(shape[:-2]) or [2]
+        stacks = self._stretching(shape[:-2]) or [1 if shape[:-2] else 2]
         right = {"list": (inner,), "matrix": (inner, width), "stack": (*stacks, inner, width)}[kind]
         term = made("({} @ {})", lambda _, a, b: matmul(a, b), x, self._of_shape(right))
         return f"{left} @ {kind}", term

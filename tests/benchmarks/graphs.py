@@ -22,6 +22,14 @@ from tracer.steps.run import Run
 
 SEEDS = range(1000, 1200)
 BAR = 1e-9
+_FUNCTIONS = {
+    "ln": torch.log,
+    "softmax": lambda x: x.softmax(-1),
+    "step": lambda x: x.sign().relu(),
+    "gelu": functional.gelu,
+    "gelu_tanh": lambda x: functional.gelu(x, approximate="tanh"),
+    "leaky_relu": functional.leaky_relu,
+}
 
 
 class Torch:
@@ -29,14 +37,6 @@ class Torch:
 
     stack, concatenate = staticmethod(torch.stack), staticmethod(torch.concatenate)
     maximum, amax = staticmethod(torch.maximum), staticmethod(torch.amax)
-    _FUNCTIONS = {
-        "ln": torch.log,
-        "softmax": lambda x: x.softmax(-1),
-        "step": lambda x: x.sign().relu(),
-        "gelu": functional.gelu,
-        "gelu_tanh": lambda x: functional.gelu(x, approximate="tanh"),
-        "leaky_relu": functional.leaky_relu,
-    }
 
     def array(self, numbers):
         return torch.tensor(numbers, dtype=torch.float64, requires_grad=True)
@@ -48,7 +48,7 @@ class Torch:
         return x
 
     def call(self, name, x):
-        return (self._FUNCTIONS.get(name) or getattr(torch, name))(x)
+        return (_FUNCTIONS.get(name) or getattr(torch, name))(x)
 
 
 def with_gradients(entries):

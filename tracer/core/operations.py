@@ -55,13 +55,14 @@ def _tanh(context: Context, x: Decimal) -> Decimal:
 
 def _by_mpmath(name: str) -> Callable[[Context, Decimal], Decimal]:
     def calculate(context: Context, x: Decimal) -> Decimal:
-        from mpmath import MPContext
+        from mpmath import libmp  # a context of its own would take longer to make than to use
 
         if x.adjusted() > _LARGEST_ANGLE:
             raise decimal.Overflow
-        roomy = MPContext()
-        roomy.dps = context.prec + 20 + max(0, x.adjusted())
-        return context.plus(Decimal(str(getattr(roomy, name)(roomy.mpf(str(x))))))
+        digits = context.prec + 20 + max(0, x.adjusted())
+        bits = libmp.dps_to_prec(digits)
+        found = getattr(libmp, f"mpf_{name}")(libmp.from_str(str(x), bits, "n"), bits, "n")
+        return context.plus(Decimal(libmp.to_str(found, digits)))
 
     return calculate
 
