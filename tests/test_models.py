@@ -105,9 +105,16 @@ def test_a_chain_of_a_thousand_entries_runs_and_is_proved():
 
 def test_a_chaotic_chain_is_proved_though_no_wiggle_is_small_enough():
     gradients = prove(run_of(chain(200, "3.9 * w * {0} * (1 - {0})").lesson)).gradients[:1]
-    assert [(g.agrees, g.wiggle, abs(g.engine) > 1e30) for g in gradients] == [(True, None, True)]
+    assert [(g.agrees, g.sharp, abs(g.engine) > 1e30) for g in gradients] == [(True, True, True)]
 
 
 def test_a_longer_chain_is_refused():
     with pytest.raises(Refusal, match="1,000"):
         chain(1001, "w * {}")
+
+
+def test_a_named_loss_offers_no_gradient_for_its_targets():
+    text = "model: {W: [[0.5], [1]], output: X @ W}\nexamples: [{inputs: [1, 2], target: 1}]\n"
+    assert check(document(text + "expect: {dX: [1.5, 3]}")).passed
+    with pytest.raises(Refusal, match="there is no dY"):
+        check(document(text + "expect: {dY: 0}"))

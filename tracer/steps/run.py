@@ -22,7 +22,7 @@ from tracer.lesson.lesson import (
     starting_state,
 )
 from tracer.lesson.seeded import draw_mask
-from tracer.nn.custom import Custom
+from tracer.nn.custom import OWN, Custom
 from tracer.nn.model import Model
 from tracer.nn.names import (
     LOSS,
@@ -118,6 +118,8 @@ class Run:
         if (rows := self.examples(update)) not in self._named:
             own = self.network.built(rows).entries
             gradients = {f"d{name}": x.gradient for name, x in own.items() if self.network.loss}
+            if self.network.loss != OWN:  # a named loss has no slope by its targets
+                gradients.pop("dY", None)
             memory = {tensor.name: tensor for tensor in starting_memory(self.lesson)}
             self._named[rows] = memory | gradients | own
         return self._named[rows]
