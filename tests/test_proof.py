@@ -118,6 +118,11 @@ def test_a_large_network_proves_a_sample_and_says_so():
     assert 100 < claim.count < claim.out_of
 
 
+def test_all_of_a_wide_networks_sample_is_wiggled():
+    proof = prove(run_of(networks.document(networks.wide_network()).lesson))
+    assert all(gradient.agrees and gradient.wiggle is not None for gradient in proof.gradients)
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_every_gradient_of_a_random_network_is_proved(seed):
     keys = networks.random_network(seed, (1.5, 1.5, 30)[seed % 3], dropout=True)

@@ -20,8 +20,12 @@ _MOST_SLOPES = 4  # of each
 
 
 def derive(run: Run) -> list[Derivation]:
-    """One for the first cell of each short formula. The others go the same way."""
-    return list(islice(_derivations(run), MOST_DERIVED))
+    """One for the first cell of each short formula. The others go the same way.
+
+    These slopes are sympy's own, and nobody's claim, so any that it cannot verify is not shown.
+    """
+    found = islice(_derivations(run), MOST_DERIVED)
+    return [x for x in found if all(f.status == "verified" for f in ask.verify(x.lines)[1:])]
 
 
 def _derivations(run: Run) -> Iterator[Derivation]:

@@ -29,6 +29,7 @@ class Gradient:
     agrees: bool
     wiggle: Decimal | None = None
     corner: bool = False
+    sharp: bool = False  # the loss bends so much that wiggles of two sizes disagree
 
 
 @dataclass(frozen=True)
@@ -96,5 +97,5 @@ def _wiggled(found: Gradient, wiggler: Wiggler) -> Gradient:
         coarse, wiggle = wiggle, wiggler.slope(cell, FINE_STEP)
         fits = wiggler.close(derived, wiggle)
         if not (fits or wiggler.close(wiggle, coarse, _SETTLED)):
-            return found
+            return replace(found, sharp=True)
     return replace(found, agrees=found.agrees and fits, wiggle=wiggle)

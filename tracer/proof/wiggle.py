@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
 
@@ -28,11 +28,17 @@ Rows = Sequence[Sequence[Decimal]]
 
 
 class _Recalling(Exact):
-    """The product of two rows that no wiggle has touched is worked out only once."""
+    """What no wiggle has touched is worked out once: a product of two rows, or a function."""
 
     def __init__(self, tables: Sequence[Rows]) -> None:
         self._untouched = {id(row): row for rows in tables for row in rows}
         self._products: dict[tuple[int, int], Decimal] = {}
+        self._function = lru_cache(maxsize=4096)(super().apply)
+
+    def apply(self, op: str, operands: Sequence[Decimal], near_one: bool = False) -> Decimal:
+        if len(operands) == 1:
+            return self._function(op, tuple(operands))
+        return super().apply(op, operands)
 
     def dot(self, left: Sequence[Decimal], right: Sequence[Decimal]) -> Decimal:
         pair = id(left), id(right)
@@ -60,7 +66,8 @@ class Wiggler:
             cost += _TENSOR_COST + prod(shapes[later]) * _CELL_COST
             for node in nodes(rule):
                 if isinstance(node, Dot):
-                    recalled = node.right == table.T and node.left not in onward
+                    sides = node.left, node.right.T  # each is read row by row
+                    recalled = all(isinstance(x, Tensor) and x not in onward for x in sides)
                     columns = 1 if recalled else shape_of(node, shapes)[1]
                     cost += prod(shape_of(node.left, shapes)) * columns
                 elif isinstance(node, Fold | Gather):

@@ -49,7 +49,7 @@ def _name(gradient: Gradient) -> str:
 
 
 def _row(gradient: Gradient) -> Prose:
-    untried = Span("n/a" if gradient.corner else "not tried", "soft")
+    untried = Span("n/a" if gradient.corner or gradient.sharp else "not tried", "soft")
     return (
         Span(_name(gradient), "strong"),
         Span(shown(gradient.sympy)),
@@ -84,6 +84,8 @@ def _close(script: Script, run: Run, proof: Proof) -> None:
             f"gives {shown(first.sympy)}{wiggle} and the engine gives {shown(first.engine)}"
         )
         sentence = failure + "."
+    elif not count:
+        sentence = "No given number has a {slope} to prove."
     elif sampled:
         sentence = f"A sample of {count:,} of the {proof.out_of:,} {{slopes}} is proved."
     else:
@@ -94,7 +96,12 @@ def _close(script: Script, run: Run, proof: Proof) -> None:
     tried = sum(g.corner or g.wiggle is not None for g in proof.gradients)
     if tried < count:
         cost = f"A wiggle costs a forward pass, so {tried:,} of them were wiggled."
+        if any(gradient.sharp for gradient in proof.gradients):
+            cost = f"No wiggle is small enough for some, so {tried:,} of them were wiggled."
         blocks.append(paragraph(cost, "soft"))
+    if corners := sum(gradient.corner for gradient in proof.gradients):
+        said = f"At a corner there is no true {{slope}}, so {corners:,} only met the convention."
+        blocks.append(paragraph(script.say(said), "soft"))
     if proof.valueless:
         names = ", ".join(str(Quantity.of(gradient_cell(x))) for x in proof.valueless[:_FEW])
         more = ", …" if len(proof.valueless) > _FEW else ""
