@@ -29,7 +29,7 @@ class Operation:
     numpy: Callable[[Any], Callable[..., Any]]  # numpy → a function of the operands and `out`
     sympy: Callable[..., Any]  # sympy, operands → result
     back: Callable[..., Blames]  # blame, result, operands → each operand's blame
-    python: str  # in a script that has `D` for Decimal
+    python: str  # in a script that has `math`, and `D` for Decimal
     label: str
     sentence: str  # with `{first}` and `{second}` for the operands
     written: str = ""  # on paper, if not as name(a, b); `{0!r}` is bracketed when negative
@@ -162,15 +162,15 @@ OPERATIONS = {
     "sin": Operation(
         _by_mpmath("sin"), lambda np: np.sin, lambda s, a: s.sin(a),
         lambda blame, _, a: (chain(blame, op("cos", a)),),
-        "D(math.sin({}))", "sin", "Take the sine of {first}, in radians."),
+        "sin({})", "sin", "Take the sine of {first}, in radians."),
     "cos": Operation(
         _by_mpmath("cos"), lambda np: np.cos, lambda s, a: s.cos(a),
         lambda blame, _, a: (chain(blame, -op("sin", a)),),
-        "D(math.cos({}))", "cos", "Take the cosine of {first}, in radians."),
+        "cos({})", "cos", "Take the cosine of {first}, in radians."),
     "erf": Operation(
         _by_mpmath("erf"), _erf, lambda s, a: s.erf(a),
         lambda blame, _, a: (chain(blame, 2 * exp(-(a**2)) / ROOT_OF_PI),),
-        "D(math.erf({}))", "erf", "erf squeezes {first} to between −1 and 1, by a bell curve."),
+        "erf({})", "erf", "erf squeezes {first} to between −1 and 1, by a bell curve."),
     "abs": Operation(
         Context.abs, lambda np: np.absolute, lambda s, a: s.Abs(a),
         lambda blame, _, a: (chain(blame, op("sign", a).named("direction")),),

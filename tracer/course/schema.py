@@ -20,7 +20,7 @@ from tracer.course.model_keys import Init, ModelEntryKeys
 from tracer.lesson.lesson import MOST_WEIGHTS
 from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.custom import MOST_ENTRIES
-from tracer.nn.losses import LOSS_NAMES
+from tracer.nn.losses import loss_names
 from tracer.nn.optimisers import OPTIMISERS
 from tracer.pages.fields import (
     NUMBER_SCHEMA,
@@ -83,7 +83,7 @@ class LayerKeys(Model):
     biases: Several[Number] | None = key(
         "One for each unit. Left out beside `weights`, the layer has none.", None
     )
-    activation: Annotated[str, OneOf(*ACTIVATIONS)] = key("What bends each score.", "linear")
+    activation: Annotated[str, OneOf(ACTIVATIONS.keys)] = key("What bends each score.", "linear")
     dropout: Share = key("The share of the layer's outputs silenced in training.", Decimal(0))
 
 
@@ -94,7 +94,7 @@ class ExampleKeys(Model):
 
 class TrainingKeys(Model):
     learning_rate: Number = key("How far each update moves.", Decimal("0.1"))
-    optimizer: Annotated[str, OneOf(*OPTIMISERS)] = key("The rule for an update.", "sgd")
+    optimizer: Annotated[str, OneOf(OPTIMISERS.keys)] = key("The rule for an update.", "sgd")
     momentum: Share = key("For sgd: v = momentum·v + g, then w − rate·v.", Decimal(0))
     batch_size: Annotated[int | None, PlainValidator(_batch_size), _or_number("all")] = key(
         "Examples in each update: a number, or `all`.", None
@@ -138,7 +138,7 @@ class NetworkKeys(Model):
     )
     examples: Several[ExampleKeys] = key("The cases, in the order they are used.", ())
     data: DataKeys | None = key("In place of `examples`: a data set.", None)
-    loss: Annotated[str, OneOf(*LOSS_NAMES)] | None = key("How wrong an answer is.", None)
+    loss: Annotated[str, OneOf(loss_names)] | None = key("How wrong an answer is.", None)
     reduction: Annotated[str, OneOf("mean", "sum")] = key("How a batch's losses combine.", "mean")
     training: TrainingKeys | None = key("How the weights are updated.", None)
     resume: ResumeKeys | None = key("How far training has already got.", None)

@@ -6,22 +6,31 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from tracer.content.blocks import Maths, paragraph
+from tracer.content.blocks import Paragraph, paragraph
 from tracer.core.numbers import LARGEST_TYPED_EXPONENT
-from tracer.core.tree import Axis, Dot, Fold, Formula, Tensor, equals, nodes
+from tracer.core.tree import Formula, Tensor
 from tracer.course.document import Document
 from tracer.export import givens
+from tracer.export.entry_givens import (
+    entry_rule,
+    entry_tables,
+    model_graph,
+    model_numbers,
+    model_rules,
+)
 from tracer.export.options import Options
 from tracer.export.printout import Item, Reasoned
 from tracer.export.spoilers import is_given, is_safe
-from tracer.notation.typeset import inline
+from tracer.notation.layout import as_authors
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
-from tracer.pages.prose import fill_plainly
+from tracer.pages.network_figures import Moment
 from tracer.pages.scope import read_formula
 from tracer.pages.worked import Question, WorkedPage
 from tracer.refusal import Fault, Refusal, counted
+from tracer.steps.run import batch_of
 from tracer.steps.words import capital
+from tracer.steps.working import cell_symbol
 
 MOST_QUESTIONS, MOST_GIVEN = 500, 2_000
 _ASKING_KINDS = ("trace", "work")
@@ -106,18 +115,26 @@ def wording_of(question: Question) -> str:
         if quantity.update:
             said = said.replace(", after the update", "")
             said += f", after {counted(quantity.update, 'update')}"
-    if isinstance(page, WorkPage):
-        entry = page.spec.work[question.step.cell.table.name]
-        tells = not all(is_safe(text, page) for text in (entry.title, *entry.rows, *entry.columns))
-        return question.name if tells else said
-    return capital(said)
+    assert isinstance(page, TracePage | WorkPage)
+    table = question.step.cell.table
+    name = page.captions.names.get(replace(table.of or table, updated=False))
+    if not (entry := page.captions.keys.get(name or "")):
+        return capital(said)
+    if not all(is_safe(text, page) for text in (entry.title, *entry.rows, *entry.columns)):
+        return question.name
+    return capital(said) if table.of else said  # an author's names keep their case
 
 
-def symbol_of(question: Question) -> Tensor:
+def symbol_of(question: Question) -> Formula:
     """The words say which example. After one update it is `new w`, as in the rule of the update."""
     quantity = question.quantity if isinstance(question.page, TracePage) else None
     if not quantity:
         return Tensor(question.name)
+    if quantity.entry and quantity.update > 1:
+        return as_authors(Tensor(str(quantity)))
+    if quantity.entry:
+        symbol = cell_symbol(question.step.working.worked, question.step.cell)
+        return replace(symbol, updated=quantity.update == 1)
     if quantity.update > 1:
         return Tensor(str(replace(quantity, example=None)))
     return Tensor(str(quantity.bare), updated=quantity.update == 1)
@@ -125,53 +142,61 @@ def symbol_of(question: Question) -> Tensor:
 
 def network_givens(page: TracePage, questions: Sequence[Question]) -> Iterator[Item]:
     """The network as it stands before the first of the questions, and its rules up to the last."""
-    lesson, say = page.lesson, page.wording.say
+    lesson = page.lesson
     first = min(q.page.updates[0] for q in questions if isinstance(q.page, TracePage))
     last = max(question.update for question in questions)
+    if lesson.layers:
+        yield givens.network_picture(lesson, first)
+    elif not any(entry.hide_formula for entry in lesson.captions.values()):  # a graph would tell it
+        yield from model_graph(page, Moment(page.wording, page.run.written(first)), first)
     if first:
         yield paragraph(f"These are the numbers after {counted(first, 'update')}.")
-    changes = lesson.batches_in_epoch > 1 or any(layer.dropout for layer in lesson.dense.layers)
+    changes = lesson.batches_in_epoch > 1 or bool(lesson.dropping)
     for update in range(first, last + 1 if changes else first + 1):
         title = f"After {counted(update, 'update')}" if update else "At the start"
         yield from givens.batch_table(lesson, update, title if changes and last > first else "")
-    yield from givens.weight_tables(lesson, first)
+    yield from _layers(page, first) if lesson.layers else _model(page, first)
+    phases = {question.page[question.steps[0]].phase for question in questions}
+    updates = last > first or "update" in phases
+    stated = {"forward", "loss"} if "loss" in lesson.captions else {"forward"}  # by the formulas
+    if updates or not phases <= stated:
+        yield from givens.learning_words(lesson, updates, slopes=updates or "backward" in phases)
+    if updates:
+        yield from (Reasoned(*rule) for rule in givens.update_formulas(lesson))
+
+
+def _layers(page: TracePage, update: int) -> Iterator[Item]:
+    yield from givens.weight_tables(page.lesson, update)
     yield paragraph(
-        say(
+        page.wording.say(
             "Each {clerk} multiplies its inputs by its {dials} and adds them up, with its {nudge}. "
             "That is its {raw score} z, which gives its output a:"
         )
     )
-    yield from (Reasoned(*rule) for rule in givens.activation_rules(lesson))
-    phases = {question.page[question.steps[0]].phase for question in questions}
-    updates = last > first or "update" in phases
-    if updates or phases != {"forward"}:
-        yield from givens.learning_words(lesson, updates, slopes=updates or "backward" in phases)
-    if updates:
-        yield from (Reasoned(*rule) for rule in givens.update_formulas(lesson))
+    yield from map(_item, givens.activation_rules(page.lesson))
+
+
+def _model(page: TracePage, update: int) -> Iterator[Item]:
+    if batch := batch_of(page.lesson, update):
+        said = "X holds the inputs" + (", and Y the targets" if batch[0].target else "")
+        yield paragraph(page.wording.say(said + ", with a row for each {patient}."))
+    yield from entry_tables(page, model_numbers(page, update))
+    yield from map(_item, model_rules(page))
 
 
 def work_givens(page: WorkPage, network_is_given: bool) -> Iterator[Item]:
     """Numbers borrowed from the network are left to the student, if they can work them out."""
     say, borrowed = page.wording.say, [table.name for table in page.scope.written.given]
     shown = givens.work_start(page, lambda name: is_given(name, page) or not network_is_given)
-    yield from givens.work_tables(page, shown)
+    yield from entry_tables(page, shown)
     if network_is_given and not all(is_given(name, page) for name in borrowed):
         yield paragraph(say("Other numbers come from the {building} on this sheet."))
     if any("#" in name for name in borrowed):
         yield paragraph(say("#1 means for {patient} 1, and so on."))
     for name, entry in page.spec.work.items():
         if isinstance(entry.value, str) and entry.fits and Tensor(name) not in shown:
-            formula = read_formula(entry.value)
-            title = fill_plainly(entry.title, page.scope) if is_safe(entry.title, page) else ""
-            if not entry.hide_formula:
-                said = dict.fromkeys((title, *map(_direction, nodes(formula))))
-                yield Reasoned(Maths(equals(Tensor(name), formula)), "; ".join(filter(None, said)))
-            elif title:
-                yield paragraph(f"{inline(Tensor(name))}: {title}")
+            yield _item(entry_rule(page, name, Tensor(name), read_formula(entry.value)))
 
 
-def _direction(node: Formula) -> str:
-    """What the symbols leave unsaid."""
-    if isinstance(node, Fold):
-        return "along each row" if node.axis is Axis.ACROSS else "down each column"
-    return "a matrix product" if isinstance(node, Dot) else ""
+def _item(rule: givens.Rule | Paragraph) -> Item:
+    return rule if isinstance(rule, Paragraph) else Reasoned(*rule)

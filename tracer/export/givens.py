@@ -9,16 +9,16 @@ from tracer.content.blocks import Maths, Paragraph, Rows, Span, paragraph
 from tracer.content.figures import Picture
 from tracer.core.evaluate import Matrix
 from tracer.core.numbers import pretty
-from tracer.core.tree import Tensor, equals, exp, tensors_in, total
-from tracer.export.spoilers import is_safe
+from tracer.core.tree import Op, Role, Tensor, equals, exp, nodes, tensors_in, total
 from tracer.lesson.lesson import Lesson
 from tracer.nn.activations import ACTIVATIONS
-from tracer.nn.names import built_in
+from tracer.nn.custom import OWN
+from tracer.nn.losses import loss_for
+from tracer.nn.names import UPDATE_NUMBER, built_in
 from tracer.nn.optimisers import update_rules
 from tracer.notation.typeset import inline
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.network_figures import Moment
-from tracer.pages.prose import fill_plainly
 from tracer.refusal import counted
 from tracer.steps.run import batch_of, batch_tables, run_of
 from tracer.steps.wording import Wording
@@ -27,14 +27,6 @@ MOST_COLUMNS = 7  # of numbers; a wider table goes on in another beneath it
 Rule = tuple[Maths, str]
 
 _ACTIVATION_WORDS = {"relu": "{zero-out rule}", "leaky_relu": "leaky ReLU", "sigmoid": "{S-curve}"}
-_LOSS_WORDS = {
-    "half_squared_error": "half the squared error, ½ Σ (a − y)², summed over the outputs",
-    "mean_squared_error": "the squared error (a − y)², averaged over the outputs",
-    "mean_absolute_error": "the absolute error |a − y|, averaged over the outputs",
-    "output": "the output itself",
-    "softmax": "the cross-entropy, −Σ y·ln a, summed over the outputs",
-    "sigmoid": "the cross-entropy, −(y·ln a + (1 − y)·ln(1 − a)), averaged over the outputs",
-}
 
 
 def table(
@@ -48,7 +40,7 @@ def table(
         yield Rows((title, *columns[part]), tuple(rows))
 
 
-def _printed(rows: Iterable[Sequence[Decimal]]) -> list[list[str]]:
+def printed(rows: Iterable[Sequence[Decimal]]) -> list[list[str]]:
     return [list(map(pretty, row)) for row in rows]
 
 
@@ -59,18 +51,20 @@ def network_picture(lesson: Lesson, update: int) -> Picture:
 
 def batch_table(lesson: Lesson, update: int, title: str = "") -> Iterator[Rows]:
     wording, batch = Wording(lesson), batch_of(lesson, update)
+    if not batch:
+        return
     inputs = _named("x", lesson.input_count, lesson.input_names)
     outputs = len(batch[0].target or ())
     named = lesson.output_names or lesson.classes[-outputs:]
     targets = [f"target {name}" for name in _named("y", outputs, named)]
     names = [wording.say("{patient} {n}", n=n + 1) for n in range(len(batch))]
-    cells = _printed((*example.inputs, *(example.target or ())) for example in batch)
+    cells = printed((*example.inputs, *(example.target or ())) for example in batch)
     yield from table(title or wording.say("{Patients}"), [*inputs, *targets], names, cells)
     for mask, rows in batch_tables(lesson, update).items():
         if mask.kind == "keep":
             units = [wording.say("{clerk} {n}", n=n + 1) for n in range(len(rows[0]))]
             kept = wording.say("{Room} {n}: kept (1) or silenced (0)", n=mask.layer)
-            yield from table(kept, units, names, _printed(rows))
+            yield from table(kept, units, names, printed(rows))
 
 
 def _named(letter: str, count: int, names: Sequence[str]) -> list[str]:
@@ -81,7 +75,7 @@ def _named(letter: str, count: int, names: Sequence[str]) -> list[str]:
 def weight_tables(lesson: Lesson, update: int) -> Iterator[Rows]:
     """Each layer's weights and biases, then whatever the optimiser remembers of them."""
     wording, worked = Wording(lesson), run_of(lesson).written(update)
-    remembered = (t.kind[0] for t in worked.given if t.is_parameter and len(t.kind) > 1)
+    remembered = (t.name.removesuffix(t.of.name) for t in worked.given if t.of)
     for prefix in ("", *(dict.fromkeys(remembered) if update or lesson.resume.memory else ())):
         for layer in lesson.dense.layers:
             grid = Moment(wording, worked).weights(layer)
@@ -97,7 +91,7 @@ def weight_tables(lesson: Lesson, update: int) -> Iterator[Rows]:
             if layer is lesson.dense.layers[-1] and (lesson.output_names or lesson.classes):
                 names = [f"{name} ({wording.output_name(k)})" for k, name in enumerate(names)]
             title = f"{grid.title}: {prefix} so far" if prefix else grid.title
-            yield from table(title, columns, names, _printed(rows))
+            yield from table(title, columns, names, printed(rows))
 
 
 def activation_rules(lesson: Lesson) -> Iterator[Rule]:
@@ -115,34 +109,60 @@ def activation_rules(lesson: Lesson) -> Iterator[Rule]:
 
 
 def learning_words(lesson: Lesson, updates: bool, slopes: bool) -> Iterator[Paragraph]:
-    wording, network, training = Wording(lesson), lesson.network, lesson.training
-    if not network.loss:
+    if not lesson.network.loss:
         return
-    is_entropy = network.loss == "cross_entropy"
-    loss = _LOSS_WORDS[lesson.layers[-1].activation if is_entropy else network.loss]
-    if lesson.layers[-1].units == 1:
-        loss = loss.rpartition(", ")[0].replace(" Σ", "") or loss
-    said = "The {wrongness} L of one {patient} is " + loss + "."
+    said = [_loss_words(lesson)]
+    if slopes:
+        said += _slope_words(lesson)
+    if updates:
+        said += _update_words(lesson)
+    yield paragraph(Wording(lesson).say(" ".join(said), rate=pretty(lesson.training.learning_rate)))
+
+
+def _loss_words(lesson: Lesson) -> str:
+    if (name := lesson.network.loss) in (OWN, None):
+        return "Every {slope} is that of the {wrongness} L."
+    loss = loss_for(name or "", lesson.last_activation)
+    words = loss.words.replace(" Σ", "")
+    if loss.over_outputs and Wording(lesson).output_count > 1:
+        words = f"{loss.words}, {loss.over_outputs} over the outputs"
+    said = "The {wrongness} L of one {patient} is " + words + "."
+    if lesson.model:
+        said += " There, a is the entry called output, and y is the target."
     if lesson.batch_size > 1:
         said += f" A batch's L is the {lesson.reduction} of these."
-        said += slopes * (
-            " The {slope} for a {dial} or {nudge} is that of the batch's L;"
-            " any other is that of one {patient}'s own."
-        )
-    if slopes and any("relu" in layer.activation for layer in lesson.layers):
-        said += " At z = 0, take the slope that a negative z has."
-    if updates:
-        said += " The {step size}" + " (rate)" * (lesson.words == "pencil") + " is {rate}."
-        said += " The {nudges} are not updated." * training.freeze_biases
-        if training.momentum or training.optimizer != "sgd":
-            said += " What the update remembers starts at 0, unless it is given above."
-        if training.optimizer == "adam":
-            said += f" t counts the updates, from {lesson.resume.updates + 1}."
-    yield paragraph(wording.say(said, rate=pretty(training.learning_rate)))
+    return said
+
+
+def _slope_words(lesson: Lesson) -> Iterator[str]:
+    if lesson.model and lesson.batch_size > 1 and lesson.network.loss != OWN:
+        yield "Every {slope} is that of the batch's L."
+    if lesson.layers and lesson.batch_size > 1:
+        yield "The {slope} for a {dial} or {nudge} is that of the batch's L;"
+        yield "any other is that of one {patient}'s own."
+    if any("relu" in layer.activation for layer in lesson.layers):
+        yield "At z = 0, take the slope that a negative z has."
+    rules = lesson.network.backward(lesson.batch_size).values() if lesson.model else ()
+    if any(isinstance(x, Op) and x.role in ("wins", "gate") for r in rules for x in nodes(r)):
+        yield "Equal winners share the {blame}, but a tie with a plain number passes none back."
+
+
+def _update_words(lesson: Lesson) -> Iterator[str]:
+    rules = update_rules(built_in("w", 0), lesson.training)
+    yield "The {step size}" + (" (rate)" if lesson.words == "pencil" else "") + " is {rate}."
+    if lesson.training.freeze_biases and lesson.layers:
+        yield "The {nudges} are not updated."
+    if any(table.role is Role.MEMORY for table in rules):
+        yield "What the update remembers starts at 0, unless it is given above."
+    if any(UPDATE_NUMBER in tensors_in(rule) for rule in rules.values()):
+        yield f"t counts the updates, from {lesson.resume.updates + 1}."
 
 
 def update_formulas(lesson: Lesson) -> Iterator[Rule]:
     said = Wording(lesson).say("The update; dW is the {slope}")
+    if lesson.model:
+        learnt = ", ".join(map(inline, lesson.network.parameters))
+        said = Wording(lesson).say("For W, read each of {it}; dW is its {slope}", it=learnt)
     for changed, rule in update_rules(built_in("w", 0), lesson.training).items():
         yield Maths(equals(changed, rule)), said
         said = ""
@@ -180,21 +200,3 @@ def work_start(
         else:
             used.update(tensors_in(rule))
     return {t: written.whole(t) for t in known if t in used or t.name in page.spec.work}
-
-
-def work_tables(page: WorkPage, given: dict[Tensor, Matrix]) -> Iterator[Rows]:
-    """The numbers that a page of work starts from: single ones together, then each matrix."""
-    singles = {t: rows[0][0] for t, rows in given.items() if len(rows) == len(rows[0]) == 1}
-    yield from table("", list(map(inline, singles)), ["given"], _printed([list(singles.values())]))
-    for name, rows in ((t.name, rows) for t, rows in given.items() if t not in singles):
-        entry = page.spec.work.get(name)
-        down, across = (
-            [fill_plainly(label, page.scope) for label in labels]
-            if labels and all(is_safe(label, page) for label in labels)
-            else [f"{side} {k + 1}" for k in range(size)]
-            for labels, side, size in (
-                (entry.rows if entry else (), "row", len(rows)),
-                (entry.columns if entry else (), "column", len(rows[0])),
-            )
-        )
-        yield from table(inline(Tensor(name)), across, down, _printed(rows))

@@ -12,6 +12,7 @@ from tracer.course.document import Document
 from tracer.export.options import Options
 from tracer.export.stills import Stills
 from tracer.export.summary import beats, stride_for
+from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.page import Page, Stride
 
@@ -125,6 +126,8 @@ def _items(page: Page, stride: Stride) -> Iterator[Item]:
 
 def _authors_why(page: Page, beat: Beat) -> str:
     """In print a line's formula does the job of the program's sentence, but not of an author's."""
+    if isinstance(page, TracePage) and beat.line:
+        return page.advice(beat.line.step.cell)
     if not isinstance(page, WorkPage):
         return ""
     return "" if beat.line and beat.why == page.wording.sentence(beat.line.step) else beat.why

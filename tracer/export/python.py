@@ -5,8 +5,10 @@ from __future__ import annotations
 import keyword
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
+from importlib.resources import files
 from itertools import count, product
 
 from tracer.core.decimals import EXACT_DIGITS
@@ -14,18 +16,17 @@ from tracer.core.evaluate import Pass, Walk
 from tracer.core.numbers import plain
 from tracer.core.operations import OPERATIONS
 from tracer.core.shapes import shape_of
-from tracer.core.tree import Cell, Dot, Fold, Formula, Gather, Op, Tensor
+from tracer.core.tree import Cell, Dot, Fold, Formula, Gather, Op, Role, Tensor, nodes
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import block_items
 from tracer.export.text import item_lines
-from tracer.nn.names import Quantity, X
+from tracer.nn.names import Quantity
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.page import Page
 from tracer.pages.worked import WorkedPage
 from tracer.refusal import Fault, Refusal
-from tracer.steps.stretch import Stretch
 from tracer.steps.working import cell_symbol
 
 MOST_OPERATIONS = 500_000
@@ -55,7 +56,9 @@ def tanh(x):
         return (grown - 1) / (grown + 1)
 
 '''
-_TAKEN = {"D", "math", "show", "tanh", "max", "min", "abs", "print", "localcontext", "__debug__"}
+_TAKEN = """D math show tanh sin cos erf max min abs print range localcontext Context ROUND_HALF_UP
+MIN_EMIN MAX_EMAX __debug__""".split()
+_BY_SERIES = ("sin", "cos", "erf")  # `math` has these to 16 digits only
 
 
 def render(document: Document, options: Options = USUAL) -> Iterator[str]:
@@ -67,11 +70,24 @@ def render(document: Document, options: Options = USUAL) -> Iterator[str]:
                 f"{MOST_OPERATIONS:,}; choose other pages with --page, or use --format jsonl"
             )
             raise Refusal(Fault(message, str(document.path)))
-    yield _OPENING + "\n" + _comment(document.title)
+    yield _OPENING
+    if any(_needs_series(page) for _, page in pages):
+        yield f"\n{(files('tracer.export') / 'assets' / 'functions.txt').read_text('utf-8')}\n"
+    yield "\n" + _comment(document.title)
     for number, page in pages:
         title = f"{number}. {page.title}"
         yield f"\n\nprint({'# ' + title!r})\n"
         yield from _page(page)
+
+
+def _needs_series(page: Page) -> bool:
+    if not isinstance(page, WorkedPage):
+        return False
+    passes = {page.scope.written, *(stretch.worked for stretch in page.stretches.values())}
+    if isinstance(page, TracePage):
+        passes.add(page.run.written(page.updates[0]))
+    every = (node for worked in passes for rule in worked.sheet.values() for node in nodes(rule))
+    return any(isinstance(node, Op) and node.op in _BY_SERIES for node in every)
 
 
 def _comment(text: str) -> str:
@@ -94,60 +110,49 @@ def _page(page: Page) -> Iterator[str]:
             continue
         stretch, start = found
         if stretch.update not in scripts:
-            scripts[stretch.update] = _script_for(page, stretch, names)
+            scripts[stretch.update] = _script_for(page, stretch.update, names)
+            if page.lesson.layers and stretch.phase not in ("", "forward"):
+                scripts[stretch.update].catch_up(stretch.tables[0])
         cell, script = stretch.locate(index - start)[0], scripts[stretch.update]
         lines = len(stretch.lines_of(cell))
         if not script.works_out(cell):  # a measurement's scaling: it is taken as written
             yield from (_comment(b.line.text) for k in range(lines) if (b := page[index + k]).line)
+        if page.lesson.model and cell.table.in_model:
+            script.catch_up(cell.table)
         variable = script.cell(*cell)
         yield from script.written()
         if name := page.name(stretch.update, cell):
             yield f"show({name!r}, {variable})\n"
         index += lines
-    if isinstance(page, WorkPage):
+    if isinstance(page, TracePage | WorkPage):
         yield from _worked_at_once(page, names)
 
 
-def _worked_at_once(page: WorkPage, names: _Names) -> Iterator[str]:
+def _worked_at_once(page: TracePage | WorkPage, names: _Names) -> Iterator[str]:
     """The paper shows only the results of these; a script has to work them out."""
-    exact = page.scope.exact
-    script = _Script(exact, names, lambda cell: cell_symbol(exact, cell).name)
-    entries = page.spec.work.items()
-    for table in (Tensor(name) for name, entry in entries if entry.at_once and entry.fits):
-        yield "\n" + _comment(table.name)
-        for cell in _cells(exact, table):
-            variable = script.cell(*cell)
-            yield from script.written()
-            yield f"show({page.name(0, cell)!r}, {variable})\n"
+    keys = page.captions.keys
+    tables = [
+        x for name, x in page.captions.tensors.items() if keys[name].at_once and keys[name].fits
+    ]
+    for update in page.updates if isinstance(page, TracePage) else [0]:
+        script = _script_for(page, update, names)
+        for table in tables:
+            yield "\n" + _comment(table.name)
+            if table.in_model:
+                script.catch_up(table)
+            for cell in script.cells(table):
+                variable = script.cell(*cell)
+                yield from script.written()
+                yield f"show({page.name(update, cell)!r}, {variable})\n"
 
 
-def _cells(worked: Pass[Decimal], table: Tensor) -> Iterator[Cell]:
-    return (Cell(table, *at) for at in product(*map(range, worked.shapes[table])))
+def _script_for(page: WorkedPage, update: int, names: _Names) -> _Script:
+    if isinstance(page, TracePage):
+        return _Script(page.run.exact(update), names, update, page.run.examples(update))
+    return _Script(page.scope.exact, names)
 
 
-def _script_for(page: WorkedPage, stretch: Stretch, names: _Names) -> _Script:
-    update = stretch.update
-    exact = page.run.exact(update) if isinstance(page, TracePage) else page.scope.exact
-
-    def name(cell: Cell) -> str:
-        if cell.table.layer is None:
-            return cell_symbol(exact, cell).name
-        if quantity := Quantity.of(cell, exact.shapes[X][0], update):
-            return str(quantity)
-        example = f"#{cell.row + 1}" * (exact.shapes[cell.table][0] > 1)
-        return f"{cell.table.name}{cell.table.layer or ''}{example}" + f"@{update}" * bool(update)
-
-    script = _Script(exact, names, name)
-    if stretch.phase not in ("", "forward"):  # first what came before, in order, to spare recursion
-        for table in exact.sheet:
-            if table in stretch.tables or table.phase in ("backward", "update"):
-                break
-            for cell in _cells(exact, table):
-                script.cell(*cell)
-    return script
-
-
-class _Names(dict[str | Cell, str]):
+class _Names(dict[tuple[int, Cell], str]):
     """A lesson's names as Python's, each unlike every other."""
 
     def __init__(self) -> None:
@@ -166,8 +171,11 @@ class _Names(dict[str | Cell, str]):
 class _Script(Walk[str]):
     """The walk whose values are variables. Asking for a cell writes the lines that it needs."""
 
-    def __init__(self, exact: Pass[Decimal], names: _Names, name: Callable[[Cell], str]) -> None:
-        self.shapes, self._exact, self._names, self._name = exact.shapes, exact, names, name
+    def __init__(
+        self, exact: Pass[Decimal], names: _Names, update: int = 0, examples: int = 1
+    ) -> None:
+        self.shapes, self._exact, self._names = exact.shapes, exact, names
+        self._update, self._examples, self._done = update, examples, set[Tensor]()
         self._lines: list[str] = []
         self._working: list[tuple[str, str]] = []  # the cell in hand: each variable, and its code
         self._variable, self._parts = "", count(1)
@@ -176,18 +184,41 @@ class _Script(Walk[str]):
         lines, self._lines = self._lines, []
         return lines
 
+    def cells(self, table: Tensor) -> Iterator[Cell]:
+        return (Cell(table, *at) for at in product(*map(range, self.shapes[table])))
+
+    def catch_up(self, table: Tensor) -> None:
+        """All that it rests on, in order, to spare recursion."""
+        for earlier in self._exact.links.behind(table, done=self._done):
+            self._done.add(earlier)
+            for cell in self.cells(earlier):
+                self.cell(*cell)
+
+    def _name(self, cell: Cell, update: int) -> str:
+        table = cell.table
+        if quantity := Quantity.of(cell, self._examples, update):
+            return str(quantity)
+        if table.layer is None:
+            name = cell_symbol(self._exact, cell).name
+        else:
+            example = f"#{cell.row + 1}" if self.shapes[table][0] > 1 else ""
+            name = f"{table.name}{table.layer or ''}{example}"
+        return f"{name}@{update}" if update else name
+
     def works_out(self, cell: Cell) -> bool:
         return cell.table in self._exact.sheet
 
     def number(self, value: Decimal) -> str:
-        return f'D("{plain(value)}")'
+        return f'D("{plain(Decimal(value))}")'  # a typed fraction, in full
 
     def cell(self, table: Tensor, row: int = 0, column: int = 0) -> str:
         cell = Cell(table, row, column)
-        name = self._name(cell)
-        # A network's cell is known by its name, which carries it from one update to the next.
-        if (key := cell if table.layer is None else name) in self._names:
+        update = 0 if table.role is Role.CONSTANT else self._update
+        # A new weight is the same variable as the next pass's weight.
+        key = update + table.updated, Cell(replace(table, updated=False), row, column)
+        if key in self._names:
             return self._names[key]
+        name = self._name(cell, update)
         outer = self._working, self._variable, self._parts
         self._working, self._variable, self._parts = [], self._names.fresh(name), count(1)
         if self.works_out(cell):

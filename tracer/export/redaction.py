@@ -66,6 +66,7 @@ class _Editor:
         return replace(
             lesson,
             title=self._label(lesson.title),
+            captions={name: self._entry(entry) for name, entry in lesson.captions.items()},
             input_names=self._labels(lesson.input_names),
             output_names=self._labels(lesson.output_names),
             # Data's rows are matched to their classes by name.

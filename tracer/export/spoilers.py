@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
 from tracer.core.decimals import WIDE
-from tracer.core.tree import Tensor
-from tracer.nn.names import Quantity, match_matrix
+from tracer.core.tree import Role, Tensor
+from tracer.nn.names import RATE
 from tracer.pages.worked import Question, WorkedPage
+from tracer.refusal import Refusal
+from tracer.steps.run import run_of
 
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|(?-i:May)|June?|July?|Aug(?:ust)?"
@@ -105,11 +107,14 @@ def is_given(name: str, page: WorkedPage) -> bool:
             return True
         renamed = (form for form in (rule, rule.T) if isinstance(form, Tensor))
         return any(form.name != name and is_given(form.name, page) for form in renamed)
-    if quantity := Quantity.match(name):
-        return not quantity.update and quantity.kind in ("x", "y", "w", "b", "rate")
-    if matrix := match_matrix(name):
-        return not matrix[1] and matrix[0].kind in ("x", "y", "w", "b")
-    return True  # a word of the vocabulary
+    bare, _, update = name.partition("@")
+    try:
+        run = run_of(page.lesson)
+        table = whole[0] if (whole := run.tensor(bare)) else run.quantity(bare).cell().table
+    except Refusal:
+        return True  # a word of the vocabulary
+    is_start = table == RATE or table.role in (Role.BATCH, Role.PARAMETER, Role.CONSTANT)
+    return is_start and not update.strip("0")
 
 
 def is_safe(text: str, page: WorkedPage, secrets: Secrets = NO_SECRETS) -> bool:

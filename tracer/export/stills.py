@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from tracer.content.blocks import Paragraph, Rows, Span
 from tracer.content.figures import Figure, Grid, Picture
+from tracer.core.evaluate import Matrix
+from tracer.core.tree import Tensor
+from tracer.export.entry_givens import entry_tables, model_graph, model_numbers
 from tracer.export.givens import (
     batch_table,
     network_picture,
     weight_tables,
     work_start,
-    work_tables,
 )
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
@@ -43,23 +45,28 @@ class Stills:
         if isinstance(page, TracePage):
             update, lesson = page.updates[0], page.lesson
             moment = Moment(page.wording, page.run.written(update))
-            yield network_picture(lesson, update)
+            if lesson.model:
+                yield from model_graph(page, moment, update)
+            else:
+                yield network_picture(lesson, update)
             if lesson.batch_size * lesson.input_count <= MOST_LISTED:
                 yield from batch_table(lesson, update)
-            if lesson.network.weight_count <= MOST_LISTED:
+            if lesson.model:
+                yield from entry_tables(page, _listed(model_numbers(page, update)))
+            elif lesson.network.weight_count <= MOST_LISTED:
                 yield from weight_tables(lesson, update)
             else:
                 yield from (moment.weights(layer) for layer in lesson.dense.layers)
         elif isinstance(page, WorkPage):
-            given = work_start(page)
-            if sum(len(rows) * len(rows[0]) for rows in given.values()) <= MOST_LISTED:
-                yield from work_tables(page, given)
+            yield from entry_tables(page, _listed(work_start(page)))
 
     def after(self, steps: range) -> Iterator[Figure]:
         """What it has come to."""
         page, last = self._page, steps[-1]
         if not isinstance(page, WorkedPage):
             yield from (figure for index, figure in self._last_seen.values() if index in steps)
+        elif isinstance(page, TracePage) and page.lesson.model and last == page.body.stop - 1:
+            yield from model_graph(page, page.moment(last), page.updates[-1])
         elif self._ends_a_matrix(page, last):
             grids = [figure for figure in page.figures(last) if isinstance(figure, Grid)]
             yield from map(_unlit, grids[-1:])
@@ -79,6 +86,10 @@ class Stills:
         shape = stretch.worked.shapes[stretch.tables[0]]
         is_last_row = shape != (1, 1) and stretch.row in (None, shape[0] - 1)
         return is_last_row and index == start + len(stretch) - 1
+
+
+def _listed(given: Mapping[Tensor, Matrix]) -> Mapping[Tensor, Matrix]:
+    return given if sum(len(rows) * len(rows[0]) for rows in given.values()) <= MOST_LISTED else {}
 
 
 def _unlit(grid: Grid) -> Grid:

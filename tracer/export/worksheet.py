@@ -13,6 +13,7 @@ from tracer.classroom.marking import shown
 from tracer.content.blocks import Paragraph, paragraph
 from tracer.core.decimals import brief
 from tracer.core.numbers import pretty
+from tracer.core.tree import Role
 from tracer.course.document import Document
 from tracer.export import givens
 from tracer.export.exercises import (
@@ -135,8 +136,6 @@ def _givens(exercise: Exercise, found: Sequence[Exercise]) -> Iterator[Item]:
     if isinstance(page, WorkPage):
         yield from work_givens(page, network_is_given=bool(sharing))
     elif isinstance(page, TracePage) and sharing[0] is exercise:
-        first = min(o.page.updates[0] for o in sharing if isinstance(o.page, TracePage))
-        yield givens.network_picture(page.lesson, first)
         yield from network_givens(page, [q for other in sharing for q in other.questions])
     elif isinstance(page, TracePage):
         part = next(n for n, other in enumerate(found, 1) if other is sharing[0])
@@ -148,7 +147,7 @@ def marks_words(marks: Decimal) -> str:
 
 
 def _task(number: int, question: Question, steps: int) -> Task:
-    (written, exact), quantity = question.answer, question.quantity
+    written, exact = question.answer
     closer = written if exact == written else brief(exact, question.page.lesson.digits + 3)
     return Task(
         number,
@@ -158,6 +157,6 @@ def _task(number: int, question: Question, steps: int) -> Task:
         marks_words(question.marks),
         pretty(written),
         pretty(closer) if closer != written else "",
-        bool(quantity and quantity.kind.startswith("d")),
+        question.step.cell.table.role is Role.GRADIENT,
         steps,
     )

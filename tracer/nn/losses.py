@@ -41,9 +41,12 @@ class Exit(NamedTuple):
 
 @dataclass(frozen=True)
 class Loss:
+    words: str  # for a worksheet: what one example's loss is
+    over_outputs: str  # "summed" or "averaged", if it can have several
     value: Callable[[Exit], Formula]
     slope: Callable[[Exit], Formula]  # by a
     shortcut: Callable[[Exit], Formula] | None = None  # the slope by z, where that is simpler
+    why: str = "sympy differentiates it."  # for the derivation of its slope
 
     def declared(self, out: Exit, own_loss: Tensor, blame: Formula) -> dict[Tensor, Declared]:
         """Its paths back, given its own `blame`. A shortcut goes past the outputs to the scores."""
@@ -94,35 +97,54 @@ def _squares(out: Exit) -> Formula:
 
 LOSSES = {
     "half_squared_error": Loss(
+        "half the squared error, ½ Σ (a − y)²",
+        "summed",
+        why="A square u² moves at 2u, and the half is there to cancel that 2.",
         value=lambda out: (_squares(out) / 2).named("halve"),
         slope=lambda out: out.miss,
     ),
     "mean_squared_error": Loss(
+        "the squared error (a − y)²",
+        "averaged",
+        why="A square u² moves at 2u, so a larger miss pulls harder.",
         value=lambda out: out.mean(_squares(out)),
         slope=lambda out: out.mean((2 * out.miss).named("double")),
     ),
     "mean_absolute_error": Loss(
+        "the absolute error |a − y|",
+        "averaged",
+        why="Only the miss's direction counts: sign is 1, −1, or 0 at the corner.",
         value=lambda out: out.mean(total(abs(out.miss).named("size"))),
         slope=lambda out: out.mean(op("sign", out.miss).named("direction")),
     ),
     "output": Loss(
+        "the output itself",
+        "",
+        why="The output is itself the thing that we follow.",
         value=lambda out: out.a,
         slope=lambda out: ONE,
     ),
 }
 CROSS_ENTROPIES = {
     "sigmoid": Loss(
+        "the cross-entropy, −(y·ln a + (1 − y)·ln(1 − a))",
+        "averaged",
         value=_binary_cross_entropy,
         slope=_binary_slope,
         shortcut=lambda out: out.mean((out.a - out.y).named("shortcut")),
     ),
     "softmax": Loss(
+        "the cross-entropy, −Σ y·ln a",
+        "summed",
         value=_softmax_cross_entropy,
         slope=lambda out: Forms(-(out.y / out.a), (Case(out.y, eq, _NO, ZERO),)),
         shortcut=lambda out: (out.a - out.y).named("shortcut"),
     ),
 }
-LOSS_NAMES = ("cross_entropy", *LOSSES)
+
+
+def loss_names() -> list[str]:
+    return ["cross_entropy", *LOSSES]
 
 
 def loss_for(name: str, last_activation: str) -> Loss:

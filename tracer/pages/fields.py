@@ -90,17 +90,24 @@ def choose(typed: Any, choices: Iterable[str]) -> str:
 
 
 class OneOf:
-    """Marks a field as one of some names: `Annotated[str, OneOf("mean", "sum")]`."""
+    """Marks a field as one of some names: `Annotated[str, OneOf("mean", "sum")]`.
 
-    def __init__(self, *choices: str) -> None:
-        self.choices = choices
+    A function stands for the names in a table, which is read when a file is.
+    """
+
+    def __init__(self, *choices: str | Callable[[], Iterable[str]]) -> None:
+        self._choices = choices
+
+    @property
+    def choices(self) -> list[str]:
+        return [name for x in self._choices for name in (x() if callable(x) else [x])]
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
         validator = PlainValidator(lambda typed: choose(typed, self.choices))
         return validator.__get_pydantic_core_schema__(source, handler)
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
-        return {"enum": list(self.choices)}
+        return {"enum": self.choices}
 
 
 class OrBare:

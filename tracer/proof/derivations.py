@@ -52,10 +52,6 @@ _SLOPE_REASONS = {
     "relu": "Above 0 the output copies z, at rate 1; below, it stays flat. gate(z) is that 1 or 0.",
     "leaky_relu": "Above 0 the rate is 1, and below only the leak is left. gate(z) is 1 above 0.",
     "tanh": "tanh is steepest at 0, and flattens as it nears 1 or −1.",
-    "half_squared_error": "A square u² moves at 2u, and the half is there to cancel that 2.",
-    "mean_squared_error": "A square u² moves at 2u, so a larger miss pulls harder.",
-    "mean_absolute_error": "Only the miss's direction counts: sign is 1, −1, or 0 at the corner.",
-    "output": "The output is itself the thing that we follow.",
 }
 _SIGMOID_SHORTCUT = (
     (
@@ -179,8 +175,7 @@ def _activation(name: str) -> Derivation:
 def _loss(name: str, outputs: int) -> Derivation:
     sketch, rule = _Sketch(outputs), LOSSES[name]
     defined = sketch.loss(rule, "The {wrongness} L, from the output a and the right answer y.")
-    why = _SLOPE_REASONS.get(name, "sympy differentiates it.")
-    lines = [defined, _found(defined, _L, sketch.cell(_A), why)]
+    lines = [defined, _found(defined, _L, sketch.cell(_A), rule.why)]
     lines = _ending(lines, sketch.evaluate(rule.slope(sketch.exit)))
     moral = "The backward pass starts from this rate."
     return Derivation(f"The slope of {name.replace('_', ' ')}", tuple(lines), moral)

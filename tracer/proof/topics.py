@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from tracer.nn.activations import ACTIVATIONS
-from tracer.nn.losses import CROSS_ENTROPIES, LOSS_NAMES
+from tracer.nn.losses import CROSS_ENTROPIES, loss_names
 
 
 def topics() -> list[str]:
     shortcuts = [f"{activation}_shortcut" for activation in CROSS_ENTROPIES]
-    return ["odds", *ACTIVATIONS, *LOSS_NAMES, *shortcuts, "network"]
+    return ["odds", *ACTIVATIONS, *loss_names(), *shortcuts, "network"]

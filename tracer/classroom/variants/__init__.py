@@ -63,7 +63,9 @@ def variant_of(document: Document, variant_id: str) -> Document:
                 varied[lesson] = reseeded(lesson, int(stream.random() * 2**32), pins)
         elif lesson.model and lesson not in varied:
             varied[lesson] = entries.model(lesson)
-        return varied.get(lesson, lesson)
+        if (found := varied.get(lesson, lesson)).captions != lesson.captions:
+            return replace(found, captions=lesson.captions)  # equal lessons may differ in these
+        return found
 
     # The author's `expect` figures belong to the author's numbers.
     def leaf_of(leaf: Leaf) -> Leaf:

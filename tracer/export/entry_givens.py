@@ -1,0 +1,104 @@
+"""What a student is told of an author's entries, in a model or on a page of work."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from tracer.content.blocks import Maths, Paragraph, Rows, paragraph
+from tracer.content.graph import Graph
+from tracer.core.evaluate import Matrix
+from tracer.core.tree import Axis, Call, Dot, Fold, Formula, Op, Role, Tensor, equals, nodes
+from tracer.export.givens import Rule, printed, table
+from tracer.export.spoilers import is_safe
+from tracer.notation.layout import as_authors
+from tracer.notation.typeset import inline
+from tracer.pages.kinds.trace import TracePage
+from tracer.pages.kinds.work import WorkPage
+from tracer.pages.matrices import row_names, size_of
+from tracer.pages.model_figures import ModelPicture
+from tracer.pages.network_figures import Moment
+
+EntryPage = TracePage | WorkPage
+_MOST_DRAWN = 60  # operations; a printed graph cannot be scrolled
+
+
+def entry_tables(page: EntryPage, given: Mapping[Tensor, Matrix]) -> Iterator[Rows]:
+    """Single numbers together, then each matrix."""
+    singles = {t: rows[0][0] for t, rows in given.items() if len(rows) == len(rows[0]) == 1}
+    yield from table("", list(map(_title, singles)), ["given"], printed([list(singles.values())]))
+    for tensor, rows in ((t, rows) for t, rows in given.items() if t not in singles):
+        down = _labels(page, tensor, Axis.DOWN, len(rows))
+        across = _labels(page, tensor, Axis.ACROSS, len(rows[0]))
+        yield from table(_title(tensor), across, down, printed(rows))
+
+
+def _title(tensor: Tensor) -> str:
+    if tensor.role is Role.MEMORY and tensor.of:
+        return f"{tensor.name} so far"
+    has_more_axes = len(tensor.shape or ()) > 2
+    return f"{inline(tensor)} ({size_of(tensor, (0, 0))})" if has_more_axes else inline(tensor)
+
+
+def _labels(page: EntryPage, tensor: Tensor, axis: Axis, count: int) -> list[str]:
+    entry = page.captions.keys.get(page.captions.names.get(tensor, ""))
+    labels = (entry.rows, entry.columns)[axis] if entry else ()
+    if labels and all(is_safe(label, page) for label in labels):
+        return list(map(page.captions.say, labels))
+    if axis is Axis.ACROSS:
+        return [f"column {k + 1}" for k in range(count)]
+    name = row_names(tensor) or (lambda k: str(k + 1))
+    return [f"row {name(k)}" for k in range(count)]
+
+
+def entry_rule(page: EntryPage, name: str, symbol: Tensor, formula: Formula) -> Rule | Paragraph:
+    """Its formula or, if that is hidden, its title alone."""
+    entry = page.captions.keys[name]
+    title = page.captions.say(entry.title) if is_safe(entry.title, page) else ""
+    if entry.hide_formula:
+        return paragraph(f"{inline(symbol)}: {title or 'its formula is for you to know'}")
+    said = dict.fromkeys((title, *map(_direction, nodes(formula))))
+    return Maths(equals(symbol, formula)), "; ".join(filter(None, said))
+
+
+def _direction(node: Formula) -> str:
+    """What the symbols leave unsaid."""
+    match node:
+        case Fold(axis=axis):
+            return "along each row" if axis is Axis.ACROSS else "down each column"
+        case Dot():
+            return "a matrix product"
+        case Op("pairwise"):
+            return "cell by cell"
+        case Op("sin" | "cos"):
+            return "in radians"
+        case Call("index"):
+            return "indices count from 1"
+        case Call(options=options) if "axis" in dict(options):
+            return "axes count from 0"
+        case Call("softmax"):
+            return "along each row"
+    return ""
+
+
+def model_numbers(page: TracePage, update: int) -> dict[Tensor, Matrix]:
+    """Its given entries, and what the optimiser remembers, once that is more than zeros."""
+    roles = {Role.CONSTANT, Role.PARAMETER}
+    if update or page.lesson.resume.memory:
+        roles.add(Role.MEMORY)
+    worked = page.run.written(update)
+    return {table: worked.whole(table) for table in worked.given if table.role in roles}
+
+
+def model_rules(page: TracePage) -> Iterator[Rule | Paragraph]:
+    captions = page.captions
+    for entry in page.lesson.model:
+        if entry.formula:
+            formula = as_authors(captions.pairwise(entry.formula))
+            yield entry_rule(page, entry.name, captions.tensors[entry.name], formula)
+
+
+def model_graph(page: TracePage, moment: Moment, update: int) -> Iterator[Graph]:
+    """With the numbers that are known at this moment."""
+    picture = moment.model or ModelPicture(page.run, update, page.captions.labels)
+    if len(picture.nodes) <= _MOST_DRAWN and (graph := picture.graph(moment.shown, {})):
+        yield graph
