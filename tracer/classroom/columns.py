@@ -77,10 +77,13 @@ class Columns:
         return self._by_number(int(number)) if number else None
 
     def _named(self, name: str) -> Column | None:
+        lesson = self._document.lesson
         if self._entry_names and re.fullmatch(self._entry_names, name, re.IGNORECASE):
-            quantity = run_of(self._document.lesson).quantity(self._as_spelt(name))
+            quantity = run_of(lesson).quantity(self._as_spelt(name))
         elif Quantity.match(name.lower()) or _MEANT_AS_QUANTITY.fullmatch(name.lower()):
             quantity = Quantity.parse(name.lower())
+        elif lesson.layers and (kept := run_of(lesson).memory(name.lower())):
+            quantity = kept
         else:
             return None
         spot = spot_of(run_of(self._document.lesson), quantity)

@@ -140,7 +140,7 @@ class _Assembly:
         if keys.learning_rate < 0:
             self.fault("the learning rate cannot be negative", "training", "learning_rate")
         if keys.momentum and keys.optimizer != "sgd":
-            self.fault("momentum is for sgd; Adam has its own", "training", "momentum")
+            self.fault(f"momentum is for sgd, not for {keys.optimizer}", "training", "momentum")
         return Training(**dict(keys))
 
     def _input_count(self, data: Data | None) -> int | None:

@@ -11,13 +11,14 @@ from tracer.core.tree import Tensor
 from tracer.course.schema import ResumeKeys
 from tracer.lesson.lesson import Lesson, Resume, starting_memory
 from tracer.nn.names import Counts, counts_of
+from tracer.nn.optimisers import Training, is_mean_of_squares
 from tracer.refusal import Fault, Refusal, counted
 
 
 def resumed(lesson: Lesson, keys: ResumeKeys, inherited: bool = False) -> Lesson:
     """A page that has `inherited` the keys may train another way, and then remembers nothing."""
     blank = starting_memory(lesson) if keys.memory else {}
-    faults = list(_faults(keys.memory, blank, lesson.training.optimizer))
+    faults = list(_faults(keys.memory, blank, lesson.training))
     if faults and not inherited:
         raise Refusal(*faults).under("resume", "memory")
     memory = () if faults else tuple((t, _laid_out(t, keys.memory[_name(t)])) for t in blank)
@@ -45,7 +46,7 @@ def _laid_out(table: Tensor, typed: Matrix) -> Matrix:
 
 
 def _faults(
-    typed: dict[str, Matrix], blank: dict[Tensor, Matrix], optimizer: str
+    typed: dict[str, Matrix], blank: dict[Tensor, Matrix], training: Training
 ) -> Iterator[Fault]:
     kept = {_name(table): table for table in blank}
     listed = ", ".join(kept) or "none"
@@ -61,7 +62,7 @@ def _faults(
                 each = ", a row for each unit" if table.layer else ""
                 shape = f"{counted(len(like), 'row')} of {shape}{each}"
             yield Fault(f"{name} needs {shape}", key=(name,))
-        elif optimizer == "adam" and name.startswith("v") and min(map(min, rows)) < 0:
+        elif is_mean_of_squares(table, training) and min(map(min, rows)) < 0:
             yield Fault(f"{name} is a mean of squares, so it cannot be negative", key=(name,))
     if missing := [name for name in kept if name not in typed]:
         yield Fault(f"memory lacks {', '.join(missing)}; give every table, or leave memory out")

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import islice
 
 from tracer.content.blocks import Paragraph, paragraph
 from tracer.core.numbers import LARGEST_TYPED_EXPONENT
-from tracer.core.tree import Formula, Tensor
+from tracer.core.tree import Cell, Formula, Tensor
 from tracer.course.document import Document
 from tracer.export import givens
 from tracer.export.entry_givens import (
@@ -21,6 +22,7 @@ from tracer.export.entry_givens import (
 from tracer.export.options import Options
 from tracer.export.printout import Item, Reasoned
 from tracer.export.spoilers import is_given, is_safe
+from tracer.nn.names import LOSS
 from tracer.notation.layout import as_authors
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
@@ -61,12 +63,29 @@ def exercises(document: Document, options: Options) -> list[Exercise]:
             continue
         here = {n: marks for n, marks in unplaced.items() if shares and page.spots({n: marks})}
         unplaced = {name: marks for name, marks in unplaced.items() if name not in here}
-        asked = page.questions("listed" if is_authored else "units", page.spots(here) | page.asked)
+        asked = (
+            page.questions("listed", page.spots(here) | page.asked)
+            if is_authored
+            else _results(page)
+        )
         if questions := list(islice(asked, MOST_QUESTIONS + 1)):
             found.append(Exercise(number + 1, page, questions, is_authored))
     with document.placing("ask"):
         _refuse_if_unfit(found, [] if options.pages else list(unplaced))
     return found
+
+
+def _results(page: WorkedPage) -> Iterator[Question]:
+    """In a model, a gradient that only passes through an addition is worth asking for too."""
+    if not (isinstance(page, TracePage) and page.lesson.model):
+        return page.questions("units")
+    spots = (
+        (stretch.update, Cell(stretch.tables[0], stretch.row or 0, unit))
+        for stretch in page.stretches.values()
+        for unit in range(stretch.units)
+    )
+    named = (x for x in spots if page.name(*x) and x[1].table != LOSS.gradient)
+    return page.questions("listed", dict.fromkeys(islice(named, MOST_QUESTIONS + 1), Decimal(1)))
 
 
 def questions_of(document: Document, options: Options) -> list[Question]:
@@ -122,7 +141,7 @@ def wording_of(question: Question) -> str:
         return capital(said)
     if not all(is_safe(text, page) for text in (entry.title, *entry.rows, *entry.columns)):
         return question.name
-    return capital(said) if table.of else said  # an author's names keep their case
+    return capital(said) if table.of or table == LOSS else said  # an author's names keep their case
 
 
 def symbol_of(question: Question) -> Formula:

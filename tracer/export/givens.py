@@ -162,7 +162,7 @@ def update_formulas(lesson: Lesson) -> Iterator[Rule]:
     said = Wording(lesson).say("The update; dW is the {slope}")
     if lesson.model:
         learnt = ", ".join(map(inline, lesson.network.parameters))
-        said = Wording(lesson).say("For W, read each of {it}; dW is its {slope}", it=learnt)
+        said = Wording(lesson).say("The update of {it}, each as W; dW is its {slope}", it=learnt)
     for changed, rule in update_rules(built_in("w", 0), lesson.training).items():
         yield Maths(equals(changed, rule)), said
         said = ""

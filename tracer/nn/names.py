@@ -41,19 +41,17 @@ _ROLES = {
     **dict.fromkeys(["loss", "own_loss"], Role.LOSS),
     **dict.fromkeys(["rate", "t", "c1", "c2"], Role.SETTING),
 }
-_COMPANIONS = {
-    **{f"d{of}": ("d", of) for of in ("loss", "x", "z", "a", "h", "w", "b")},
-    **{letter + of: (letter, of) for letter in "vm" for of in "wb"},
-}
+_GRADIENTS = ("dloss", "dx", "dz", "da", "dh", "dw", "db")
 
 
 @cache
 def built_in(kind: str, layer: int | None = 0) -> Tensor:
     """The tensor that a dense layer, or the batch around the layers, calls by this word."""
-    if kind not in _COMPANIONS:
-        return Tensor(kind, layer, role=_ROLES.get(kind, Role.VALUE))
-    letter, of = _COMPANIONS[kind]
-    return built_in(of, layer).gradient if letter == "d" else built_in(of, layer).memory(letter)
+    if kind in _GRADIENTS:
+        return built_in(kind[1:], layer).gradient
+    if kind[1:] in ("w", "b"):  # with the letter by which some optimiser remembers it
+        return built_in(kind[1:], layer).memory(kind[0])
+    return Tensor(kind, layer, role=_ROLES.get(kind, Role.VALUE))
 
 
 # Examples are rows, so X is examples × inputs. Weights have one row for each unit.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tracer.core.tree import Formula, Number, Role, Sheet, Tensor, op
+from tracer.core.tree import Formula, Number, Op, Role, Sheet, Tensor, nodes, op, tensors_in
 from tracer.nn.names import RATE, UPDATE_NUMBER, built_in
 
 BETA_1, BETA_2, EPSILON = Decimal("0.9"), Decimal("0.999"), Decimal("1e-8")
@@ -70,3 +70,10 @@ def memory_letters(training: Training) -> list[str]:
     """For `Tensor.memory`: what the optimiser keeps for each parameter between updates."""
     nameless = Tensor("", role=Role.PARAMETER)
     return [x.name for x in update_rules(nameless, training) if x.role is Role.MEMORY]
+
+
+def is_mean_of_squares(memory: Tensor, training: Training) -> bool:
+    """Whether the update takes its root, so that it can never be negative."""
+    rules = update_rules(memory.of, training).values() if memory.of else ()
+    roots = (x for rule in rules for x in nodes(rule) if isinstance(x, Op) and x.op == "sqrt")
+    return any(memory.next in tensors_in(root) for root in roots)

@@ -126,7 +126,8 @@ class Scope(Lowering):
         return ""
 
     def _of_network(self, name: str, exact: bool) -> Matrix:
-        if not (self.lesson.model or match_matrix(name) or Quantity.match(name)):
+        is_known = self.lesson.model or match_matrix(name) or Quantity.match(name)
+        if not (is_known or (self.lesson.layers and run_of(self.lesson).memory(name))):
             if self.own:
                 raise Refusal(f'there is no "{name}" on this page; {suggestion(name, self.own)}')
             if meant := self._labelled(name):

@@ -87,7 +87,7 @@ class Run:
         """The one number of this name."""
         bare, update = _without_update(name := name.strip())
         if not (entries := self._entries(update)):
-            return Quantity.parse(name)
+            return self.memory(name) or Quantity.parse(name)
         shapes = {x: self.shape(entries[x], update) for x in entries if bare.startswith(x)}
         if bare in shapes and prod(shapes[bare]) > 1:
             first = "_".join([bare, *["1"] * len(shapes[bare])])
@@ -100,6 +100,14 @@ class Run:
         if not quantity:
             raise Refusal(f'there is no "{name[:40]}" in this model; {suggestion(bare, entries)}')
         return quantity
+
+    def memory(self, name: str) -> Quantity | None:
+        """What this lesson's optimiser keeps for a dense weight, such as `sw1_2_1`."""
+        if not (weight := Quantity.match(name[1:])) or weight.kind not in ("w", "b"):
+            return None
+        rules = update_rules(weight.cell().table, self.lesson.training)
+        is_kept = any(x.role is Role.MEMORY and x.name == name[:2] for x in rules)
+        return replace(weight, kind=name[:2]) if is_kept else None
 
     def quantities(self, name: str) -> list[Quantity]:
         """The quantity of that name, or each one of a tensor, row by row."""

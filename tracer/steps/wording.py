@@ -116,10 +116,14 @@ class Wording:
         is_learnt = table.of.role is Role.PARAMETER
         return self.say("the {slope} of {it}" if is_learnt else "the {blame} for {it}", it=what)
 
+    @property
+    def _corrections(self) -> str:
+        return f"{capital(self.lesson.training.optimizer)}'s corrections"
+
     def _own_heading(self, table: Tensor) -> str:
         whole = replace(table.of or table, updated=False, shape=())
         if table.phase == "update":
-            return "Adam's corrections" if table.layer == 0 else f"Updating {inline(whole)}"
+            return self._corrections if table.layer == 0 else f"Updating {inline(whole)}"
         if whole in (LOSS, OWN_LOSS):
             return "Going back" if table.of else self.say("{Wrongness}")
         return f"Back to {inline(whole)}" if table.of else inline(whole)
@@ -132,7 +136,7 @@ class Wording:
         if table in (LOSS, OWN_LOSS):
             subject = self.say("{wrongness}")
         elif not table.layer:
-            subject = self.input_name(unit) if table.kind == "dx" else "Adam's corrections"
+            subject = self.input_name(unit) if table.kind == "dx" else self._corrections
         elif Quantity.of(Cell(table)) is None:
             subject = self.say("{room} {n}, all its {clerks}", n=table.layer)
         else:
