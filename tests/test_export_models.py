@@ -39,11 +39,11 @@ pages:
 def tracer(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
-    def command(name, text, *arguments):
+    def command(name, text, *arguments, ends=0):
         Path("model.yaml").write_text(f"title: A model\n{text}")
         status = run([name, "model.yaml", *arguments])
         said = capsys.readouterr()
-        assert not status, said.err
+        assert status == ends, said.err
         return said.out
 
     return command
@@ -96,6 +96,13 @@ def test_a_worksheet_states_the_problem_and_no_answer(tracer):
     assert len(answers) >= 4 and not any(answer in sheet for answer in answers)
 
 
+def test_a_worksheet_tells_the_two_products_apart(tracer):
+    text = "model: {A: [[1, 2], [3, 4]], C: A @ A, D: relu(A) * C, E: 2 * D}"
+    tracer("export", text, "--worksheet", "-o", "sheet.txt")
+    sheet = Path("sheet.txt").read_text()
+    assert "C = A · A" in sheet and "D = relu(A) ⊙ C" in sheet and "E = 2 · D" in sheet
+
+
 def test_gradients_that_pass_through_a_sum_are_asked(tracer):
     tracer("export", THREE_INPUTS, "--worksheet", "-o", "sheet.txt")
     asked = dict(re.findall(r"(\w+) = (\S+)", Path("sheet-key.txt").read_text()))
@@ -127,6 +134,6 @@ def test_a_class_gets_its_own_sheets_marks_and_feedback(tracer):
     rows[1][-3:], rows[2][-3:] = answers[:3], [answers[3], "55", ""]
     with Path("table.csv").open("w", newline="") as file:
         csv.writer(file).writerows(rows)
-    tracer("mark", text, "--class", "table.csv", "--feedback", "back.txt")
+    tracer("mark", text, "--class", "table.csv", "--feedback", "back.txt", ends=1)
     back = Path("back.txt").read_text()
     assert "Ada · 3 of 3 marks" in back and "Bo · 1 of 3 marks" in back

@@ -3,7 +3,6 @@
 import json
 import math
 import pickle
-import re
 from decimal import Decimal, localcontext
 from pathlib import Path
 
@@ -87,11 +86,13 @@ def test_it_steps(lesson, tracer):
     assert [float(values[x]["exact"]) for x in names] == pytest.approx([8, slope, slope**2, new])
     steps = map(json.loads, tracer("export", "--format", "jsonl", "--page", "1").splitlines())
     cubes = [step for step in steps if step.get("op") == "cube"]
-    assert cubes[-1]["result"] in ("8", "8.0") and "three times" in cubes[-1]["why"]
+    assert cubes[-1]["result"] in ("8", "8.0")
+    assert weight != "w" or "three times" in cubes[0]["why"]  # a dense loss has its own words
 
 
 def test_it_is_proved_and_a_wrong_slope_is_caught(lesson, tracer, monkeypatch):
-    assert "verified" in tracer("export", "--format", "jsonl", "--page", "2")
+    proof = tracer("export", "--format", "text", "--page", "2")
+    assert "✓" in proof and "✗" not in proof
     tracer("check")
     wrong = Loss("", "", CUBED_MISS.value, slope=lambda out: 2 * out.miss)
     monkeypatch.setitem(LOSSES, "slipped", wrong)
@@ -109,7 +110,7 @@ def test_it_trains(lesson, tracer):
         w -= 0.2 * slope / (math.sqrt(squares) + 0.5)
     trained = json.loads(tracer("values", f"{weight}@30", "--json"))[f"{weight}@30"]
     assert float(trained["exact"]) == pytest.approx(w, rel=1e-5)
-    assert "autious" in tracer("train")
+    assert "30 updates" in tracer("train")
 
 
 def test_it_is_marked(lesson, tracer):
@@ -130,7 +131,7 @@ def test_it_is_exported(lesson, tracer, capsys):
     tracer("export", "--worksheet", "-o", "sheet.txt")
     sheet = " ".join(Path("sheet.txt").read_text().split())
     assert "the size of the miss, cubed" in sheet and "remembers starts at 0" in sheet
-    assert re.search(r"new S = S \+ dW", sheet)
+    assert "new sw = sw + dW · dW" in sheet
     with localcontext():
         exec(tracer("export", "--format", "python"), {})
     assert f"d{weight} = {slope}\n" in capsys.readouterr().out

@@ -7,9 +7,22 @@ from collections.abc import Iterator, Mapping
 from tracer.content.blocks import Maths, Paragraph, Rows, paragraph
 from tracer.content.graph import Graph
 from tracer.core.evaluate import Matrix
-from tracer.core.tree import Axis, Call, Dot, Fold, Formula, Op, Role, Tensor, equals, nodes
+from tracer.core.tree import (
+    Axis,
+    Call,
+    Dot,
+    Fold,
+    Formula,
+    Op,
+    Role,
+    Tensor,
+    equals,
+    nodes,
+    rewrite,
+)
 from tracer.export.givens import Rule, printed, table
 from tracer.export.spoilers import is_safe
+from tracer.nn.activations import ACTIVATIONS
 from tracer.notation.layout import as_authors
 from tracer.notation.typeset import inline
 from tracer.pages.kinds.trace import TracePage
@@ -67,8 +80,8 @@ def _direction(node: Formula) -> str:
             return "along each row" if axis is Axis.ACROSS else "down each column"
         case Dot():
             return "a matrix product"
-        case Op("pairwise"):
-            return "cell by cell"
+        case Op(role="pairwise"):
+            return "⊙ is cell by cell"
         case Op("sin" | "cos"):
             return "in radians"
         case Call("index"):
@@ -91,10 +104,25 @@ def model_numbers(page: TracePage, update: int) -> dict[Tensor, Matrix]:
 
 def model_rules(page: TracePage) -> Iterator[Rule | Paragraph]:
     captions = page.captions
+
+    def is_matrix(operand: Formula) -> bool:
+        return page.scope.lower(rewrite(operand, _without_activation)).size > 1
+
+    def signed(node: Formula) -> Formula:
+        """Matrices multiplied cell by cell get a sign that a matrix product does not have."""
+        if isinstance(node, Op) and node.op == "multiply" and all(map(is_matrix, node.operands)):
+            return node.named("pairwise")
+        return node
+
     for entry in page.lesson.model:
         if entry.formula:
-            formula = as_authors(captions.pairwise(entry.formula))
+            formula = as_authors(rewrite(entry.formula, signed))
             yield entry_rule(page, entry.name, captions.tensors[entry.name], formula)
+
+
+def _without_activation(node: Formula) -> Formula:
+    """A model's activations stay whole in its formulas. None changes a shape."""
+    return node.arguments[0] if isinstance(node, Call) and node.name in ACTIVATIONS else node
 
 
 def model_graph(page: TracePage, moment: Moment, update: int) -> Iterator[Graph]:

@@ -123,8 +123,4 @@ DESCRIPTIONS = {
     "dz": "the {blame} for {who}'s {raw score}",
     "dw": "the {slope} of {who}'s {dial} for {source}",
     "db": "the {slope} of {who}'s {nudge}",
-    "vw": "the running v of {who}'s {dial} for {source}",
-    "mw": "the running m of {who}'s {dial} for {source}",
-    "vb": "the running v of {who}'s {nudge}",
-    "mb": "the running m of {who}'s {nudge}",
 }

@@ -35,7 +35,7 @@ from tracer.nn.names import (
     match_matrix,
     place_of,
 )
-from tracer.nn.optimisers import Training
+from tracer.nn.optimisers import Training, update_rules
 from tracer.refusal import Refusal, counted, suggestion
 from tracer.runtime.owner import remembered
 

@@ -84,7 +84,7 @@ class Wording:
 
     def describe(self, cell: Cell) -> str:
         table, row, column = cell
-        if (table.layer is None and table.in_model) or table.meaning:
+        if (table.layer is None and table.in_model) or table.meaning or table.role is Role.MEMORY:
             return self._describe_own(cell)
         if self.lesson.model and table.of in (LOSS, OWN_LOSS) and table.of:
             return self.say("the {blame} for {what}", what=self.describe(Cell(table.of)))

@@ -126,5 +126,6 @@ def new_numbers(reader: Reader) -> None:
         take_up = partial(reader.change, lambda _: variant, said, "renewal")
         ask_before(reader, "New numbers will replace these", take_up)
 
-    if _has_own_numbers(reader):
+    entries = getattr(reader.document.leaves[reader.number].spec, "work", {}).values()
+    if _has_own_numbers(reader, in_network=not any(entry.vary for entry in entries)):
         reader.at_once(partial(vary, reader.edits.as_written), offer)
