@@ -158,6 +158,11 @@ def test_a_stride_of_a_layer_takes_one_entry(file):
     assert student.press("space space").reader.cursor.index == student.reader.page.find("loss")
 
 
+def test_a_models_products_can_be_listed_largest_first(file):
+    student = Student(file("model: {x: [1, 2], w: [3, -4], loss: 'dot(x, w)'}")).press("l")
+    assert re.search(r"pair 2 2 −4 −8 .* pair 1 1 3 3", student.words)
+
+
 def test_drift_is_pointed_out_with_exact_values(file):
     student = Student(file("digits: 2\nmodel: {a: sqrt(2), loss: a - 1.4135}"))
     assert "drifted" not in student.press("space").words

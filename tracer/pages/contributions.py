@@ -18,7 +18,7 @@ _MOST_LISTED = 60
 def contributions(working: Working, wording: Wording) -> Grid | None:
     worked, (table, row, column) = working.worked, working.target
     dot = next((node for node in nodes(worked.sheet[table]) if isinstance(node, Dot)), None)
-    if not dot or table.kind != "z":
+    if not dot or table.phase not in ("forward", "loss"):
         return None
     pairs = list(zip(*worked.pairs(dot, row, column), strict=True))
     products = [worked.arithmetic.apply("multiply", pair) for pair in pairs]
@@ -29,15 +29,12 @@ def contributions(working: Working, wording: Wording) -> Grid | None:
         return Span(pretty(number), "strong" if side == 2 else "plain")
 
     def source(rank: int) -> str:
-        is_named = table.layer == 1 and wording.lesson.input_names
-        return (
-            wording.input_name(order[rank])
-            if is_named
-            else f"x{order[rank] + 1}"
-            if table.layer == 1
-            else f"in{order[rank] + 1}"
-        )
+        k = order[rank]
+        if table.layer == 1 and wording.lesson.input_names:
+            return wording.input_name(k)
+        return {1: "x", None: "pair "}.get(table.layer, "in") + str(k + 1)
 
-    headings = "in", wording.say("{dial}"), "product"
+    sides = ("in", wording.say("{dial}")) if table.layer else ("left", "right")
+    headings = *sides, "product"
     shape = min(_MOST_LISTED, len(pairs)), 3
     return Grid("Largest first", shape, cell, source, headings.__getitem__, (0, 2))

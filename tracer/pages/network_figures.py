@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from tracer.content.blocks import OPERAND_TONES, Span, Tone
 from tracer.content.figures import Column, Figure, Grid, Picture
@@ -14,9 +15,11 @@ from tracer.core.tree import Cell, Tensor
 from tracer.nn.names import X, built_in
 from tracer.nn.network import Dense, Network
 from tracer.notation.typeset import inline
-from tracer.pages.model_figures import ModelPicture
 from tracer.steps.wording import Wording
 from tracer.steps.working import Step
+
+if TYPE_CHECKING:
+    from tracer.pages.model_figures import ModelPicture
 
 _ACTIVATION_WORDS = {"relu": "{bend}", "leaky_relu": "leaky", "sigmoid": "{S-curve}"}
 

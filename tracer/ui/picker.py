@@ -15,7 +15,6 @@ from tracer.course.document import Leaf
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import RATE, Quantity, X, Y
 from tracer.pages.captions import Captions
-from tracer.pages.kinds.work import WorkPage
 from tracer.pages.matrices import tensor_grid
 from tracer.pages.network_figures import Moment, weight_cell
 from tracer.pages.page import Page
@@ -75,6 +74,8 @@ def path_panels(lesson: Lesson) -> list[Panel]:
 
 def all_panels(leaf: Leaf, page: Page) -> list[Panel]:
     """A `work` page's typed numbers, and then those of the lesson's network."""
+    from tracer.pages.kinds.work import WorkPage
+
     lesson = leaf.lesson
     typed = {Tensor(name, shape=x.shape): x.rows for name, x in leaf.spec.typed.items()}
     panels = entry_panels(typed, page.captions if isinstance(page, WorkPage) else None)

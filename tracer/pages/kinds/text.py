@@ -10,7 +10,6 @@ from tracer.lesson.lesson import Lesson
 from tracer.pages.captions import Captions
 from tracer.pages.fields import Name, Several, key
 from tracer.pages.matrices import row_names, size_of
-from tracer.pages.model_figures import ModelPicture
 from tracer.pages.network_figures import Moment
 from tracer.pages.page import Page, prose_beats, under
 from tracer.pages.scope import Scope
@@ -35,8 +34,11 @@ class Spec(PageSpec):
 
 def _figures(name: str, scope: Scope) -> tuple[Figure, ...]:
     if name in ("network", "outputs") and name not in scope.lesson.captions:
-        lesson, run = scope.lesson, run_of(scope.lesson)
-        model = ModelPicture(run, 0, Captions.of_model(lesson).labels) if lesson.model else None
+        lesson, run, model = scope.lesson, run_of(scope.lesson), None
+        if lesson.model:
+            from tracer.pages.model_figures import ModelPicture
+
+            model = ModelPicture(run, 0, Captions.of_model(lesson).labels)
 
         def known(cell: Cell) -> bool:
             return name == "outputs" and not cell.table.updated

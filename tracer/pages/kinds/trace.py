@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from tracer.content.blocks import Beat, Line, Paragraph, Span
 from tracer.content.figures import Figure
@@ -15,7 +15,6 @@ from tracer.nn.names import Counts, Quantity, Y, counts_of
 from tracer.pages.captions import Captions, Part
 from tracer.pages.fields import Name, OneOf, Several, key, whole_number
 from tracer.pages.matrices import MatrixView
-from tracer.pages.model_figures import ModelPicture
 from tracer.pages.model_parts import EntryBeats, ModelParts
 from tracer.pages.network_figures import Moment, tones_of
 from tracer.pages.scope import Scope
@@ -28,6 +27,9 @@ from tracer.steps.trace import PHASES, trace
 from tracer.steps.verdict import verdict
 from tracer.steps.wording import Wording
 from tracer.steps.working import Step
+
+if TYPE_CHECKING:
+    from tracer.pages.model_figures import ModelPicture
 
 VIEWS = ("network", "rows", "columns")
 MOST_REPEATED_PRODUCTS = 200_000  # in a page of several updates, each of which is worked in full
@@ -72,6 +74,8 @@ class TracePage(WorkedPage):
         phases = PHASES if "all" in spec.trace else spec.trace
         also = {tensor for name in (*spec.ask, *spec.include) for tensor in self._tensors(name)}
         parts = [part for k in self.updates for part in self._parts(self.run, k, phases, also)]
+        if not parts and self._model and "forward" in phases:
+            raise Refusal("this model has nothing to work out; give an entry a formula")
         if not parts:
             raise Refusal("with no target and no loss there is only a forward pass to trace")
         title = "Trace" if len(phases) > 1 else phases[0].capitalize()
@@ -223,6 +227,8 @@ class TracePage(WorkedPage):
         return replace(moment, step=step, example=example, tones=tones_of(step))
 
     def _picture(self, update: int) -> ModelPicture:
+        from tracer.pages.model_figures import ModelPicture  # a dense first frame does without
+
         if update not in self._pictures:
             tables = (stretch.tables[0] for stretch in self.stretches.values())
             written = {table for table in tables if table.phase in ("backward", "update")}
