@@ -163,6 +163,22 @@ def test_a_models_products_can_be_listed_largest_first(file):
     assert re.search(r"pair 2 2 −4 −8 .* pair 1 1 3 3", student.words)
 
 
+def test_only_steps_that_multiply_by_zero_are_folded(file):
+    text = """
+model:
+  x: {value: [1, 2, 3], learn: true}
+  A: [[0, 0, 0, 5], [1, 2, 3, 4], [0, 0, 1, 1]]
+  B: [[1, 1, 1], [0, 0, 2], [2, 0, 0], [3, 0, 0]]
+  loss: sum(x @ A) + sum((B @ x)^2)
+"""
+    page = load(file(text)).page(0)
+    runs = {page.zeros(index, forward_too=True) for index in range(len(page))} - {None, range(0)}
+    steps = [page[index].line.step for run in runs for index in run]
+    assert len(runs) > 3
+    assert all(step.term is not None for step in steps)
+    assert all(not step.result for step in steps if step.op == "multiply")
+
+
 def test_drift_is_pointed_out_with_exact_values(file):
     student = Student(file("digits: 2\nmodel: {a: sqrt(2), loss: a - 1.4135}"))
     assert "drifted" not in student.press("space").words

@@ -23,7 +23,7 @@ from tracer.core.tree import (
 from tracer.export.givens import Rule, printed, table
 from tracer.export.spoilers import is_safe
 from tracer.nn.activations import ACTIVATIONS
-from tracer.notation.layout import as_authors
+from tracer.notation.authors import as_authors
 from tracer.notation.typeset import inline
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage

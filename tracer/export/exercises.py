@@ -23,7 +23,7 @@ from tracer.export.options import Options
 from tracer.export.printout import Item, Reasoned
 from tracer.export.spoilers import is_given, is_safe
 from tracer.nn.names import LOSS
-from tracer.notation.layout import as_authors
+from tracer.notation.authors import as_authors
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.network_figures import Moment

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from decimal import Decimal
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
@@ -25,11 +23,10 @@ from tracer.core.tree import (
     Tensor,
     Transpose,
     View,
-    nodes,
-    rewrite,
     slope,
 )
 from tracer.nn.names import COUNTS, LOSS, OWN_LOSS, Quantity, match_matrix
+from tracer.notation.authors import abridged, as_authors
 
 
 @dataclass(frozen=True)
@@ -105,55 +102,11 @@ GREEK = dict(
 )
 _INDEXED = re.compile(r"(.*?\D)_?(\d+(?:_\d+)*)")
 _LOSSES = LOSS, OWN_LOSS
-_MOST_NODES_IN_A_NAME = 12
 _PARTIAL, _COLON = Atom("∂", "sign"), Atom(":", "sign")
 
 
 def lay_out(formula: Formula) -> Box:
     return _box(formula)[0]
-
-
-def as_authors(typed: Formula) -> Formula:
-    """A model's formula as it was typed, in which no name is taken for a dense network's."""
-
-    def own(node: Formula) -> Formula:
-        if isinstance(node, Tensor) and not node.in_model:
-            return replace(node, role=Role.VALUE)
-        return node
-
-    return rewrite(typed, own)
-
-
-def cell_of(table: Tensor, indices: Sequence[int]) -> Formula:
-    """How one cell of an author's tensor is written."""
-    if table.role is Role.GRADIENT and table.of:
-        return slope(LOSS, cell_of(table.of, indices))
-    if table.meaning and indices:
-        return Call("cell", (table, *(Number(Decimal(index)) for index in indices)))
-    return replace(table, name="_".join([table.name, *map(str, indices)]))
-
-
-def _abridged(meaning: Formula) -> Formula:
-    """A part stands for itself, so a long one keeps only its last operations."""
-
-    def cut(node: Formula, depth: int) -> Formula:
-        if isinstance(node, Tensor | Number):
-            return node
-        match node:
-            case _ if not depth:
-                return Tensor("…")
-            case Op(_, operands):
-                return replace(node, operands=tuple(cut(x, depth - 1) for x in operands))
-            case Call(name, arguments) if name != "index":
-                return replace(node, arguments=tuple(cut(x, depth - 1) for x in arguments))
-            case Dot(left, right):
-                return Dot(cut(left, depth - 1), cut(right, depth - 1))
-        return node
-
-    for depth in range(min(meaning.height, 6), 0, -1):
-        if len(list(nodes(short := cut(meaning, depth)))) <= _MOST_NODES_IN_A_NAME:
-            break
-    return short
 
 
 def _within(formula: Formula, needed: int) -> Box:
@@ -168,7 +121,7 @@ def _box(formula: Formula) -> tuple[Box, _Binds]:
         case Tensor(meaning=Formula() as meaning):
             if not formula.in_model:
                 return _box(meaning)
-            return _box(as_authors(_abridged(meaning)))
+            return _box(as_authors(abridged(meaning)))
         case Tensor(role=Role.GRADIENT, of=Tensor() as of) if of.layer is None or of in _LOSSES:
             return _box(slope(LOSS, of))
         case Tensor():

@@ -10,7 +10,7 @@ from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Formula, Tensor, equals, layout_of, rewrite
 from tracer.lesson.lesson import Lesson
 from tracer.nn.custom import Custom
-from tracer.notation.layout import cell_of
+from tracer.notation.authors import cell_of
 from tracer.notation.typeset import inline
 from tracer.pages.entries import EntryKeys
 from tracer.pages.matrices import size_of

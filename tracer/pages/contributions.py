@@ -7,7 +7,6 @@ from functools import lru_cache
 from tracer.content.blocks import Span
 from tracer.content.figures import Grid
 from tracer.core.numbers import pretty
-from tracer.core.tree import Dot, nodes
 from tracer.steps.wording import Wording
 from tracer.steps.working import Working
 
@@ -16,11 +15,10 @@ _MOST_LISTED = 60
 
 @lru_cache(maxsize=4)
 def contributions(working: Working, wording: Wording) -> Grid | None:
-    worked, (table, row, column) = working.worked, working.target
-    dot = next((node for node in nodes(worked.sheet[table]) if isinstance(node, Dot)), None)
-    if not dot or table.phase not in ("forward", "loss"):
+    worked, table = working.worked, working.target.table
+    if not working.dots or table.phase not in ("forward", "loss"):
         return None
-    pairs = list(zip(*worked.pairs(dot, row, column), strict=True))
+    pairs = list(zip(*next(iter(working.dots.values())), strict=True))
     products = [worked.arithmetic.apply("multiply", pair) for pair in pairs]
     order = sorted(range(len(pairs)), key=lambda k: products[k].copy_abs(), reverse=True)
 
@@ -32,7 +30,7 @@ def contributions(working: Working, wording: Wording) -> Grid | None:
         k = order[rank]
         if table.layer == 1 and wording.lesson.input_names:
             return wording.input_name(k)
-        return {1: "x", None: "pair "}.get(table.layer, "in") + str(k + 1)
+        return {0: "pair ", 1: "x"}.get(table.layer or 0, "in") + str(k + 1)
 
     sides = ("in", wording.say("{dial}")) if table.layer else ("left", "right")
     headings = *sides, "product"

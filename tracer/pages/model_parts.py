@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from tracer.content.blocks import Beat
 from tracer.core.tree import Cell, Formula, Tensor, equals
 from tracer.nn.custom import Custom
-from tracer.notation.layout import as_authors
+from tracer.notation.authors import as_authors
 from tracer.notation.typeset import inline
 from tracer.pages.captions import Captions, Part
 from tracer.pages.page import under

@@ -19,7 +19,7 @@ from tracer.core.tree import (
     rewrite,
 )
 from tracer.nn.names import Quantity
-from tracer.notation.layout import cell_of
+from tracer.notation.authors import cell_of
 from tracer.proof.records import Model
 from tracer.proof.spelling import InFull
 from tracer.steps.working import cell_indices

@@ -15,7 +15,7 @@ from tracer.core.tree import Axis, Cell, Formula, Role, Tensor, equals, slope
 from tracer.lesson.lesson import Lesson
 from tracer.nn.custom import Custom
 from tracer.nn.names import LOSS, OWN_LOSS, Quantity
-from tracer.notation.layout import cell_of
+from tracer.notation.authors import cell_of
 from tracer.notation.typeset import inline
 from tracer.steps.model_phrases import blame_in, is_gradient, model_phrase
 from tracer.steps.phrases import ALIASES, DESCRIPTIONS, PHRASES

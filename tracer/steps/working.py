@@ -24,10 +24,11 @@ from tracer.core.tree import (
     slope,
 )
 from tracer.nn.names import LOSS, OWN_LOSS, Quantity, counts_of, indices_of
-from tracer.notation.layout import cell_of
+from tracer.notation.authors import cell_of
 from tracer.runtime.lazy import Chain, Lazy, Made
 
 _LONGEST_SPELT_SUM = 4
+Pairs = tuple[Sequence[Decimal], Sequence[Decimal]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +116,7 @@ class Working(Walk[Operand], Lazy[Step]):
         self.worked, self.target, self.shapes = worked, target, worked.shapes
         self._parts: list[Lazy[Step] | list[Step]] = []
         self._count = self._folded = 0
+        self.dots: dict[int, Pairs] = {}  # the numbers of each dot product, by its first line
         table = target.table
         result = self.evaluate(rule or worked.sheet[table], target.row, target.column)
         is_aside = table.in_model and table.shape is None and not (table.of or counts_of(table))
@@ -157,7 +159,8 @@ class Working(Walk[Operand], Lazy[Step]):
         """First product, second product, add, third product, add… Steps are made on request."""
         pencil, first = self.worked.arithmetic, self._count
         assert isinstance(pencil, Pencil)
-        products = list(map(pencil.multiply, *self.worked.pairs(node, row, column)))
+        self.dots[first] = self.worked.pairs(node, row, column)
+        products = list(map(pencil.multiply, *self.dots[first]))
         sums = list(accumulate(products, pencil.add))
 
         def product(k: int) -> Step:

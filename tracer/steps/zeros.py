@@ -16,7 +16,7 @@ def zero_run(stretch: Stretch, index: int) -> range | None:
     if cell.table.kind == "dw":
         run = _dead_weights(stretch, cell)
     elif (term := stretch.workings.of(cell)[line].term) is not None:
-        run = _dead_pairs(stretch, cell, term)
+        run = _dead_pairs(stretch, cell, line, term)
     else:
         return None
     return run if len(run) > 1 and index in run else None
@@ -31,12 +31,8 @@ def _spread(at: int, count: int, is_dead: Callable[[int], bool]) -> range:
     return range(first, next((k for k in range(at, ceiling) if not is_dead(k)), ceiling))
 
 
-def _dot_of(stretch: Stretch, cell: Cell) -> Dot:
-    return next(node for node in nodes(stretch.worked.sheet[cell.table]) if isinstance(node, Dot))
-
-
 def _dead_weights(stretch: Stretch, cell: Cell) -> range:
-    dot = _dot_of(stretch, cell)
+    dot = next(node for node in nodes(stretch.worked.sheet[cell.table]) if isinstance(node, Dot))
 
     def is_dead(source: int) -> bool:
         blames, inputs = stretch.worked.pairs(dot, cell.row, source)
@@ -50,10 +46,12 @@ def _dead_weights(stretch: Stretch, cell: Cell) -> range:
     return range(first.start, last.stop)
 
 
-def _dead_pairs(stretch: Stretch, cell: Cell, term: int) -> range:
+def _dead_pairs(stretch: Stretch, cell: Cell, line: int, term: int) -> range:
     """Products with a zero, and the lines that add them. The line that ends a cell stays."""
-    left, right = stretch.worked.pairs(_dot_of(stretch, cell), cell.row, cell.column)
+    dots = stretch.workings.of(cell).dots
+    first = max(start for start in dots if start <= line)
+    left, right = dots[first]
     if not (dead := _spread(term, len(left), lambda k: not (left[k] and right[k]))):
         return dead
     lines = stretch.lines_of(cell)
-    return lines[:-1][max(0, 2 * dead[0] - 1) : 2 * dead[-1] + 1]
+    return lines[first:-1][max(0, 2 * dead[0] - 1) : 2 * dead[-1] + 1]

@@ -17,13 +17,13 @@ from tracer.pages.page import Page
 from tracer.pages.worked import WorkedPage
 from tracer.render.terminal import draw_figures
 from tracer.render.terminal.figures import full_height
-from tracer.render.terminal.graph import graph_height, graph_width
 from tracer.render.terminal.lines import gap, spread, width_of, wrap
 from tracer.steps.drift import drift
 from tracer.steps.run import Value
 from tracer.steps.words import capital, speak
 from tracer.ui import moving
 from tracer.ui.chrome import BOX_MARGIN, Hint, add_keys, bar, box, title_line
+from tracer.ui.graph_pane import graph_title, rows_on_top
 from tracer.ui.modes import CARET
 from tracer.ui.paper import Paper, PaperLine
 from tracer.ui.reader import Reader
@@ -31,7 +31,6 @@ from tracer.ui.scene import Screenful
 
 NARROWEST_WITH_FIGURES = 70
 _WIDEST_PAPER, _WIDEST_PROSE = 68, 100
-_LOWEST_PAPER, _LOWEST_WITH_GRIDS = 6, 9  # rows, under a graph
 _ROWS_AROUND_PANES, _TALL_PANE = 3, 24
 
 
@@ -108,21 +107,22 @@ class View:
 
     def _add_panes(self, height: int) -> None:
         figures, width, reader = self._figures(height - 2), self.width, self.reader
+        words = self.page.lesson.words
         is_picking = reader.mode and reader.mode.figures()
         paper = min(_WIDEST_PAPER, (11 * width + 19) // 20)
         graph = next((figure for figure in figures if isinstance(figure, Graph)), None)
         if graph and width >= NARROWEST_WITH_FIGURES:
             others = tuple(figure for figure in figures if figure is not graph)
-            if rows := _rows_on_top(graph, bool(others), width - paper - BOX_MARGIN, height):
+            if rows := rows_on_top(graph, bool(others), width - paper - BOX_MARGIN, height):
                 drawn = draw_figures((graph,), width - BOX_MARGIN, rows - 2)
-                self.screen.lines += box(self._graph_title(graph, width), drawn, width, rows)
+                self.screen.lines += box(graph_title(graph, width, words), drawn, width, rows)
                 figures, height, graph = others, height - rows, None
         paper = paper if figures else width
         if width < NARROWEST_WITH_FIGURES:
             paper = 0 if is_picking else width
         panes = []
         if left := width - paper:
-            title = self._graph_title(graph, left) if graph else self._figure_title(figures)
+            title = graph_title(graph, left, words) if graph else self._figure_title(figures)
             inner, above = left - BOX_MARGIN, []
             if len(title) > inner - 2:
                 title, above = "Matrices", wrap((Span(title, "formula"),), inner)
@@ -136,10 +136,6 @@ class View:
         elif paper:
             panes.append(self._paper(left, paper, height))
         self.screen.lines += [sum(row, ()) for row in zip(*panes, strict=True)]
-
-    def _graph_title(self, graph: Graph, width: int) -> str:
-        legend = speak("Values above, {slopes} below", self.page.lesson.words)
-        return legend if graph.has_gradients and len(legend) <= width - 6 else "Graph"
 
     def _figure_title(self, figures: tuple[Figure, ...]) -> str:
         if self.equation:
@@ -253,16 +249,6 @@ class View:
             hints += [("t", "words")]
         hints += [("p", "practise")] * isinstance(self.page, WorkedPage)
         return [*hints, ("v", "glossary"), *always]
-
-
-def _rows_on_top(graph: Graph, has_grids: bool, beside: int, height: int) -> int:
-    """A graph too wide to stand beside the paper goes above it, if there are rows to spare."""
-    whole = graph_width(graph)
-    if whole and whole <= beside and not (has_grids and height < _TALL_PANE):
-        return 0
-    spare = height - max(_LOWEST_WITH_GRIDS if has_grids else _LOWEST_PAPER, height // 3)
-    rows = [rows + 2 for rows in (graph_height(graph, airy=True), graph_height(graph), 9, 6)]
-    return next((count for count in rows if count <= min(spare, rows[0])), 0)
 
 
 def _tail(entry: Prose, width: int) -> Prose:
