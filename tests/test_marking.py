@@ -203,3 +203,9 @@ def test_a_verdict_is_the_numbers_alone_and_the_bands_give_the_same(seed):
 def test_check_codes_never_change():
     document = read(HOMEWORK, Path("homework.yaml"))
     assert [check_code(document), check_code(variant_of(document, "Ada"))] == ["MDQBK", "HDTGG"]
+
+
+def test_a_constant_that_a_curve_hardly_changes_earns_nothing():
+    layers = "layers: [{activation: tanh, weights: [[0.9], [-0.7]]}]\nexamples: [{inputs: [2]}]"
+    judged = verdicts(lesson_of(layers), dict.fromkeys(["z1_1", "z1_2", "a1_1", "a1_2"], "0.1"))
+    assert {judgement.outcome for judgement in judged.values()} == {"wrong"}

@@ -180,6 +180,8 @@ class _Script:
                 if not (number and takes_no_arithmetic(asked)):
                     return verdicts.unearned(number, sources, _NO_WORK)
                 self._copies.append(asked)
+            elif any(number == typed.get(spot) for spot in nearest):  # as tanh(0.1) is, in short
+                self._copies.append(asked)
         mistakes = dict.fromkeys(mistake for charge in charges for mistake in charge.mistakes)
         if is_repeat:
             sources = [charge.asked.name for charge in charges]
