@@ -1,11 +1,13 @@
 """What outlives a call has one owner, and is never handed to a lesson that would differ."""
 
 import os
+import re
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
+import tracer
 from tracer.core.numbers import plain
 from tracer.core.tree import Cell
 from tracer.course.load import read
@@ -84,3 +86,10 @@ def test_an_edit_that_only_respells_a_number_is_made():
     assert "2.00" not in printed(before.lesson)
     new = with_entry(before.lesson, Cell(built_in("w", 1)), Decimal("2.00"))
     assert "2.00" in printed(before.edited(before.lesson, new).leaves[0].lesson)
+
+
+def test_no_module_keeps_results_or_workers_of_its_own():
+    """`functools.cache` is left for constants, and `lru_cache` for an object's own caches."""
+    hidden = re.compile(r"^(@|\w.* = )(lru_cache|Worker|ThreadPoolExecutor)\b", re.MULTILINE)
+    files = list(Path(tracer.__file__).parent.rglob("*.py"))
+    assert files and not [path for path in files if hidden.search(path.read_text("utf-8"))]

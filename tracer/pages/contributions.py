@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from tracer.content.blocks import Span
 from tracer.content.figures import Grid
 from tracer.core.numbers import pretty
+from tracer.runtime.owner import remembered
 from tracer.steps.wording import Wording
 from tracer.steps.working import Working
 
 _MOST_LISTED = 60
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def contributions(working: Working, wording: Wording) -> Grid | None:
     worked, table = working.worked, working.target.table
     if not working.dots or table.phase not in ("forward", "loss"):

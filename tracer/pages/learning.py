@@ -14,11 +14,10 @@ from tracer.pages.page import Action, Page, Unwritten
 from tracer.pages.scope import Scope
 from tracer.refusal import Refusal, counted
 from tracer.runtime.lazy import Made
-from tracer.runtime.worker import Worker
+from tracer.runtime.owner import runtime
 from tracer.steps.run import after_updates, run_of
 from tracer.steps.words import speak
 
-_WORKER = Worker()
 _MOST_POINTS, _MOST_ROWS = 200, 8
 _GROWTH, _LONGEST_STRIDE = 1.2, 10_000  # of updates between one view and the next
 
@@ -78,7 +77,7 @@ class LearningPage(Page):
     def go_on(self) -> None:
         try:
             step = min(self.wanted, int(self.done * _GROWTH) + 1, self.done + _LONGEST_STRIDE)
-            self.snapshots.append(_WORKER.call(_snapshot, self.lesson, step))
+            self.snapshots.append(runtime().worker("updates").call(_snapshot, self.lesson, step))
         except Refusal:
             self.wanted = self.done
             raise

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from importlib import import_module
 from typing import Any, cast
 
 from tracer.core.tree import Cell, Formula, Tensor
 from tracer.proof.records import Finding, Model, Stage, Statement
 from tracer.refusal import Refusal
-from tracer.runtime.worker import Worker
+from tracer.runtime.owner import remembered, runtime
 
 SECONDS = 20.0
-_WORKER = Worker()
 
 
 def slopes(*pairs: tuple[Formula, Tensor]) -> tuple[Formula, ...]:
@@ -47,9 +45,9 @@ def solve(
     return cast(tuple[Stage, ...], _ask("networks", "solve", equations, model, positive))
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def _ask(module: str, function: str, *arguments: object) -> Any:
-    return _WORKER.call(_answer, module, function, arguments, seconds=SECONDS)
+    return runtime().worker("algebra").call(_answer, module, function, arguments, seconds=SECONDS)
 
 
 def _answer(module: str, function: str, arguments: tuple[object, ...]) -> Any:

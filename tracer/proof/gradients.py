@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
 from random import Random
 
 from tracer.core.tree import Cell, Tensor
 from tracer.proof.sweep import Sweep
 from tracer.proof.wiggle import FINE_STEP, STEP, Wiggler
 from tracer.refusal import Refusal
+from tracer.runtime.owner import remembered
 from tracer.steps.run import Run
 
 MOST_PROVED = 2000
@@ -48,12 +48,12 @@ def given_numbers(run: Run) -> list[Tensor]:
     return list(run.lesson.parameters)
 
 
-@lru_cache(maxsize=8)
+@remembered(8)
 def sweep_of(run: Run) -> Sweep:
     return Sweep(run.network, run.exact(), run.examples(), given_numbers(run))
 
 
-@lru_cache(maxsize=8)
+@remembered(8)
 def prove(run: Run) -> Proof:
     exact, sweep, draw = run.exact(), sweep_of(run), Random(run.lesson.seed)
     shapes = {table: exact.shapes[table] for table in given_numbers(run)}

@@ -12,6 +12,7 @@ from tracer.core.tree import Cell, Dot, Fold, Formula, Gather, Op, Tensor
 from tracer.lesson.lesson import Lesson
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Spot
+from tracer.runtime.owner import remembered
 from tracer.steps.run import MOST_PENCIL_UPDATES, Run
 from tracer.tutor.rerun import Change, Rerun
 
@@ -83,10 +84,10 @@ class Problem:
     def order(self, spot: Spot) -> tuple[int, ...]:
         """Sorts cells as they are worked out."""
         update, (table, row, column) = spot
-        return update, _positions(self.passes(update, False)).get(table, -1), row, column
+        return update, self.passes(update, False).links.position.get(table, -1), row, column
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def of_run(run: Run) -> Problem:
     products = run.network.weight_count * run.lesson.batch_size
     if run.lesson.model:  # a long chain may have few weights
@@ -95,15 +96,10 @@ def of_run(run: Run) -> Problem:
     return Problem(run.lesson, lambda k, exact: (run.exact if exact else run.written)(k), products)
 
 
-@lru_cache(maxsize=16)
+@remembered(16)
 def of_scope(scope: Scope) -> Problem:
     borrowed = [table for table in scope.written.given if table.name not in scope.own]
     return Problem(scope.lesson, lambda _, x: scope.exact if x else scope.written, 0, borrowed)
-
-
-@lru_cache(maxsize=64)
-def _positions(worked: Pass[Decimal]) -> dict[Tensor, int]:
-    return {table: position for position, table in enumerate(worked.sheet)}
 
 
 class _Reader(Walk[None]):

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
 from typing import NamedTuple
 
 from tracer.core.decimals import WIDE
@@ -24,6 +23,7 @@ from tracer.core.tree import (
     Transpose,
 )
 from tracer.pages.worked import Spot
+from tracer.runtime.owner import remembered
 from tracer.steps.working import Working
 
 Rule = Callable[[Pass[Decimal], Cell], Formula | None]  # a cell's other formula, if it has one
@@ -129,6 +129,6 @@ class Rerun(Pass[Decimal]):
         return self.arithmetic.apply("round", [WIDE.log10(operands[0])])
 
 
-@lru_cache(maxsize=2048)
+@remembered(2048)
 def tables_revised(base: Pass[Decimal], rule: Rule) -> frozenset[Tensor]:
     return frozenset(table for table in base.sheet if rule(base, Cell(table)))

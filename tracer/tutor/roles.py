@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from tracer.core.evaluate import Pass
 from tracer.core.shapes import shape_of
@@ -25,9 +25,10 @@ from tracer.core.tree import (
     tensors_in,
 )
 from tracer.nn.names import Quantity, match_matrix
+from tracer.runtime.owner import remembered
 
 
-@lru_cache(maxsize=1024)
+@remembered(1024)
 def rule_of(worked: Pass[Decimal], table: Tensor) -> Formula:
     """The table's formula, with the role that the engine would give each operation."""
     rule = worked.sheet[table]
@@ -35,7 +36,7 @@ def rule_of(worked: Pass[Decimal], table: Tensor) -> Formula:
     return reading_of(worked).named(rule) if is_typed or not table.in_model else rule
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def reading_of(worked: Pass[Decimal]) -> Reading:
     return Reading(worked)
 

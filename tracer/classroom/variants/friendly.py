@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache, partial
+from functools import partial
 
 from tracer.classroom.variants.pins import Pins
 from tracer.classroom.variants.teaching import gates_wanted, improves, learning_flaws, poor_units
@@ -16,6 +16,7 @@ from tracer.lesson.edits import with_parameters
 from tracer.lesson.lesson import Example, Lesson, Row
 from tracer.nn.names import X, Y, built_in
 from tracer.nn.network import Dense, Network
+from tracer.runtime.owner import remembered
 from tracer.steps.run import run_of
 
 MOST_WEIGHTS = 200  # beyond this nobody uses a pencil, and a new seed will do
@@ -73,7 +74,7 @@ def friendly(lesson: Lesson, uniform: Callable[[], float], pins: Pins, shared: S
     return replace(varied, examples=varied.examples + lesson.examples[MOST_EXAMPLES:])
 
 
-@lru_cache(maxsize=16)
+@remembered(16)
 def _must_improve(lesson: Lesson) -> bool:
     """A squared error easily overshoots. If the author's first step does not, no variant's may."""
     one_batch = lesson.batches_in_epoch == 1 and len(lesson.examples) <= MOST_EXAMPLES
@@ -111,7 +112,7 @@ def _stays(lesson: Lesson, table: Tensor, rows: Matrix) -> bool:
     return inputs == {0} if table == X else lesson.layers[-1].activation not in _UNBOUNDED
 
 
-@lru_cache(maxsize=16)
+@remembered(16)
 def _forward(network: Network) -> list[Sheet]:
     """Each layer's rules, with nothing silenced."""
     layers = tuple(replace(layer, dropout=Decimal(0)) for layer in network.layers)

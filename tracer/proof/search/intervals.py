@@ -9,13 +9,14 @@ import operator
 from collections.abc import Callable
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import lru_cache
 from itertools import product
 from math import ceil, isqrt
 from typing import Any, TypeAlias
 
 from mpmath import MPContext
 from mpmath.ctx_iv import MPIntervalContext
+
+from tracer.runtime.owner import remembered
 
 Value: TypeAlias = Any  # a Fraction or an interval
 
@@ -41,7 +42,7 @@ def _interval(x: Value) -> Value:
     return _ratio(x.numerator, x.denominator) if is_exact(x) else x
 
 
-@lru_cache(maxsize=1024)
+@remembered(1024)
 def _ratio(top: int, bottom: int) -> Value:
     return _INTERVALS.mpf(top) / bottom
 
