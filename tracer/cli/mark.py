@@ -7,12 +7,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
 from tracer.classroom.columns import Column, Columns
-from tracer.classroom.marking import Marked, MarkedSheet, mark, shown
+from tracer.classroom.marking import MarkedSheet, mark, shown
 from tracer.cli.class_options import add_class_columns
 from tracer.cli.lesson_options import add_lesson, open_lesson
+from tracer.cli.mark_json import as_json
 from tracer.content.blocks import Paragraph, text_of
 from tracer.core.numbers import pretty, read_number
 from tracer.course.document import Document
@@ -106,17 +106,6 @@ def _read_answers(
     if faults:
         raise Refusal(*dict.fromkeys(faults))
     return names, answers
-
-
-def as_json(marked: Marked) -> dict[str, Any]:
-    """Only what sets an answer apart from plain right or wrong is added."""
-    judgement = marked.judgement
-    entry: dict[str, Any] = {"right": judgement.outcome == "right", "mistakes": judgement.mistakes}
-    if judgement.outcome in ("carried", "coarse"):
-        entry[judgement.outcome] = True
-    if judgement.sources:
-        entry["from"] = judgement.sources
-    return entry
 
 
 def _report(sheet: MarkedSheet) -> Iterator[str]:

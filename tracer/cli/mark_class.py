@@ -19,7 +19,7 @@ from tracer.classroom.marking import shown
 from tracer.classroom.variants import variant_of
 from tracer.cli.class_options import open_roster, watched
 from tracer.cli.export_files import is_marks_or_export, refuse_target, sources_of
-from tracer.cli.mark import as_json
+from tracer.cli.mark_json import as_json
 from tracer.course.document import Document
 from tracer.files import write_whole
 from tracer.refusal import Refusal, counted, harmless

@@ -11,8 +11,7 @@ from tracer.core.numbers import spelt_alike
 from tracer.course.schema import LessonKeys, NetworkKeys
 from tracer.course.yaml_tree import Mapping, follow
 from tracer.lesson.lesson import Lesson
-from tracer.pages.page import Page
-from tracer.pages.spec import PageSpec
+from tracer.pages.page import Page, PageSpec
 from tracer.refusal import Fault, Refusal
 
 MOST_FAULTS = 30

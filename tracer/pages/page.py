@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from tracer.content.blocks import Beat
 from tracer.content.figures import Figure
 from tracer.core.tree import Cell
 from tracer.lesson.lesson import Lesson
+from tracer.pages.fields import Model, Name, Numbers, key
 from tracer.pages.prose import paragraphs
 from tracer.pages.scope import Scope
-from tracer.pages.spec import PageSpec, Passage
+from tracer.pages.spec import Ask, Figures, Passage, Passages
 from tracer.refusal import Refusal
 from tracer.runtime.lazy import Chain, Lazy
 
@@ -63,6 +65,26 @@ def under(*key: str | int) -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise refusal.under(*key) from None
+
+
+class PageSpec(Model):
+    """A page as its author wrote it. Each kind adds its own key and knows how to build itself."""
+
+    slow: ClassVar[bool] = False  # whether building it waits on sympy, data or training
+
+    title: Name = key("A short name for the page.", "")
+    intro: Passages = key("Prose before the page's own steps; each passage is one step.", ())
+    say: Passages = key("Prose after the page's own steps; each passage is one step.", ())
+    ask: Ask = key("What the reader must work out, with optional marks.", {})
+    expect: dict[str, Figures] = key("Figures that `check` holds the page to.", {})
+
+    @property
+    def typed(self) -> Mapping[str, Numbers]:
+        """Numbers of the page's own that a reader may edit."""
+        return {}
+
+    @abstractmethod
+    def build(self, lesson: Lesson) -> Page: ...
 
 
 class Page(Chain[Beat]):

@@ -1,30 +1,22 @@
-"""The keys that every kind of page shares."""
+"""The values of the keys that every kind of page shares."""
 
 from __future__ import annotations
 
-from abc import abstractmethod
-from collections.abc import Mapping
 from decimal import Decimal
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
-from tracer.lesson.lesson import Lesson
 from tracer.pages.fields import (
     NUMBER_SCHEMA,
     Model,
-    Name,
     Number,
-    Numbers,
     OrBare,
     Several,
     Text,
     key,
     number,
 )
-
-if TYPE_CHECKING:
-    from tracer.pages.page import Page
 
 
 class Passage(Model):
@@ -65,23 +57,3 @@ Figures = Annotated[
     PlainValidator(_figures),
     WithJsonSchema({"anyOf": [NUMBER_SCHEMA, {"type": "array"}]}),
 ]
-
-
-class PageSpec(Model):
-    """A page as its author wrote it. Each kind adds its own key and knows how to build itself."""
-
-    slow: ClassVar[bool] = False  # whether building it waits on sympy, data or training
-
-    title: Name = key("A short name for the page.", "")
-    intro: Passages = key("Prose before the page's own steps; each passage is one step.", ())
-    say: Passages = key("Prose after the page's own steps; each passage is one step.", ())
-    ask: Ask = key("What the reader must work out, with optional marks.", {})
-    expect: dict[str, Figures] = key("Figures that `check` holds the page to.", {})
-
-    @property
-    def typed(self) -> Mapping[str, Numbers]:
-        """Numbers of the page's own that a reader may edit."""
-        return {}
-
-    @abstractmethod
-    def build(self, lesson: Lesson) -> Page: ...

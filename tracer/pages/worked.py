@@ -12,9 +12,8 @@ from typing import Literal
 from tracer.content.blocks import Beat
 from tracer.core.tree import Cell, Formula, Tensor, equals
 from tracer.nn.names import Quantity
-from tracer.pages.page import Page, Place, Stride, under
+from tracer.pages.page import Page, PageSpec, Place, Stride, under
 from tracer.pages.scope import Scope
-from tracer.pages.spec import PageSpec
 from tracer.refusal import Refusal
 from tracer.runtime.lazy import Made
 from tracer.steps.run import Value, run_of

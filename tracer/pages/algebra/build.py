@@ -8,9 +8,9 @@ from tracer.content.blocks import text_of
 from tracer.core.tree import Formula, Op, nodes
 from tracer.lesson.lesson import Lesson
 from tracer.pages.algebra import chain, claims, collapse, gradients, lines
+from tracer.pages.algebra.keys import TITLES, Algebra, Line
 from tracer.pages.algebra.showing import Script, verdict
-from tracer.pages.kinds.algebra import TITLES, Algebra, Line, Spec
-from tracer.pages.page import Claim, Page, under
+from tracer.pages.page import Claim, Page, PageSpec, under
 from tracer.pages.prose import fill
 from tracer.pages.scope import Scope, read_formula
 from tracer.proof import ask
@@ -21,15 +21,15 @@ from tracer.steps.run import run_of
 from tracer.steps.words import capital
 
 
-def build(spec: Spec, lesson: Lesson) -> Page:
+def build(spec: PageSpec, asked: Algebra, lesson: Lesson) -> Page:
     if lesson.data:  # one row is enough to prove the rules, and needs no download
         from tracer.train.stand_in import with_one_row
 
         lesson = with_one_row(lesson)
-    script, scope, (task,) = Script(lesson.words), Scope(lesson), spec.algebra.tasks
+    script, scope, (task,) = Script(lesson.words), Scope(lesson), asked.tasks
     try:
         with under("algebra", task):
-            _write(spec.algebra, script, scope)
+            _write(asked, script, scope)
     except Stopped:
         _give_up(script, "gradient" if task == "gradients" else "claim")
     return Page(spec, scope, TITLES[task], [script.beats], claims=script.claims)

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
-from tracer.pages.spec import PageSpec
+from tracer.pages.page import PageSpec
 
 KINDS = tuple(module.name for module in iter_modules([str(Path(__file__).parent)]))
 

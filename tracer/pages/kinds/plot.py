@@ -10,11 +10,10 @@ from tracer.content.blocks import Beat, Paragraph, Span
 from tracer.content.figures import Figure, Plot
 from tracer.lesson.lesson import Lesson
 from tracer.pages.fields import key
-from tracer.pages.page import Page, prose_beats, under
+from tracer.pages.page import Page, PageSpec, prose_beats, under
 from tracer.pages.plot_keys import PlotKeys
 from tracer.pages.plots import Stage, decision_regions, tally
 from tracer.pages.scope import Scope
-from tracer.pages.spec import PageSpec
 from tracer.refusal import Refusal, counted
 from tracer.steps.run import after_updates
 

@@ -8,8 +8,7 @@ from pydantic import PlainValidator, WithJsonSchema
 
 from tracer.lesson.lesson import Lesson
 from tracer.pages.fields import OneOf, Several, choose, key, whole, whole_number
-from tracer.pages.page import Page
-from tracer.pages.spec import PageSpec
+from tracer.pages.page import Page, PageSpec
 from tracer.steps.trace import PHASES
 
 

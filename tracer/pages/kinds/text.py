@@ -11,9 +11,9 @@ from tracer.pages.captions import Captions
 from tracer.pages.fields import Name, Several, key
 from tracer.pages.matrices import row_names, size_of
 from tracer.pages.network_figures import Moment
-from tracer.pages.page import Page, prose_beats, under
+from tracer.pages.page import Page, PageSpec, prose_beats, under
 from tracer.pages.scope import Scope
-from tracer.pages.spec import PageSpec, Passages
+from tracer.pages.spec import Passages
 from tracer.steps.run import run_of
 from tracer.steps.wording import Wording
 

@@ -17,8 +17,8 @@ from tracer.pages.fields import Name, OneOf, Several, key, whole_number
 from tracer.pages.matrices import MatrixView
 from tracer.pages.model_parts import EntryBeats, ModelParts
 from tracer.pages.network_figures import Moment, tones_of
+from tracer.pages.page import PageSpec
 from tracer.pages.scope import Scope
-from tracer.pages.spec import PageSpec
 from tracer.pages.worked import Spot, WorkedPage
 from tracer.refusal import Refusal
 from tracer.steps.run import MOST_PENCIL_UPDATES, Run, Value, batch_of, run_of

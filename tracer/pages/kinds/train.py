@@ -6,8 +6,7 @@ from typing import ClassVar
 
 from tracer.lesson.lesson import Lesson
 from tracer.pages.fields import Model, Name, Several, key
-from tracer.pages.page import Page
-from tracer.pages.spec import PageSpec
+from tracer.pages.page import Page, PageSpec
 
 
 class Options(Model):

@@ -18,8 +18,7 @@ from tracer.pages.entries import EntryKeys, EntrySheet
 from tracer.pages.fields import Numbers, OrBare, key
 from tracer.pages.matrices import MatrixView, tensor_grid
 from tracer.pages.network_figures import tones_of
-from tracer.pages.page import under
-from tracer.pages.spec import PageSpec
+from tracer.pages.page import PageSpec, under
 from tracer.pages.worked import Spot, WorkedPage
 from tracer.refusal import Refusal, counted
 from tracer.steps.run import Value

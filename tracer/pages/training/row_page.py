@@ -19,9 +19,8 @@ from tracer.lesson.lesson import Lesson
 from tracer.nn.names import X, Y
 from tracer.pages.kinds import trace
 from tracer.pages.network_figures import Moment, tones_of
-from tracer.pages.page import Action, Page, Unwritten, under
+from tracer.pages.page import Action, Page, PageSpec, Unwritten, under
 from tracer.pages.scope import Scope
-from tracer.pages.spec import PageSpec
 from tracer.pages.training.preparing import PHRASES, answer_grid, preparation_beats
 from tracer.pages.training.report import SPLIT_WORDS
 from tracer.pages.training.runs import SIDE, ask, bare

@@ -12,9 +12,8 @@ from tracer.core.decimals import Pencil
 from tracer.core.tree import Tensor
 from tracer.data.splits import NotDownloaded, download_mnist
 from tracer.lesson.lesson import Lesson
-from tracer.pages.page import Action, Page, under
+from tracer.pages.page import Action, Page, PageSpec, under
 from tracer.pages.scope import Scope
-from tracer.pages.spec import PageSpec
 from tracer.pages.training.report import SPLIT_WORDS, Report
 from tracer.pages.training.row_page import read_request, requested_row
 from tracer.pages.training.runs import SLICE_SECONDS, Runs, ask, bare
