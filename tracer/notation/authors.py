@@ -33,7 +33,7 @@ def cell_of(table: Tensor, indices: Sequence[int]) -> Formula:
 
 
 def abridged(meaning: Formula) -> Formula:
-    """A part stands for itself, so a long one keeps only its last operations."""
+    """A part stands for itself, so it stays on one line, and a long one is cut short."""
 
     def cut(node: Formula, depth: int) -> Formula:
         if isinstance(node, Tensor | Number):
@@ -41,8 +41,9 @@ def abridged(meaning: Formula) -> Formula:
         match node:
             case _ if not depth:
                 return Tensor("…")
-            case Op(_, operands):
-                return replace(node, operands=tuple(cut(x, depth - 1) for x in operands))
+            case Op(name, operands, role):
+                inner = tuple(cut(x, depth - 1) for x in operands)
+                return Op("over" if name == "divide" else name, inner, role)
             case Call(name, arguments) if name != "index":
                 return replace(node, arguments=tuple(cut(x, depth - 1) for x in arguments))
             case Dot(left, right):

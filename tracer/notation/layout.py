@@ -102,6 +102,7 @@ GREEK = dict(
 )
 _INDEXED = re.compile(r"(.*?\D)_?(\d+(?:_\d+)*)")
 _LOSSES = LOSS, OWN_LOSS
+SLASH = Atom("/", "sign")
 _PARTIAL, _COLON = Atom("∂", "sign"), Atom(":", "sign")
 
 
@@ -167,6 +168,9 @@ def _operation(name: str, operands: tuple[Formula, ...]) -> tuple[Box, _Binds]:
     match name:
         case "divide":
             return Fraction(lay_out(first), lay_out(last)), _Binds.PRODUCT
+        case "over":
+            above, below = (_within(x, _Binds.POWER) for x in operands)
+            return Row((above, SLASH, below)), _Binds.PRODUCT
         case "slope":
             top, bottom = (Row((_PARTIAL, _within(x, _Binds.ATOM))) for x in operands)
             return Fraction(top, bottom), _Binds.PRODUCT

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tracer.core.tree import Formula
-from tracer.notation.layout import Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
+from tracer.notation.layout import SLASH, Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
 
 _RAISED = dict(zip("0123456789−()T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁽⁾ᵀ", strict=True))
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -43,7 +43,7 @@ def _is_operator(box: Box) -> bool:
 
 def _fenced(box: Box) -> Box:
     """On one line, a part of a fraction or an exponent needs brackets if it is compound."""
-    compound = any(_is_operator(item) or isinstance(item, Fraction) for item in _items(box))
+    compound = any(_is_operator(x) or isinstance(x, Fraction) or x == SLASH for x in _items(box))
     return Fenced(box) if compound else box
 
 

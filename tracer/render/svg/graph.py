@@ -2,19 +2,72 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from itertools import accumulate
 
 from tracer.content.figures import Point, window
 from tracer.content.graph import Graph, Node
 from tracer.render.svg.canvas import QUIET, Canvas, width_of
 
-WIDEST, MOST_LANES = 980, 7
-_PITCH, _HALF, _BEND = 62, 13, 9
+WIDEST, MOST_LANES = 640, 7
+_MOST_LANES_IN_BANDS = 12
+_PITCH, _HALF, _BEND, _BETWEEN_BANDS = 62, 13, 9, 16
+Widths = Callable[[int, bool], tuple[float, float]]
 
 
 def draw_graph(graph: Graph) -> Canvas:
-    return _Drawing(graph).draw()
+    circuit = graph.circuit
+    lanes = window(len(circuit.lanes), (graph.live or graph.focus).lane, MOST_LANES)
+    widths = cache(partial(_widths, graph, lanes))
+    spans = _wrapped(graph, widths)
+    is_whole = bool(spans) and len(lanes) == len(circuit.lanes)
+    spans = spans or [graph.columns_that_fit(WIDEST, lambda *column: sum(widths(*column)))]
+    pitch = _PITCH * len(lanes) + _BETWEEN_BANDS
+    bands = [_Band(graph, lanes, span, widths, pitch * k) for k, span in enumerate(spans)]
+    legend = ["values above, gradients below"] if graph.has_gradients else []
+    if not is_whole:
+        legend.append("part of the graph")
+    nodes = dict.fromkeys(node for band in bands for _, node in band.shown)
+    width = max(250, *(band.right + 4 for band in bands))
+    canvas = Canvas(width, bands[-1].bottom + 20, _spoken(graph, nodes))
+    for band in bands:
+        band.draw(canvas)
+    canvas.text((2, bands[-1].bottom + 10), "; ".join(legend), "soft", "start", 11)
+    return canvas
+
+
+def _wrapped(graph: Graph, widths: Widths) -> list[range]:
+    """All its columns in a few bands, each taking up the last one's end. None if it is too long."""
+    spans, start, used = list[range](), 0, 0.0
+    for column in range(len(graph.circuit.columns)):
+        used += sum(widths(column, column == start))
+        if used > WIDEST and column > start + 1:
+            spans.append(range(start, column))
+            start = column - 1
+            used = sum(widths(start, True)) + sum(widths(column, False))
+        if (len(spans) + 1) * len(graph.circuit.lanes) > _MOST_LANES_IN_BANDS:
+            return []
+    return [*spans, range(start, len(graph.circuit.columns))]
+
+
+def _widths(graph: Graph, lanes: range, column: int, is_first: bool) -> tuple[float, float]:
+    """Of a column's nodes, and of the wires that leave them."""
+    face, wire = 2.0 * _HALF, 26.0
+    for node in graph.nodes(column, lanes, is_first):
+        face = max(face, 2 * _half_width(node, column))
+        name = width_of(node.name) + 14 if node.sign else 0
+        wire = max(wire, name, width_of("0" * graph.labels(node).room, 12))
+    return face, wire + 18
+
+
+def _spoken(graph: Graph, nodes: Iterable[Node]) -> str:
+    said = []
+    for node in nodes:
+        value, gradient, _ = graph.labels(node)
+        below = f", gradient {gradient.text}" if gradient.text else ""
+        said.append(f"{node.name or node.sign}: {value.text}{below}")
+    return f"The model's graph. {'. '.join(said)}."
 
 
 def _face(node: Node, column: int) -> str:
@@ -27,35 +80,20 @@ def _half_width(node: Node, column: int) -> float:
     return max(_HALF, width_of(_face(node, column)) / 2 + 7)
 
 
-class _Drawing:
-    def __init__(self, graph: Graph) -> None:
-        self.graph, circuit = graph, graph.circuit
-        self.lanes = window(len(circuit.lanes), (graph.live or graph.focus).lane, MOST_LANES)
-        widths = cache(self._widths)
-        self.columns = graph.columns_that_fit(WIDEST, lambda *column: sum(widths(*column)))
-        first = self.columns.start
-        self.sizes = {column: widths(column, column == first) for column in self.columns}
+class _Band:
+    """Some columns of the graph, side by side."""
+
+    canvas: Canvas
+
+    def __init__(
+        self, graph: Graph, lanes: range, columns: range, widths: Widths, top: float
+    ) -> None:
+        self.graph, self.lanes, self.columns, first = graph, lanes, columns, columns.start
+        self.sizes = {column: widths(column, column == first) for column in columns}
         *lefts, self.right = accumulate(map(sum, self.sizes.values()), initial=3.0)
-        self.lefts = dict(zip(self.columns, lefts, strict=True))
-        self.shown = [(k, x) for k in self.columns for x in graph.nodes(k, self.lanes, k == first)]
-        self.bottom = _PITCH * len(self.lanes)
-        self.canvas = Canvas(max(self.right + 4, 250), self.bottom + 20, self._spoken())
-
-    def _widths(self, column: int, is_first: bool) -> tuple[float, float]:
-        face, wire = 2.0 * _HALF, 26.0
-        for node in self.graph.nodes(column, self.lanes, is_first):
-            face = max(face, 2 * _half_width(node, column))
-            name = width_of(node.name) + 14 if node.sign else 0
-            wire = max(wire, name, width_of("0" * self.graph.labels(node).room, 12))
-        return face, wire + 18
-
-    def _spoken(self) -> str:
-        said = []
-        for _, node in self.shown:
-            value, gradient, _ = self.graph.labels(node)
-            below = f", gradient {gradient.text}" if gradient.text else ""
-            said.append(f"{node.name or node.sign}: {value.text}{below}")
-        return f"The model's graph. {'. '.join(said)}."
+        self.lefts = dict(zip(columns, lefts, strict=True))
+        self.shown = [(k, x) for k in columns for x in graph.nodes(k, lanes, k == first)]
+        self.top, self.bottom = top, top + _PITCH * len(lanes)
 
     def x(self, column: int) -> float:
         if column >= self.columns.stop:
@@ -64,10 +102,13 @@ class _Drawing:
         return self.lefts[column] + self.sizes[column][0] / 2
 
     def y(self, lane: int) -> float:
-        return max(0, min(self.bottom, _PITCH * (lane - self.lanes.start + 0.5)))
+        return max(self.top, min(self.bottom, self.top + _PITCH * (lane - self.lanes.start + 0.5)))
 
-    def draw(self) -> Canvas:
-        graph, first = self.graph, self.columns.start
+    def draw(self, canvas: Canvas) -> None:
+        self.canvas, graph, first = canvas, self.graph, self.columns.start
+        if self.top:
+            y = self.top - _BETWEEN_BANDS / 2
+            canvas.line([(0, y), (canvas.width, y)], dashes="2 4")
         for column, node in self.shown:
             if node.end == node.column or node.end >= self.columns.stop:
                 is_last = node.end == node.column
@@ -83,16 +124,6 @@ class _Drawing:
                 self._edge(source, node, is_lit=True)
         for column, node in self.shown:
             self._node(node, column)
-        self.canvas.text((2, self.bottom + 10), self._legend(), "soft", "start", 11)
-        return self.canvas
-
-    def _legend(self) -> str:
-        circuit, said = self.graph.circuit, []
-        if self.graph.has_gradients:
-            said.append("values above, gradients below")
-        if (len(self.columns), len(self.lanes)) != (len(circuit.columns), len(circuit.lanes)):
-            said.append("part of the graph")
-        return "; ".join(said)
 
     def _start(self, node: Node) -> Point:
         column = max(node.column, self.columns.start)
