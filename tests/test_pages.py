@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from tracer.content.blocks import Paragraph, Rows, text_of
 from tracer.course.load import read
-from tracer.pages.plots import decision_regions
+from tracer.pages.plots.regions import decision_regions
 from tracer.refusal import Refusal
 
 LINE = """

@@ -25,11 +25,11 @@ from tracer.export.spoilers import is_safe
 from tracer.nn.activations import ACTIVATIONS
 from tracer.notation.authors import as_authors
 from tracer.notation.typeset import inline
+from tracer.pages.figures.matrices import row_names, size_of
+from tracer.pages.figures.model import ModelPicture
+from tracer.pages.figures.network import Moment
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
-from tracer.pages.matrices import row_names, size_of
-from tracer.pages.model_figures import ModelPicture
-from tracer.pages.network_figures import Moment
 
 EntryPage = TracePage | WorkPage
 _MOST_DRAWN = 60  # operations; a printed graph cannot be scrolled

@@ -24,9 +24,9 @@ from tracer.export.printout import Item, Reasoned
 from tracer.export.spoilers import is_given, is_safe
 from tracer.nn.names import LOSS
 from tracer.notation.authors import as_authors
+from tracer.pages.figures.network import Moment
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
-from tracer.pages.network_figures import Moment
 from tracer.pages.scope import read_formula
 from tracer.pages.worked import Question, WorkedPage
 from tracer.refusal import Fault, Refusal, counted

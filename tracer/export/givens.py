@@ -17,8 +17,8 @@ from tracer.nn.losses import loss_for
 from tracer.nn.names import UPDATE_NUMBER, built_in
 from tracer.nn.optimisers import update_rules
 from tracer.notation.typeset import inline
+from tracer.pages.figures.network import Moment
 from tracer.pages.kinds.work import WorkPage
-from tracer.pages.network_figures import Moment
 from tracer.refusal import counted
 from tracer.steps.run import batch_of, batch_tables, run_of
 from tracer.steps.wording import Wording

@@ -16,9 +16,9 @@ from tracer.export.givens import (
     weight_tables,
     work_start,
 )
+from tracer.pages.figures.network import Moment
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
-from tracer.pages.network_figures import Moment
 from tracer.pages.page import Page
 from tracer.pages.worked import WorkedPage
 

@@ -13,7 +13,7 @@ from tracer.nn.custom import Custom
 from tracer.notation.authors import cell_of
 from tracer.notation.typeset import inline
 from tracer.pages.entries import EntryKeys
-from tracer.pages.matrices import size_of
+from tracer.pages.figures.matrices import size_of
 from tracer.pages.page import prose_beats, under
 from tracer.pages.prose import fill_plainly
 from tracer.pages.scope import Scope, read_formula

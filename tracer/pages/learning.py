@@ -38,7 +38,7 @@ def read_count(typed: str) -> int:
 
 
 def _snapshot(lesson: Lesson, updates: int) -> Snapshot:
-    from tracer.pages.plots import decision_regions, has_regions
+    from tracer.pages.plots.regions import decision_regions, has_regions
     from tracer.train.fast_forward import fast_forward
 
     trained = after_updates(lesson, updates)

@@ -17,9 +17,9 @@ from tracer.lesson.lesson import Lesson
 from tracer.nn.names import LOSS, OWN_LOSS, Quantity
 from tracer.notation.typeset import inline
 from tracer.pages.captions import Captions
+from tracer.pages.figures.model import ModelPicture
+from tracer.pages.figures.network import Moment
 from tracer.pages.kinds import spec_for
-from tracer.pages.model_figures import ModelPicture
-from tracer.pages.network_figures import Moment
 from tracer.pages.page import Action, Page, Unwritten
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Spot, WorkedPage

@@ -15,8 +15,8 @@ from tracer.course.document import Leaf
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import RATE, Quantity, X, Y
 from tracer.pages.captions import Captions
-from tracer.pages.matrices import tensor_grid
-from tracer.pages.network_figures import Moment, weight_cell
+from tracer.pages.figures.matrices import tensor_grid
+from tracer.pages.figures.network import Moment, weight_cell
 from tracer.pages.page import Page
 from tracer.steps.run import run_of
 from tracer.steps.wording import Wording

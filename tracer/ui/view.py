@@ -11,7 +11,7 @@ from tracer.content.figures import Figure, Grid, Picture, Plot
 from tracer.content.graph import Graph
 from tracer.core.tree import Formula
 from tracer.notation.typeset import inline
-from tracer.pages.contributions import contributions
+from tracer.pages.figures.contributions import contributions
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.page import Page
 from tracer.pages.worked import WorkedPage

@@ -11,8 +11,9 @@ from tracer.content.figures import Figure, Plot
 from tracer.lesson.lesson import Lesson
 from tracer.pages.fields import key
 from tracer.pages.page import Page, PageSpec, prose_beats, under
-from tracer.pages.plot_keys import PlotKeys
-from tracer.pages.plots import Stage, decision_regions, tally
+from tracer.pages.plots.keys import PlotKeys
+from tracer.pages.plots.regions import decision_regions, tally
+from tracer.pages.plots.stages import Stage
 from tracer.pages.scope import Scope
 from tracer.refusal import Refusal, counted
 from tracer.steps.run import after_updates
@@ -24,7 +25,9 @@ class Spec(PageSpec):
     plot: PlotKeys = key("A page that draws curves or decision regions.")
 
     def build(self, lesson: Lesson) -> Page:
-        from tracer.pages.sketch import Sketch  # numpy, which reading a lesson must not import
+        from tracer.pages.plots.sketch import (
+            Sketch,  # numpy, which reading a lesson must not import
+        )
 
         keys = self.plot
         with under("plot"):

@@ -9,8 +9,8 @@ from tracer.core.tree import Cell, Tensor
 from tracer.lesson.lesson import Lesson
 from tracer.pages.captions import Captions
 from tracer.pages.fields import Name, Several, key
-from tracer.pages.matrices import row_names, size_of
-from tracer.pages.network_figures import Moment
+from tracer.pages.figures.matrices import row_names, size_of
+from tracer.pages.figures.network import Moment
 from tracer.pages.page import Page, PageSpec, prose_beats, under
 from tracer.pages.scope import Scope
 from tracer.pages.spec import Passages
@@ -36,7 +36,7 @@ def _figures(name: str, scope: Scope) -> tuple[Figure, ...]:
     if name in ("network", "outputs") and name not in scope.lesson.captions:
         lesson, run, model = scope.lesson, run_of(scope.lesson), None
         if lesson.model:
-            from tracer.pages.model_figures import ModelPicture
+            from tracer.pages.figures.model import ModelPicture
 
             model = ModelPicture(run, 0, Captions.of_model(lesson).labels)
 

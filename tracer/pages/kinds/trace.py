@@ -14,9 +14,9 @@ from tracer.lesson.lesson import Lesson
 from tracer.nn.names import Counts, Quantity, Y, counts_of
 from tracer.pages.captions import Captions, Part
 from tracer.pages.fields import Name, OneOf, Several, key, whole_number
-from tracer.pages.matrices import MatrixView
+from tracer.pages.figures.matrices import MatrixView
+from tracer.pages.figures.network import Moment, tones_of
 from tracer.pages.model_parts import EntryBeats, ModelParts
-from tracer.pages.network_figures import Moment, tones_of
 from tracer.pages.page import PageSpec
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Spot, WorkedPage
@@ -29,7 +29,7 @@ from tracer.steps.wording import Wording
 from tracer.steps.working import Step
 
 if TYPE_CHECKING:
-    from tracer.pages.model_figures import ModelPicture
+    from tracer.pages.figures.model import ModelPicture
 
 VIEWS = ("network", "rows", "columns")
 MOST_REPEATED_PRODUCTS = 200_000  # in a page of several updates, each of which is worked in full
@@ -227,7 +227,7 @@ class TracePage(WorkedPage):
         return replace(moment, step=step, example=example, tones=tones_of(step))
 
     def _picture(self, update: int) -> ModelPicture:
-        from tracer.pages.model_figures import ModelPicture  # a dense first frame does without
+        from tracer.pages.figures.model import ModelPicture  # a dense first frame does without
 
         if update not in self._pictures:
             tables = (stretch.tables[0] for stretch in self.stretches.values())

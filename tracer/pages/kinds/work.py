@@ -16,8 +16,8 @@ from tracer.lesson.lesson import Lesson
 from tracer.pages.captions import Captions, Part
 from tracer.pages.entries import EntryKeys, EntrySheet
 from tracer.pages.fields import Numbers, OrBare, key
-from tracer.pages.matrices import MatrixView, tensor_grid
-from tracer.pages.network_figures import tones_of
+from tracer.pages.figures.matrices import MatrixView, tensor_grid
+from tracer.pages.figures.network import tones_of
 from tracer.pages.page import PageSpec, under
 from tracer.pages.worked import Spot, WorkedPage
 from tracer.refusal import Refusal, counted

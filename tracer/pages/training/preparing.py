@@ -7,7 +7,7 @@ from tracer.content.figures import Grid
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell
 from tracer.nn.names import Y
-from tracer.pages.network_figures import tones_of
+from tracer.pages.figures.network import tones_of
 from tracer.steps.wording import Wording
 from tracer.steps.working import Step
 from tracer.train.measured import RAW, Measured, Preparation

@@ -17,8 +17,8 @@ from tracer.data.splits import NotDownloaded
 from tracer.lesson.checks import predicts_targets
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import X, Y
+from tracer.pages.figures.network import Moment, tones_of
 from tracer.pages.kinds import trace
-from tracer.pages.network_figures import Moment, tones_of
 from tracer.pages.page import Action, Page, PageSpec, Unwritten, under
 from tracer.pages.scope import Scope
 from tracer.pages.training.preparing import PHRASES, answer_grid, preparation_beats

@@ -1,41 +1,21 @@
-"""What plots share, and decision regions: what a network says at every point of a plane."""
+"""Decision regions: what a network says at every point of a plane."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import cycle
-from typing import NamedTuple
 
-from tracer.content.blocks import Prose, Tone
 from tracer.content.figures import Plot, Point, Series
 from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import X, Y
-from tracer.pages.spec import Passage
+from tracer.pages.plots.stages import TONES, padded
 from tracer.refusal import Refusal
 from tracer.steps.run import run_of
 from tracer.steps.wording import Wording
 
-TONES: tuple[Tone, ...] = ("first", "second", "result", "good", "bad", "changed")
 _ROWS, _COLUMNS = 32, 64
-_MARGIN = 0.25  # of the examples' span, on each side
-
-
-class Stage(NamedTuple):
-    """The plot so far. The `caption` stands in where the author says nothing at this `key`."""
-
-    plot: Plot
-    caption: Prose
-    say: tuple[Passage, ...] = ()
-    key: tuple[str | int, ...] = ()
-
-
-def padded(values: Sequence[float], margin: float = _MARGIN) -> Point:
-    """A span that holds the values with room to spare, and is never empty."""
-    low, high = min(values), max(values)
-    spare = (high - low) * margin if high - low > 1e-9 * abs(low) else max(1.0, abs(low))
-    return low - spare, high + spare
 
 
 def has_regions(lesson: Lesson) -> bool:

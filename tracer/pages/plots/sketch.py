@@ -15,10 +15,10 @@ from tracer.lesson.edits import with_entry
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import Quantity, X
 from tracer.notation.typeset import inline
-from tracer.pages.curves import UPDATES, heights, moves, quantity_in
 from tracer.pages.page import under
-from tracer.pages.plot_keys import Curve, Mark, PlotKeys
-from tracer.pages.plots import TONES, Stage, padded
+from tracer.pages.plots.curves import UPDATES, heights, moves, quantity_in
+from tracer.pages.plots.keys import Curve, Mark, PlotKeys
+from tracer.pages.plots.stages import TONES, Stage, padded
 from tracer.pages.prose import fill_plainly
 from tracer.pages.scope import Scope, read_formula
 from tracer.refusal import Refusal

@@ -15,8 +15,8 @@ from tracer.core.tree import Call, Cell, Dot, Fold, Formula, Number, Op, Tensor,
 from tracer.nn.custom import Custom
 from tracer.nn.names import LOSS, OWN_LOSS, Y
 from tracer.notation.typeset import inline
-from tracer.pages.matrices import Labels as SideLabels
-from tracer.pages.matrices import MatrixView, size_of, tensor_grid
+from tracer.pages.figures.matrices import Labels as SideLabels
+from tracer.pages.figures.matrices import MatrixView, size_of, tensor_grid
 from tracer.steps.model_phrases import blame_in
 from tracer.steps.run import Run
 from tracer.steps.working import Step

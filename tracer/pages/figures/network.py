@@ -19,7 +19,7 @@ from tracer.steps.wording import Wording
 from tracer.steps.working import Step
 
 if TYPE_CHECKING:
-    from tracer.pages.model_figures import ModelPicture
+    from tracer.pages.figures.model import ModelPicture
 
 _ACTIVATION_WORDS = {"relu": "{bend}", "leaky_relu": "leaky", "sigmoid": "{S-curve}"}
 

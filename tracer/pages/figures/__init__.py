@@ -1,0 +1,1 @@
+"""What stands beside a pass: the network or the graph, and its matrices."""

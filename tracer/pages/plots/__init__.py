@@ -1,0 +1,1 @@
+"""Curves and decision regions, built up in stages."""
