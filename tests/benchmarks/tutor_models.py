@@ -12,7 +12,7 @@ from tracer.steps.run import run_of
 from tracer.tutor.asked import Asked
 from tracer.tutor.judge import judge_all
 
-SEEDS = range(80_000, 80_150)  # the tutor's limits were not chosen on these
+SEEDS = range(81_000, 81_150)  # the tutor's limits were not chosen on these
 
 
 def verdicts(lesson, answers):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from tracer.core.decimals import WIDE, Exact
-from tracer.core.tree import Role, Tensor, op
+from tracer.core.evaluate import Pass
+from tracer.core.tree import Cell, Role, Tensor, op
 from tracer.nn.names import Counts, counts_of
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
@@ -25,6 +26,7 @@ from tracer.tutor.sites import Mistake
 
 _MOST_PLACES = 12  # of one kind, at which a slip made only there is tried
 _MOST_OPERATIONS = 24  # of a model, likewise
+_MOST_TABLES = 400  # of a model, behind one answer; nobody has done more by hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +83,7 @@ def every_slip(
         work[spot[0], spot[1].table].append(spot)
     passes = {update: asked.problem.passes(update, False) for update, _ in work}
     for mistake, via, rule in _wrong_rules(asked, list(work)):
-        revised = {update: tables_revised(worked, rule) for update, worked in passes.items()}
-        met = [spot for (k, table), each in work.items() if table in revised[k] for spot in each]
+        met = _open_to(rule, work, passes)
         for change, spots, is_part in _places(asked, own, rule, met, remote):
             is_remote = is_part or (via is not None and asked.spot not in spots)
             with suppress(Refusal):  # such as ln of a negative number: nobody got an answer
@@ -90,6 +91,17 @@ def every_slip(
                 if value and _differs(value, unchanged):
                     said = _feedback(asked, mistake)
                     yield Slip(mistake.id, value, said, change, rule, spots, is_remote)
+
+
+def _open_to(
+    rule: Rule, work: Mapping[tuple[int, Tensor], list[Spot]], passes: Mapping[int, Pass[Decimal]]
+) -> list[Spot]:
+    """The cells where the rule differs from the right one. One table needs no survey."""
+    if len(work) == 1:
+        (((k, table), spots),) = work.items()
+        return spots if table in passes[k].sheet and rule(passes[k], Cell(table)) else []
+    revised = {update: tables_revised(worked, rule) for update, worked in passes.items()}
+    return [spot for (k, table), each in work.items() if table in revised[k] for spot in each]
 
 
 def _wrong_rules(
@@ -138,7 +150,10 @@ def _students_work(asked: Asked, own: Change) -> list[Spot]:
     if asked.on_screen or asked.line is not None:
         return [asked.spot]
     pinned = {spot for spot, _ in own.pins} - {asked.spot}
-    return sorted(asked.problem.behind(asked.spot, pinned) - pinned, key=asked.problem.order)
+    behind = asked.problem.behind(asked.spot, pinned) - pinned
+    if asked.lesson.model and len({(k, cell.table) for k, cell in behind}) > _MOST_TABLES:
+        return [asked.spot]
+    return sorted(behind, key=asked.problem.order)
 
 
 def _places(

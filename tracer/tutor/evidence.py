@@ -75,10 +75,13 @@ class Evidence:
             near = key.slips_near(number)
             giving = key.slips_giving(number, near)
             found = self._weighed(asked, giving)
+            almost = (x for x in near if x not in giving and self._may_give(asked, x))
             if all(x.is_slight for x in found):
-                almost = (x for x in near if x not in giving and self._may_give(asked, x))
                 weighed = self._weighed(asked, almost)
                 found += (x for x in weighed if x.slip.mistake in made or not x.is_slight)
+            elif asked.lesson.model and all(len(x.answers) == 1 for x in found):
+                # Going back through one operation gives several gradients at once.
+                found += (x for x in self._weighed(asked, almost) if len(x.answers) > 1)
             if most := max((len(x.answers) for x in found), default=0):
                 return [x for x in found if len(x.answers) == most]
         minuses = (slip for key in keys for slip in key.minuses_giving(number))

@@ -2,19 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from functools import lru_cache, reduce
 from itertools import islice
 from operator import add
 
+from tracer.core.evaluate import Pass
 from tracer.core.shapes import shape_of
-from tracer.core.tree import Axis, Dot, Fold, Formula, Gather, Op, Transpose, View, nodes
-from tracer.tutor.sites import Site, Wrong, at_each_node
+from tracer.core.tree import (
+    PADDING,
+    Axis,
+    Cell,
+    Dot,
+    Fold,
+    Formula,
+    Gather,
+    Op,
+    Transpose,
+    View,
+    nodes,
+)
+from tracer.tutor.sites import Site, at_each_node
 
 MOST_PATHS = 10  # of one sum
 MOST_WAYS = 16
 
 Use = tuple[Formula, list[Formula]]  # all that it hands back to a cell, and the first few terms
+Choices = Callable[[Sequence[Use]], Iterator[list[Formula]]]  # what a student might add up
 
 
 def one_path(rule: Formula, site: Site) -> Formula | None:
@@ -26,44 +41,49 @@ def missed_path(rule: Formula, site: Site) -> Formula | None:
     return _in_sums(_one_dropped, rule, site)
 
 
-def _in_sums(wrong: Wrong, rule: Formula, site: Site) -> Formula | None:
+def _in_sums(choices: Choices, rule: Formula, site: Site) -> Formula | None:
     """On a page of work, the author has typed the sum somewhere, as a product of matrices."""
+
+    def in_product(node: Formula, site: Site) -> Formula | None:
+        return _chosen(choices(_uses(node, site)), site) if isinstance(node, Dot) else None
+
     if not site.gathers_blame:
         return None
     if not site.cell.table.in_model:
-        return at_each_node(lambda x, _: wrong(x, site) if isinstance(x, Dot) else None, rule, site)
+        return at_each_node(in_product, rule, site)
+    uses, has_repeats = _survey(site.worked, site.cell)
     # Cells of a gather differ in their paths, so it counts as open to the slip in all of them.
-    return wrong(rule, site) or (rule if any(map(_repeats, nodes(rule))) else None)
+    return _chosen(choices(uses), site) or (rule if has_repeats else None)
+
+
+@lru_cache(maxsize=256)
+def _survey(worked: Pass[Decimal], cell: Cell) -> tuple[list[Use], bool]:
+    rule = worked.sheet[cell.table]
+    return _uses(rule, Site(worked, cell, 0)), any(map(_repeats, nodes(rule)))
 
 
 def _repeats(node: Formula) -> bool:
     return isinstance(node, Gather) and any(
-        len(pickers) > 1 for pick, pickers in node.pickers.items() if pick >= 0
+        len(pickers) > 1 for pick, pickers in node.pickers.items() if pick != PADDING
     )
 
 
-def _one_kept(rule: Formula, site: Site) -> Formula | None:
-    def choices(uses: Sequence[Use]) -> Iterator[list[Formula]]:
-        wholes = [whole for whole, _ in uses]
-        if len(uses) > 1:  # the last comes early: it is what is left if each overwrites the sum
-            yield from ([x] for x in (wholes[0], wholes[-1], *wholes[1:-1][: MOST_PATHS - 2]))
-        for k, (_, terms) in enumerate(uses):
-            for term in terms[:MOST_PATHS] if len(terms) > 1 else ():
-                yield [*wholes[:k], term, *wholes[k + 1 :]]
-        for _, terms in uses if len(uses) > 1 else ():
-            yield from ([term] for term in terms[:MOST_PATHS] if len(terms) > 1)
-
-    return _chosen(choices(_uses(rule, site)), site)
+def _one_kept(uses: Sequence[Use]) -> Iterator[list[Formula]]:
+    wholes = [whole for whole, _ in uses]
+    if len(uses) > 1:  # the last comes early: it is what is left if each overwrites the sum
+        yield from ([x] for x in (wholes[0], wholes[-1], *wholes[1:-1][: MOST_PATHS - 2]))
+    for k, (_, terms) in enumerate(uses):
+        for term in terms[:MOST_PATHS] if len(terms) > 1 else ():
+            yield [*wholes[:k], term, *wholes[k + 1 :]]
+    for _, terms in uses if len(uses) > 1 else ():
+        yield from ([term] for term in terms[:MOST_PATHS] if len(terms) > 1)
 
 
-def _one_dropped(rule: Formula, site: Site) -> Formula | None:
-    def choices(uses: Sequence[Use]) -> Iterator[list[Formula]]:
-        wholes = [whole for whole, _ in uses]
-        yield from _each_left_out(wholes)
-        for k, (_, terms) in enumerate(uses):
-            yield from ([*wholes[:k], *rest, *wholes[k + 1 :]] for rest in _each_left_out(terms))
-
-    return _chosen(choices(_uses(rule, site)), site)
+def _one_dropped(uses: Sequence[Use]) -> Iterator[list[Formula]]:
+    wholes = [whole for whole, _ in uses]
+    yield from _each_left_out(wholes)
+    for k, (_, terms) in enumerate(uses):
+        yield from ([*wholes[:k], *rest, *wholes[k + 1 :]] for rest in _each_left_out(terms))
 
 
 def _each_left_out(paths: list[Formula]) -> Iterator[list[Formula]]:
