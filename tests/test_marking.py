@@ -209,3 +209,8 @@ def test_a_constant_that_a_curve_hardly_changes_earns_nothing():
     layers = "layers: [{activation: tanh, weights: [[0.9], [-0.7]]}]\nexamples: [{inputs: [2]}]"
     judged = verdicts(lesson_of(layers), dict.fromkeys(["z1_1", "z1_2", "a1_1", "a1_2"], "0.1"))
     assert {judgement.outcome for judgement in judged.values()} == {"wrong"}
+
+
+def test_only_typed_numbers_may_vary():
+    with pytest.raises(Refusal, match="cannot vary"):
+        read("pages: [{work: {a: 2, b: {value: a * 3, vary: true}}}]", Path("x.yaml")).page(0)

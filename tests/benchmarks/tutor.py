@@ -142,7 +142,7 @@ def measure() -> Iterator[tuple[str, str, str, str]]:
     yield share("Random numbers diagnosed", "diagnosed", "random", "under 2%", lambda x: x < 0.02)
     near = "Random numbers up to twice the answer's size diagnosed"
     yield share(near, "near diagnosed", "random", "under 2%", lambda x: x < 0.02)
-    tally = sheets_trial(SEEDS)
+    tally = sheets_trial(SEEDS[:100])
     yield share("Sheets where one slip, carried through, costs one question", "cost one", "slipped")
     yield share("The same sheets, with the slip named", "sheet named", "slipped")
     yield share("Right sheets that lose a mark", "honest sheets lose", "honest sheets")

@@ -117,6 +117,8 @@ class EntrySheet(Lowering):
             self.named(used.name)
         if name in self._named:
             raise Refusal(f"{name} is already in use on this page; give this entry another name")
+        if formula and entry.vary:
+            raise Refusal(f"{name} is worked out, so it cannot vary; put `vary` on its numbers")
         if formula:
             self.formulas[name] = formula
         if not entry.fits:

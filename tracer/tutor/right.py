@@ -90,7 +90,9 @@ class Right:
     @cached_property
     def _mixture_reach(self) -> Band:
         low, high = min(self._steady), max(self._steady)
-        spread = max(gap(low, high), WIDE.scaleb(1, self.precision.asked))
+        # Where terms cancel to 0, what rounding leaves of them has the paper's own places.
+        last_place = self.precision.asked if self.value.written else -self._digits
+        spread = max(gap(low, high), WIDE.scaleb(1, last_place))
         reach = WIDE.multiply(spread, _MIXTURE_REACH)
         return Band(WIDE.subtract(low, reach), WIDE.add(high, reach))
 
@@ -101,7 +103,7 @@ class Right:
         results = self._near(mixed_results(self.asked, self.change))
         sample = [*self._steady, *(x for x in results if within(x, [self._mixture_reach]))]
         low, high = min(sample), max(sample)
-        margin = WIDE.divide(gap(low, high), 4)  # a sample falls a little short of the extremes
+        margin = WIDE.divide(gap(low, high), 3)  # a sample falls a little short of the extremes
         ends = WIDE.subtract(low, margin), WIDE.add(high, margin)
         return self._around([*sample, *(x for x in ends if within(x, [self._mixture_reach]))])
 
