@@ -50,7 +50,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # most of what is made at the start is kept, so seldom look
+    gc.set_threshold(150_000)  # most of what is made at the start is kept, so seldom look
     prepare_streams()
     try:
         try:

@@ -92,6 +92,7 @@ class PencilTrace(App[None]):
                 loop.add_signal_handler(ending, self.exit)
             loop.add_signal_handler(signal.SIGHUP, self._hang_up)
         gc.freeze()  # what has been loaded stays, so no collection need look at it during a key
+        gc.set_threshold(50_000)  # from now on, short collections matter more than few
         sys.setswitchinterval(0.0005)  # a page being built on a thread gives way to a key at once
 
     def _hang_up(self) -> None:
