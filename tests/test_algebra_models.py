@@ -18,7 +18,7 @@ from tracer.proof import ask
 from tracer.proof.gradients import prove
 from tracer.proof.records import Statement, sides_of
 from tracer.proof.search.counterexamples import search
-from tracer.proof.setting import Question
+from tracer.proof.setting import Query
 from tracer.proof.sympy_side import lines
 from tracer.refusal import Refusal
 from tracer.steps.run import Run
@@ -125,9 +125,9 @@ def test_what_algebra_cannot_do_is_refused(model, algebra, said):
     ],
 )
 def test_the_search_knows_the_newer_operations(true, false):
-    found = search(Question(sides_of(parse(true))))
+    found = search(Query(sides_of(parse(true))))
     assert found.valued and not found.counterexample
-    assert search(Question(sides_of(parse(false)))).counterexample
+    assert search(Query(sides_of(parse(false)))).counterexample
 
 
 def test_an_operation_that_the_proof_never_met_needs_only_its_entry(monkeypatch):

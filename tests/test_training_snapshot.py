@@ -8,8 +8,8 @@ import pytest
 
 from tracer.course.load import read
 from tracer.pages.training import train_page
-from tracer.pages.training.report import Report
-from tracer.pages.training.runs import Attempt
+from tracer.pages.training.report import TrainingReport
+from tracer.pages.training.runs import TrainingRun
 
 LESSON = """
 data: {source: breast_cancer}
@@ -24,7 +24,7 @@ pages:
 def test_a_step_is_drawn_from_one_moment_of_a_run(panel, monkeypatch):
     page = read(LESSON, Path("lesson.yaml")).page(0)
     runs = page.runs
-    run = runs.current = runs.attempts[0] = Attempt(runs.current.lesson, until=1)
+    run = runs.current = runs.attempts[0] = TrainingRun(runs.current.lesson, until=1)
     run.go_on(watched=False)
     first, epochs = run.progress, count(1)
 
@@ -32,17 +32,17 @@ def test_a_step_is_drawn_from_one_moment_of_a_run(panel, monkeypatch):
         return replace(first, scores=dict.fromkeys(range(epoch + 1), first.scores[1]))
 
     def drawn():
-        report = Report(runs, "standard")
+        report = TrainingReport(runs, "standard")
         return panel.beat(report), panel.figures(report)
 
-    class Racing(Attempt):
+    class Racing(TrainingRun):
         """An epoch ends whenever the live run is looked at."""
 
         def __getattribute__(self, name):
             return until(next(epochs)) if name == "progress" else super().__getattribute__(name)
 
         def __new__(cls, *fields, **named):
-            return Attempt(*fields, **named)
+            return TrainingRun(*fields, **named)
 
     run.progress = until(1)
     at_rest = drawn()

@@ -5,16 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-from tracer.tutor.progress import Record, progress_file, read_progress, save_progress
+from tracer.tutor.progress import Bookmark, progress_file, read_progress, save_progress
 
-START, END = Record(0, 3, 5, False), Record(4, 9, 5, True)
+START, END = Bookmark(0, 3, 5, False), Bookmark(4, 9, 5, True)
 
 
 def test_the_place_moves_and_finished_stays():
     assert read_progress() == {} and not progress_file().exists()
     save_progress("/lessons/Zoë.yaml", END)
     save_progress("/lessons/Zoë.yaml", START)
-    assert read_progress() == {"/lessons/Zoë.yaml": Record(0, 3, 5, True)}
+    assert read_progress() == {"/lessons/Zoë.yaml": Bookmark(0, 3, 5, True)}
 
 
 def test_a_damaged_file_is_set_aside():

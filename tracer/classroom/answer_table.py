@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from tracer.classroom.class_table import as_csv, as_text, from_text
-from tracer.classroom.columns import Column, Columns
+from tracer.classroom.columns import AnswerColumn, Columns
 from tracer.classroom.headings import letters
 from tracer.classroom.roster import Roster
 from tracer.refusal import Refusal
@@ -15,7 +15,7 @@ _OPENING = ["name", "variant", CHECK]
 _OURS = {*_OPENING, "total", "outof", "notes", ""}
 
 
-def blank_table(roster: Roster, codes: Sequence[str], questions: Sequence[Column]) -> str:
+def blank_table(roster: Roster, codes: Sequence[str], questions: Sequence[AnswerColumn]) -> str:
     """`codes` are the check codes of the students' sheets."""
     carried = [k for k in roster.identifying if letters(roster.headings[k]) not in _OURS]
     asked = [f"Q{number} {question}" for number, question in enumerate(questions, 1)]
@@ -34,11 +34,11 @@ def carried_columns(table: Roster, questions: Collection[int] = ()) -> list[int]
     return [k for k in sorted(carried) if letters(table.headings[k]) not in _OURS]
 
 
-def columns_of(known: Columns, headings: Sequence[str]) -> dict[Column, int]:
+def columns_of(known: Columns, headings: Sequence[str]) -> dict[AnswerColumn, int]:
     """Each question's position. Other columns, such as an email address, are passed over."""
     if "out_of" in headings:
         raise Refusal("holds marks, not answers; give --class the table of the students' answers")
-    columns, seen, problems = dict[Column, int](), set[object](), list[str]()
+    columns, seen, problems = dict[AnswerColumn, int](), set[object](), list[str]()
     for position, heading in enumerate(headings):
         try:
             if column := known.headed(heading):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tracer.classroom.answer_table import CHECK, columns_of
 from tracer.classroom.check_code import check_code
-from tracer.classroom.columns import Column, Columns
+from tracer.classroom.columns import AnswerColumn, Columns
 from tracer.classroom.marking import MarkedSheet, mark
 from tracer.classroom.other_variants import Variants
 from tracer.classroom.roster import MOST_FAULTS, Roster, Student
@@ -28,7 +28,7 @@ _LONGEST_ID = 12
 
 @dataclass(frozen=True)
 class ClassMarks:
-    columns: list[Column]
+    columns: list[AnswerColumn]
     positions: list[int]  # of those columns, in the table of answers
     sheets: list[tuple[Student, MarkedSheet]]
     unmarked: list[str]  # the worksheet's questions that have no column

@@ -28,7 +28,7 @@ _HEADING = re.compile(
 
 
 @dataclass(frozen=True)
-class Column:
+class AnswerColumn:
     """A `quantity` of the lesson's own network, or else a question on some other `page`."""
 
     name: str
@@ -47,17 +47,17 @@ class Columns:
         self._document, self._worksheet = document, worksheet
 
     @cached_property
-    def numbered(self) -> list[Column]:
+    def numbered(self) -> list[AnswerColumn]:
         """The worksheet's questions."""
         own = self._document.lesson.unworded
         return [
-            Column(question.name, question.marks, question.quantity)
+            AnswerColumn(question.name, question.marks, question.quantity)
             if question.quantity and question.page.lesson.unworded == own
-            else Column(question.name, question.marks, page=page)
+            else AnswerColumn(question.name, question.marks, page=page)
             for page, question in self._worksheet(self._document)
         ]
 
-    def headed(self, heading: str) -> Column | None:
+    def headed(self, heading: str) -> AnswerColumn | None:
         """None for a heading such as `email`. A misspelt quantity is refused."""
         found = _HEADING.fullmatch(typed := " ".join(heading.split()))
         assert found
@@ -76,7 +76,7 @@ class Columns:
             return column
         return self._by_number(int(number)) if number else None
 
-    def _named(self, name: str) -> Column | None:
+    def _named(self, name: str) -> AnswerColumn | None:
         lesson = self._document.lesson
         if self._entry_names and re.fullmatch(self._entry_names, name, re.IGNORECASE):
             quantity = run_of(lesson).quantity(self._as_spelt(name))
@@ -87,7 +87,7 @@ class Columns:
         else:
             return None
         spot = spot_of(run_of(self._document.lesson), quantity)
-        return Column(str(quantity), self._stated_marks.get(spot, Decimal(1)), quantity)
+        return AnswerColumn(str(quantity), self._stated_marks.get(spot, Decimal(1)), quantity)
 
     @cached_property
     def _entries(self) -> list[str]:
@@ -114,22 +114,22 @@ class Columns:
             raise Refusal(f"{name} could be {' or '.join(meant)}; mind the capitals")
         return meant[0] + found[2] if meant else name
 
-    def _elsewhere(self, name: str) -> list[Column]:
+    def _elsewhere(self, name: str) -> list[AnswerColumn]:
         others = [x for x in self.numbered if not x.quantity] if name else []
         alike = [x for x in others if x.name.lower() == name.lower()]
         return [x for x in alike if x.name == name] or alike
 
-    def _on_page(self, name: str, page: int) -> Column:
+    def _on_page(self, name: str, page: int) -> AnswerColumn:
         if column := self._only([x for x in self._elsewhere(name) if x.page == page], name):
             return column
         raise Refusal(f"page {page} does not ask for {name[:40]}")
 
-    def _only(self, columns: Sequence[Column], name: str) -> Column | None:
+    def _only(self, columns: Sequence[AnswerColumn], name: str) -> AnswerColumn | None:
         if len(columns) > 1:
             raise Refusal(f'{name} is asked more than once; say which, as in "{columns[0]}"')
         return columns[0] if columns else None
 
-    def _by_number(self, number: int) -> Column:
+    def _by_number(self, number: int) -> AnswerColumn:
         if not 1 <= number <= len(self.numbered):
             has = counted(len(self.numbered), "question")
             raise Refusal(f"there is no question {number}; the worksheet has {has}")
@@ -148,18 +148,18 @@ class Columns:
             for quantity in run_of(lesson).quantities(name)
         }
 
-    def place(self, column: Column) -> object:
+    def place(self, column: AnswerColumn) -> object:
         """The same for two names of one number, such as `z1_1` and `z1_1#1`."""
         return (
             spot_of(run_of(self._document.lesson), column.quantity) if column.quantity else column
         )
 
-    def left_out(self, present: Iterable[Column]) -> list[str]:
+    def left_out(self, present: Iterable[AnswerColumn]) -> list[str]:
         """The worksheet's questions that are not among these."""
         places = set(map(self.place, present))
         return [f"Q{n} {x}" for n, x in enumerate(self.numbered, 1) if self.place(x) not in places]
 
-    def asked(self, paper: Document, columns: Sequence[Column]) -> dict[Column, Asked]:
+    def asked(self, paper: Document, columns: Sequence[AnswerColumn]) -> dict[AnswerColumn, Asked]:
         """The questions with the numbers of one student's `paper`."""
         found = {x: Asked.of_quantity(paper.lesson, x.quantity) for x in columns if x.quantity}
         if len(found) < len(columns):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from tracer.classroom.columns import Column
+from tracer.classroom.columns import AnswerColumn
 from tracer.core.decimals import WIDE, round_at
 from tracer.core.numbers import plain
 from tracer.tutor.asked import Asked
@@ -31,7 +31,7 @@ class MarkedSheet:
     A `flag` is why the instructor should look at it. Its slips then say nothing about the class.
     """
 
-    answers: dict[Column, Marked]
+    answers: dict[AnswerColumn, Marked]
     flag: str = ""
 
     @property
@@ -57,7 +57,9 @@ def shown(marks: Decimal) -> str:
 
 
 def mark(
-    asked: Mapping[Column, Asked], typed: Mapping[Column, str], follow_through: Decimal = Decimal(1)
+    asked: Mapping[AnswerColumn, Asked],
+    typed: Mapping[AnswerColumn, str],
+    follow_through: Decimal = Decimal(1),
 ) -> MarkedSheet:
     """A carried answer earns the share `follow_through` of its marks."""
     columns = {asked[column]: column for column in typed}

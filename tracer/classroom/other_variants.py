@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from decimal import Decimal
 
-from tracer.classroom.columns import Column
+from tracer.classroom.columns import AnswerColumn
 from tracer.classroom.marking import MarkedSheet
 from tracer.core.decimals import brief
 from tracer.tutor.asked import Asked
@@ -19,7 +19,7 @@ _MOST_TRIED = 5
 class Variants:
     """Every paper in a class, by what it is called, and an index from answers to papers."""
 
-    def __init__(self, papers: Mapping[str, Mapping[Column, Asked]]) -> None:
+    def __init__(self, papers: Mapping[str, Mapping[AnswerColumn, Asked]]) -> None:
         self._papers = papers
         self._index: dict[Hashable, set[str]] = defaultdict(set)
         for name, paper in papers.items():
@@ -50,7 +50,7 @@ class Variants:
                 return name
         return None
 
-    def _right_on(self, name: str, sheet: MarkedSheet) -> set[Column]:
+    def _right_on(self, name: str, sheet: MarkedSheet) -> set[AnswerColumn]:
         numbers = {column: marked.judgement.value for column, marked in sheet.answers.items()}
         paper = self._papers[name]
         return {x for x, n in numbers.items() if n is not None and n in Right(paper[x])}

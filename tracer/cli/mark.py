@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
 
-from tracer.classroom.columns import Column, Columns
+from tracer.classroom.columns import AnswerColumn, Columns
 from tracer.classroom.marking import MarkedSheet, mark, shown
 from tracer.cli.class_options import add_class_columns
 from tracer.cli.lesson_options import add_lesson, open_lesson
@@ -87,9 +87,9 @@ def _follow_through(document: Document, options: Namespace) -> Decimal:
 
 def _read_answers(
     document: Document, known: Columns, pairs: list[str]
-) -> tuple[dict[Column, str], dict[Column, str]]:
+) -> tuple[dict[AnswerColumn, str], dict[AnswerColumn, str]]:
     """Each question's name as it was typed, and its answer."""
-    names, answers, faults = dict[Column, str](), dict[Column, str](), list[Fault]()
+    names, answers, faults = dict[AnswerColumn, str](), dict[AnswerColumn, str](), list[Fault]()
     for name, _, typed in (pair.partition("=") for pair in pairs):
         try:
             if not (column := known.headed(name)):

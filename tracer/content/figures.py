@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tracer.content.blocks import Span, Tone
-from tracer.content.graph import Graph
+from tracer.content.graph import GraphFigure
 
 Point = tuple[float, float]
 
@@ -83,7 +83,7 @@ class Pixels:
     lit: int | None = None
 
 
-Figure = Picture | Graph | Grid | Plot | Pixels
+Figure = Picture | GraphFigure | Grid | Plot | Pixels
 
 
 def window(size: int, focus: int, room: int) -> range:

@@ -113,7 +113,7 @@ class Labels(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Graph:
+class GraphFigure:
     """A circuit at one step. Its wires are labelled on request, so that it can be windowed."""
 
     circuit: Circuit

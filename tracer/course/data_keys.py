@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 from tracer.data.settings import BUILT_IN, Data
-from tracer.pages.fields import Model, Name, Number, OneOf, Several, Text, key
+from tracer.pages.fields import Keys, Name, Number, OneOf, Several, Text, key
 from tracer.refusal import Fault, Refusal
 
 
@@ -20,7 +20,7 @@ def _plain(source: str) -> str:
     return source.lower().replace(" ", "_")
 
 
-class DataKeys(Model):
+class DataKeys(Keys):
     source: Text = key(
         "`breast_cancer`, `digits`, `mnist`, or a table's path from the lesson's folder."
     )

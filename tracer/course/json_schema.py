@@ -8,7 +8,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from tracer.course.schema import MOST_PAGES, LessonKeys, NetworkKeys
-from tracer.pages.fields import Model
+from tracer.pages.fields import Keys
 from tracer.pages.kinds import KINDS, spec_for
 
 
@@ -17,7 +17,7 @@ class _AsTyped(GenerateJsonSchema):
         return False
 
     def encode_default(self, dft: Any) -> Any:
-        if isinstance(dft, Model):
+        if isinstance(dft, Keys):
             dft.model_rebuild()  # before 2.14, pydantic cannot dump a model whose build is deferred
         if isinstance(dft, tuple):
             return list(map(self.encode_default, dft))
@@ -38,7 +38,7 @@ class _AsTyped(GenerateJsonSchema):
 
 
 def lesson_schema() -> dict[str, Any]:
-    models: list[type[Model]] = [LessonKeys, NetworkKeys, *map(spec_for, KINDS)]
+    models: list[type[Keys]] = [LessonKeys, NetworkKeys, *map(spec_for, KINDS)]
     references, schema = models_json_schema(
         [(model, "validation") for model in models], schema_generator=_AsTyped
     )

@@ -24,7 +24,7 @@ from tracer.nn.losses import loss_names
 from tracer.nn.optimisers import OPTIMISERS
 from tracer.pages.fields import (
     NUMBER_SCHEMA,
-    Model,
+    Keys,
     Name,
     Number,
     OneOf,
@@ -70,7 +70,7 @@ def _at_most_whole(value: Decimal) -> Decimal:
     return value
 
 
-class LayerKeys(Model):
+class LayerKeys(Keys):
     weights: tuple[tuple[Number, ...], ...] | None = key(
         "One row for each unit, but see `weights_by`.", None
     )
@@ -87,12 +87,12 @@ class LayerKeys(Model):
     dropout: Share = key("The share of the layer's outputs silenced in training.", Decimal(0))
 
 
-class ExampleKeys(Model):
+class ExampleKeys(Keys):
     inputs: Several[Number] = key("The numbers that go in.")
     target: Several[Name] | None = key("The right answer: a number, a list or a class.", None)
 
 
-class TrainingKeys(Model):
+class TrainingKeys(Keys):
     learning_rate: Number = key("How far each update moves.", Decimal("0.1"))
     optimizer: Annotated[str, OneOf(OPTIMISERS.keys)] = key("The rule for an update.", "sgd")
     momentum: Share = key("For sgd: v = momentum·v + g, then w − rate·v.", Decimal(0))
@@ -110,7 +110,7 @@ Remembered = Annotated[
 ]
 
 
-class ResumeKeys(Model):
+class ResumeKeys(Keys):
     updates: Annotated[int, whole_number(0, MOST_UPDATES_DONE)] = key(
         "How many updates these weights have already had.", 0
     )
@@ -119,7 +119,7 @@ class ResumeKeys(Model):
     )
 
 
-class NetworkKeys(Model):
+class NetworkKeys(Keys):
     """Keys that a lesson sets, and that any page may set again for itself."""
 
     digits: Annotated[int, whole_number(1, LONGEST_WRITTEN)] = key("Rounding on the paper.", 3)

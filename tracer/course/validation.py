@@ -9,10 +9,10 @@ from pydantic import ValidationError
 
 from tracer.course.schema import LessonKeys, NetworkKeys
 from tracer.course.yaml_tree import COMMA_ADVICE
-from tracer.pages.fields import Model
+from tracer.pages.fields import Keys
 from tracer.refusal import Fault, Refusal, suggestion
 
-M = TypeVar("M", bound=Model)
+M = TypeVar("M", bound=Keys)
 
 _MOST_EXPLAINED = 1000
 _NEEDS = {
@@ -41,7 +41,7 @@ def validate(model: type[M], typed: Any, also_known: Iterable[str] = ()) -> M:
         raise Refusal(*faults) from None
 
 
-def _fault(model: type[Model], error: Any, also_known: Iterable[str]) -> Fault:
+def _fault(model: type[Keys], error: Any, also_known: Iterable[str]) -> Fault:
     path, kind = error["loc"], error["type"]
     name = next((part for part in reversed(path) if isinstance(part, str)), "this")
     if kind == "extra_forbidden":
@@ -70,7 +70,7 @@ def _where_it_belongs(name: str) -> str:
     return "it belongs to the lesson, with no indent" * (name in LessonKeys.model_fields)
 
 
-def _model_at(model: type[Model], path: tuple[str | int, ...]) -> type[Model]:
+def _model_at(model: type[Keys], path: tuple[str | int, ...]) -> type[Keys]:
     for part in path:
         if field := model.model_fields.get(str(part)):
             model = next(_models_in(field.annotation), model)
@@ -78,7 +78,7 @@ def _model_at(model: type[Model], path: tuple[str | int, ...]) -> type[Model]:
 
 
 def _models_in(annotation: Any) -> Any:
-    if isinstance(annotation, type) and issubclass(annotation, Model):
+    if isinstance(annotation, type) and issubclass(annotation, Keys):
         yield annotation
     for argument in get_args(annotation):
         yield from _models_in(argument)

@@ -15,7 +15,7 @@ from tracer.refusal import Fault, Refusal, counted, harmless
 
 
 @dataclass(frozen=True)
-class Column:
+class FeatureColumn:
     """A column of the file, and the network's inputs that it becomes."""
 
     name: str
@@ -28,10 +28,10 @@ class Column:
 
 def fill_and_code(
     dataset: Dataset, splits: list[Array], data: Data
-) -> tuple[list[Array], tuple[Column, ...]]:
+) -> tuple[list[Array], tuple[FeatureColumn, ...]]:
     """Each split's cells as numbers. The first split is the training split."""
     splits, fills = _filled(dataset, splits, data)
-    columns, parts = list[Column](), []
+    columns, parts = list[FeatureColumn](), []
     for at, name in enumerate(map(harmless, dataset.feature_names)):
         categories = tuple(map(harmless, dataset.categories.get(at, ())))
         is_one_hot = bool(categories) and data.coding == "one_hot"
@@ -41,7 +41,9 @@ def fill_and_code(
             _check_size(dataset, sum(len(c.input_names) for c in columns) + len(categories))
             part, coded = _one_hot(part)
             names = tuple(f"{name} = {categories[code]}" for code in coded)
-        columns.append(Column(name, names, categories, is_one_hot, *fills.get(at, (None, ""))))
+        columns.append(
+            FeatureColumn(name, names, categories, is_one_hot, *fills.get(at, (None, "")))
+        )
         parts.append(part)
     if any(column.is_one_hot for column in columns):
         splits = [np.hstack(side_by_side) for side_by_side in zip(*parts, strict=True)]
@@ -91,7 +93,7 @@ def _check_size(dataset: Dataset, inputs: int) -> None:
         )
 
 
-def notes(dataset: Dataset, columns: tuple[Column, ...]) -> list[str]:
+def notes(dataset: Dataset, columns: tuple[FeatureColumn, ...]) -> list[str]:
     """What was coded and filled, column by column."""
     said = []
     for at, column in enumerate(columns):

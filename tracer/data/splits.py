@@ -11,7 +11,7 @@ import numpy as np
 
 from tracer.data.built_in import read_built_in
 from tracer.data.classes import listed
-from tracer.data.coding import Column, fill_and_code, notes
+from tracer.data.coding import FeatureColumn, fill_and_code, notes
 from tracer.data.csv_file import read_csv
 from tracer.data.dataset import Array, Dataset
 from tracer.data.mnist import NotDownloaded, cache_file, download_mnist
@@ -64,7 +64,7 @@ class Splits:
     spread: Array
     picture: tuple[int, int] | None
     summary: tuple[str, ...]
-    columns: tuple[Column, ...] = ()
+    columns: tuple[FeatureColumn, ...] = ()
     target_scale: tuple[float, float] | None = None
 
     @property
@@ -186,7 +186,7 @@ def _targets(dataset: Dataset, outputs: int) -> Array:
 
 
 def _summary(
-    dataset: Dataset, columns: tuple[Column, ...], target_scale: tuple[float, float] | None
+    dataset: Dataset, columns: tuple[FeatureColumn, ...], target_scale: tuple[float, float] | None
 ) -> list[str]:
     rows, features = dataset.features.shape
     classes, answers = dataset.classes, dataset.answers

@@ -16,7 +16,7 @@ _CLASS_HEADINGS = ("class", "label", "labels")
 
 
 @dataclass(frozen=True)
-class Task:
+class Prediction:
     """`label` finds the answer column again. A regression has no `classes`."""
 
     label: str
@@ -25,7 +25,7 @@ class Task:
     has_pixels: bool
 
 
-def task_of(path: Path, label: str | None) -> Task:
+def task_of(path: Path, label: str | None) -> Prediction:
     """Words are classes. So are whole numbers, if they are few or are headed as classes."""
     table = read_table(path)
     column = find_answer(table, label)
@@ -41,4 +41,4 @@ def task_of(path: Path, label: str | None) -> Task:
         heading = str(column + 1)
     shades = set[str]().union(*table.samples[:column], *table.samples[column + 1 :])
     has_pixels = table.width > _FEWEST_PIXELS and all(whole_number(x) in range(256) for x in shades)
-    return Task(heading, len(values) if has_classes else 0, len(cells), has_pixels)
+    return Prediction(heading, len(values) if has_classes else 0, len(cells), has_pixels)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from tracer.content.blocks import Maths, Paragraph, Rows, paragraph
-from tracer.content.graph import Graph
+from tracer.content.graph import GraphFigure
 from tracer.core.evaluate import Matrix
 from tracer.core.tree import (
     Axis,
@@ -125,7 +125,7 @@ def _without_activation(node: Formula) -> Formula:
     return node.arguments[0] if isinstance(node, Call) and node.name in ACTIVATIONS else node
 
 
-def model_graph(page: TracePage, moment: Moment, update: int) -> Iterator[Graph]:
+def model_graph(page: TracePage, moment: Moment, update: int) -> Iterator[GraphFigure]:
     """With the numbers that are known at this moment."""
     picture = moment.model or ModelPicture(page.run, update, page.captions.labels)
     if len(picture.nodes) <= _MOST_DRAWN and (graph := picture.graph(moment.shown, {})):

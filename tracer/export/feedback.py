@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from tracer.classroom.columns import Column
+from tracer.classroom.columns import AnswerColumn
 from tracer.classroom.marking import Marked, MarkedSheet, shown
 from tracer.content.blocks import Paragraph, Span, paragraph
 from tracer.core.numbers import pretty
@@ -17,7 +17,9 @@ from tracer.tutor.likely import place_of
 from tracer.tutor.mistakes import NAMED
 
 
-def feedback(title: str, student: str, columns: Sequence[Column], sheet: MarkedSheet) -> Printout:
+def feedback(
+    title: str, student: str, columns: Sequence[AnswerColumn], sheet: MarkedSheet
+) -> Printout:
     """The instructor's flag is not on it, and it names no other student."""
     out_of = sum((column.marks for column in columns), Decimal(0))
     items: list[Item] = []

@@ -12,10 +12,10 @@ from tracer.export.options import USUAL, Options
 from tracer.export.printout import (
     Heading,
     Item,
-    Operation,
     Printout,
     Reasoned,
     Task,
+    WorkedLine,
     worked_solution,
 )
 from tracer.export.text import figure_lines
@@ -55,7 +55,7 @@ def write(printouts: Iterable[Printout], options: Options = USUAL) -> Iterator[s
             yield f"\n## {escaped(section.title)}\n" * bool(section.title)
             before: Item | None = None
             for item in section.items:
-                same_table = isinstance(item, Operation | Task) and type(before) is type(item)
+                same_table = isinstance(item, WorkedLine | Task) and type(before) is type(item)
                 yield ("" if same_table else _opening(item)) + _item(item) + "\n"
                 before = item
         if printout.credit:
@@ -83,7 +83,7 @@ def _prose(prose: Prose) -> str:
 
 
 def _opening(item: Item) -> str:
-    if isinstance(item, Operation):
+    if isinstance(item, WorkedLine):
         return "\n| | Working | In symbols | |\n|---|---|---|---|\n"
     if isinstance(item, Task):
         return "\n| | Question | | Answer | Marks |\n|--:|---|---|---|---|\n"
@@ -104,7 +104,7 @@ def _item(item: Item) -> str:
     match item:
         case Heading(text):
             return f"### {escaped(text)}"
-        case Operation(line, formula):
+        case WorkedLine(line, formula):
             working = f"{escaped(text_of(line.left))} {line.relation} **{line.result}**"
             name = escaped(f"{line.name or ''} {line.note}".strip())
             return _row([escaped(line.label), working, _inline(formula), name])

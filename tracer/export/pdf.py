@@ -19,10 +19,10 @@ from tracer.export.options import USUAL, Options
 from tracer.export.printout import (
     Heading,
     Item,
-    Operation,
     Printout,
     Reasoned,
     Task,
+    WorkedLine,
     worked_solution,
 )
 from tracer.export.worksheet import answer_notes
@@ -147,7 +147,7 @@ def _item(item: Item) -> tuple[str, dict[str, object]]:
     match item:
         case Heading():
             return "heading", vars(item)
-        case Operation(line, formula):
+        case WorkedLine(line, formula):
             return "operation", {
                 "label": line.label,
                 "left": "".join(span.text for span in line.left),

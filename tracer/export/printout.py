@@ -24,7 +24,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Operation:
+class WorkedLine:
     """A line of arithmetic, and the same in symbols."""
 
     line: Line
@@ -52,7 +52,7 @@ class Task:
     steps: int = 0  # of arithmetic, since the question before
 
 
-Item = Heading | Operation | Reasoned | Task | Paragraph | Rows | Figure
+Item = Heading | WorkedLine | Reasoned | Task | Paragraph | Rows | Figure
 Notes = dict[tuple[int, str], str]  # by page, and the name that a line completes
 
 
@@ -88,7 +88,7 @@ def worked_solution(
 
 def _noted(items: Iterable[Item], page: int, notes: Notes) -> Iterator[Item]:
     for item in items:
-        if isinstance(item, Operation) and (note := notes.get((page, item.line.name or ""))):
+        if isinstance(item, WorkedLine) and (note := notes.get((page, item.line.name or ""))):
             yield replace(item, line=replace(item.line, note=f"{item.line.note} {note}".strip()))
         else:
             yield item
@@ -103,7 +103,7 @@ def block_items(beat: Beat) -> Iterator[Item]:
     why = beat.why
     for block in beat.blocks:
         if isinstance(block, Line):
-            yield Operation(block, beat.formula)
+            yield WorkedLine(block, beat.formula)
         elif isinstance(block, Maths):
             yield Reasoned(block, why)
             why = ""

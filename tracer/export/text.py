@@ -12,10 +12,10 @@ from tracer.export.options import USUAL, Options
 from tracer.export.printout import (
     Heading,
     Item,
-    Operation,
     Printout,
     Reasoned,
     Task,
+    WorkedLine,
     worked_solution,
 )
 from tracer.notation.typeset import stacked
@@ -36,7 +36,9 @@ def write(printouts: Iterable[Printout], options: Options = USUAL) -> Iterator[s
             yield ("\n" + _underlined(section.title, "─")) * bool(section.title)
             before: Item | None = None
             for item in section.items:
-                follows_on = isinstance(item, Operation) and isinstance(before, Operation | Heading)
+                follows_on = isinstance(item, WorkedLine) and isinstance(
+                    before, WorkedLine | Heading
+                )
                 yield "\n" * (not follows_on) + "\n".join(item_lines(item)) + "\n"
                 before = item
         if printout.credit:
@@ -53,7 +55,7 @@ def _wrapped(text: str, first: str = "", later: str = "") -> list[str]:
 
 def item_lines(item: Item) -> list[str]:
     match item:
-        case Operation(line):
+        case WorkedLine(line):
             return [f"  {line.label:9} {line.text:43} {line.name or ''} {line.note}".rstrip()]
         case Heading(text):
             return [text]

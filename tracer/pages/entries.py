@@ -34,7 +34,7 @@ from tracer.core.tree import (
 )
 from tracer.core.views import Shaped
 from tracer.lesson.lesson import Lesson
-from tracer.pages.fields import Model, Name, Numbers, Text, key, number
+from tracer.pages.fields import Keys, Name, Numbers, Text, key, number
 from tracer.pages.scope import Scope, read_formula
 from tracer.pages.spec import Passages
 from tracer.refusal import Refusal
@@ -69,7 +69,7 @@ Value = Annotated[
 ]
 
 
-class EntryKeys(Model):
+class EntryKeys(Keys):
     value: Value = key(
         "A number, a list, a list of rows, or a formula of earlier entries and quantities."
     )

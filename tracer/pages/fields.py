@@ -35,7 +35,7 @@ class Numbers(NamedTuple):
     shape: Shape
 
 
-class Model(BaseModel):
+class Keys(BaseModel):
     """A mapping in a lesson file."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)

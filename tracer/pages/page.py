@@ -12,7 +12,7 @@ from tracer.content.blocks import Beat
 from tracer.content.figures import Figure
 from tracer.core.tree import Cell
 from tracer.lesson.lesson import Lesson
-from tracer.pages.fields import Model, Name, Numbers, key
+from tracer.pages.fields import Keys, Name, Numbers, key
 from tracer.pages.prose import paragraphs
 from tracer.pages.scope import Scope
 from tracer.pages.spec import Ask, Figures, Passage, Passages
@@ -67,7 +67,7 @@ def under(*key: str | int) -> Iterator[None]:
         raise refusal.under(*key) from None
 
 
-class PageSpec(Model):
+class PageSpec(Keys):
     """A page as its author wrote it. Each kind adds its own key and knows how to build itself."""
 
     slow: ClassVar[bool] = False  # whether building it waits on sympy, data or training

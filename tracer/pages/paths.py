@@ -9,7 +9,7 @@ from operator import add, mul
 
 from tracer.content.blocks import Beat, Line, Paragraph, Rows, Span
 from tracer.content.figures import Figure
-from tracer.content.graph import Graph
+from tracer.content.graph import GraphFigure
 from tracer.core.evaluate import Pass
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Formula, Op, Sheet, Tensor, slope, tensors_in
@@ -181,7 +181,7 @@ class PathsPage(WorkedPage):
         if self.run.lesson.layers:
             return self._layers_lit(replace(moment, example=paths[0][0].row), paths)
         graph, *grids = replace(moment, model=self._picture, resting_at=self.start.table).figures()
-        assert isinstance(graph, Graph)
+        assert isinstance(graph, GraphFigure)
         tensors = ([cell.table for cell in (self.start, *path)] for path in paths)
         lit = tuple(dict.fromkeys(edge for each in tensors for edge in self._picture.along(each)))
         return replace(graph, lit=lit, focus=lit[0][1], backward=True), *grids

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
 from tracer.pages.fields import (
     NUMBER_SCHEMA,
-    Model,
+    Keys,
     Number,
     OrBare,
     Several,
@@ -19,7 +19,7 @@ from tracer.pages.fields import (
 )
 
 
-class Passage(Model):
+class Passage(Keys):
     text: Text = key("Prose, with {placeholders}. A blank line starts a new paragraph.")
     when: Several[Text] = key("Comparisons that must all hold, such as `loss@1 < loss`.", ())
     otherwise: Text = key("The prose to show when they do not.", "")

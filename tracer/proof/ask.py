@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any, cast
 
 from tracer.core.tree import Cell, Formula, Tensor
-from tracer.proof.records import Finding, Model, Stage, Statement
+from tracer.proof.records import Finding, NetworkFacts, SolveStep, Statement
 from tracer.refusal import Refusal
 from tracer.runtime.owner import remembered, runtime
 
@@ -31,7 +31,7 @@ def verify(
 
 
 def identity(
-    claim: Formula, model: Model, positive: tuple[str, ...] = ()
+    claim: Formula, model: NetworkFacts, positive: tuple[str, ...] = ()
 ) -> tuple[Finding, dict[Cell, Formula]]:
     """Whether it always holds, and what the cells on the way come to, where that is short."""
     answer = _ask("networks", "identity", claim, model, positive)
@@ -39,10 +39,10 @@ def identity(
 
 
 def solve(
-    equations: tuple[Formula, ...], model: Model, positive: tuple[str, ...] = ()
-) -> tuple[Stage, ...]:
+    equations: tuple[Formula, ...], model: NetworkFacts, positive: tuple[str, ...] = ()
+) -> tuple[SolveStep, ...]:
     """The equations taken one more at a time, as far as the first that cannot be met."""
-    return cast(tuple[Stage, ...], _ask("networks", "solve", equations, model, positive))
+    return cast(tuple[SolveStep, ...], _ask("networks", "solve", equations, model, positive))
 
 
 @remembered(256)

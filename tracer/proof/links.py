@@ -84,7 +84,7 @@ class _Reading(Walk[frozenset[Cell]]):
         return formula.textbook if isinstance(formula, Forms) else formula
 
 
-class Links:
+class ChainLinks:
     """`readers` has each cell between `start` and the loss, in order, with those that it moves.
 
     Dense layers keep their examples apart, so one `example` is followed. A model may mix them.

@@ -8,7 +8,7 @@ from contextlib import suppress
 from tracer.core.tree import Cell, Formula, Role, Tensor, nodes, parts, tensors_in
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import Quantity, X
-from tracer.proof.records import Model
+from tracer.proof.records import NetworkFacts
 from tracer.proof.setting import is_slope, letter
 from tracer.refusal import Refusal, suggestion
 from tracer.steps.run import Run, run_of
@@ -17,15 +17,15 @@ MOST_PRODUCTS = 50_000
 _GROUPS = ("weights", "biases", "inputs")
 
 
-def model_of(lesson: Lesson, formulas: Sequence[Formula], free: Iterable[str]) -> Model:
+def model_of(lesson: Lesson, formulas: Sequence[Formula], free: Iterable[str]) -> NetworkFacts:
     """Names that are not the network's are left alone, and so are free too."""
     if not lesson.has_network:
-        return Model()
+        return NetworkFacts()
     run = run_of(lesson)
     names = dict.fromkeys(table for formula in formulas for table in tensors_in(formula))
     spoken_of = [name for name in names if _is_known(run, name.name)]
     if not spoken_of:
-        return Model()
+        return NetworkFacts()
     if run.network.weight_count * run.examples() > MOST_PRODUCTS:
         raise Refusal(f"algebra takes up to {MOST_PRODUCTS:,} weights × examples; use fewer")
     for name in names:
@@ -38,7 +38,7 @@ def model_of(lesson: Lesson, formulas: Sequence[Formula], free: Iterable[str]) -
     exact = run.exact()
     own = [name for name in free if Tensor(name) in spoken_of or Tensor(name) not in names]
     cells = dict.fromkeys(cell for name in own for cell in _cells(run, name))
-    return Model(
+    return NetworkFacts(
         tuple(exact.sheet.items()),
         tuple((table, exact.whole(table)) for table in exact.given),
         tuple((cell, letter(cell, run.examples())) for cell in cells),

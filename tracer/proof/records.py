@@ -41,7 +41,7 @@ def sides_of(formula: Formula) -> tuple[Formula, ...]:
 
 
 @dataclass(frozen=True)
-class Model:
+class NetworkFacts:
     """A network's rules and numbers, with the `free` cells left as letters."""
 
     sheet: tuple[tuple[Tensor, Formula], ...] = ()
@@ -52,7 +52,7 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Stage:
+class SolveStep:
     """One more equation taken into account, and what is still possible after it."""
 
     equation: Formula

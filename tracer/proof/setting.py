@@ -20,7 +20,7 @@ from tracer.core.tree import (
 )
 from tracer.nn.names import Quantity
 from tracer.notation.authors import cell_of
-from tracer.proof.records import Model
+from tracer.proof.records import NetworkFacts
 from tracer.proof.spelling import InFull
 from tracer.steps.working import cell_indices
 
@@ -90,7 +90,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Question:
+class Query:
     """Whether the `sides` agree wherever both have a value and the `premises` hold."""
 
     sides: tuple[Formula, ...]
@@ -132,7 +132,7 @@ def textbook(formula: Formula) -> Formula:
 
 
 def of_network(
-    model: Model, formulas: Sequence[Formula], positive: tuple[str, ...]
+    model: NetworkFacts, formulas: Sequence[Formula], positive: tuple[str, ...]
 ) -> tuple[Setting, list[Formula], dict[Tensor, Cell]]:
     """A meaning for each cell that the formulas need; the formulas; and the cell of each name."""
     sheet, given = dict(model.sheet), dict(model.given)

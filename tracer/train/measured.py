@@ -12,7 +12,7 @@ import numpy as np
 from tracer.core.decimals import Pencil
 from tracer.core.evaluate import Matrix, Pass
 from tracer.core.tree import ONE, Case, Forms, Formula, Sheet, Tensor
-from tracer.data.coding import Column
+from tracer.data.coding import FeatureColumn
 from tracer.data.splits import Split, Splits
 from tracer.nn.names import X, Y
 from tracer.train.batches import entered
@@ -35,7 +35,7 @@ _OWN_UNITS: Sheet = {
 class Preparation:
     """A cell that had to be filled or coded. `category` is its own, or the one that fills it."""
 
-    column: Column
+    column: FeatureColumn
     inputs: range
     is_missing: bool
     category: str
@@ -81,7 +81,9 @@ def measure(splits: Splits, split: Split, at: int, scale: str, digits: int) -> M
     )
 
 
-def _preparations(columns: tuple[Column, ...], cells: list[float]) -> tuple[Preparation, ...]:
+def _preparations(
+    columns: tuple[FeatureColumn, ...], cells: list[float]
+) -> tuple[Preparation, ...]:
     starts = accumulate((len(column.input_names) for column in columns), initial=0)
     found = []
     for column, cell, start in zip(columns, cells, starts, strict=False):

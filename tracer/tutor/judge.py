@@ -108,7 +108,7 @@ class _Script:
         found = evidence.explanations(asked, self._workings(asked), self._proved())
         slips = [explanation.slip for explanation in found]
         is_slip = any(number in slip.value for slip in slips if not slip.is_remote)
-        if key.right.is_too_short(number) and not is_slip:
+        if key.right.is_too_short(number) and (number == asked.before_update() or not is_slip):
             self._charge(asked, number, _Charge(asked))
             return verdicts.coarse(asked, number)
         if repeats := [x for x in found if x.slip.rule and x.slip.mistake in self._proved()]:

@@ -21,7 +21,7 @@ _SAVE = """INSERT INTO progress VALUES (?, ?, ?, ?, ?) ON CONFLICT (lesson) DO U
 
 
 @dataclass(frozen=True)
-class Record:
+class Bookmark:
     page: int
     step: int
     pages: int
@@ -37,7 +37,7 @@ def progress_file() -> Path:
     return home_folder() / "progress.sqlite"
 
 
-def read_progress() -> dict[str, Record]:
+def read_progress() -> dict[str, Bookmark]:
     """Each lesson's record. A file that is missing, damaged or from a newer version has none."""
     path = progress_file()  # never as a URI, in which SQLite refuses a network share
     if not os.path.lexists(path):
@@ -48,14 +48,14 @@ def read_progress() -> dict[str, Record]:
     ):
         if _format(store) == FORMAT:
             return {
-                os.fsdecode(lesson): Record(page, step, pages, bool(finished))
+                os.fsdecode(lesson): Bookmark(page, step, pages, bool(finished))
                 for lesson, page, step, pages, finished in store.execute(_READ)
                 if lesson and all(isinstance(n, int) and n >= 0 for n in (page, step, pages))
             }
     return {}
 
 
-def save_progress(lesson: str, record: Record) -> None:
+def save_progress(lesson: str, record: Bookmark) -> None:
     """Never raises: a lesson matters more than its bookmark. Once finished, always finished."""
     path = progress_file()
     with suppress(sqlite3.Error, OSError, ValueError, OverflowError):
@@ -69,7 +69,7 @@ def save_progress(lesson: str, record: Record) -> None:
             _save(path, lesson, record)
 
 
-def _save(path: Path, lesson: str, record: Record) -> None:
+def _save(path: Path, lesson: str, record: Bookmark) -> None:
     with closing(sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None)) as store:
         store.execute("BEGIN IMMEDIATE")
         if not _format(store):

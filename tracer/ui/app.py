@@ -63,7 +63,7 @@ class Surface(Widget):
         return Strip(Segment.simplify(styled), width)
 
 
-class Call(Message):
+class Deferred(Message):
     def __init__(self, then: Callable[[], object]) -> None:
         super().__init__()
         self.then = then
@@ -126,14 +126,14 @@ class PencilTrace(App[None]):
                     return
         self._redraw_soon()
 
-    def on_call(self, call: Call) -> None:
+    def on_call(self, call: Deferred) -> None:
         call.then()
 
     def _redraw_soon(self) -> None:
         """Keys that are already waiting go first, so that a held key builds no backlog."""
         if not self._is_stale:
             self._is_stale = True
-            self.post_message(Call(self._redraw))
+            self.post_message(Deferred(self._redraw))
 
     def _redraw(self) -> None:
         self._is_stale = False
@@ -146,7 +146,7 @@ class PencilTrace(App[None]):
                 then()
                 self._redraw_soon()
 
-        self.post_message(Call(and_redraw))
+        self.post_message(Deferred(and_redraw))
 
     # What scenes may ask for: see `Host`.
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tracer.content.graph import Graph
+from tracer.content.graph import GraphFigure
 from tracer.lesson.lesson import Words
 from tracer.render.terminal.graph import graph_height, graph_width
 from tracer.steps.words import speak
@@ -11,12 +11,12 @@ _LOWEST_PAPER, _LOWEST_WITH_GRIDS = 6, 9  # rows, under a graph
 _TALL_ENOUGH_TO_SHARE = 24  # rows of one pane, for a graph and its grids
 
 
-def graph_title(graph: Graph, width: int, words: Words) -> str:
+def graph_title(graph: GraphFigure, width: int, words: Words) -> str:
     legend = speak("Values above, {slopes} below", words)
     return legend if graph.has_gradients and len(legend) <= width - 6 else "Graph"
 
 
-def rows_on_top(graph: Graph, has_grids: bool, beside: int, height: int) -> int:
+def rows_on_top(graph: GraphFigure, has_grids: bool, beside: int, height: int) -> int:
     """A graph too wide to stand beside the paper goes above it, if there are rows to spare."""
     whole = graph_width(graph)
     if whole and whole <= beside and not (has_grids and height < _TALL_ENOUGH_TO_SHARE):

@@ -16,7 +16,7 @@ _KEY_COLUMN, _HELP_COLUMN, _NARROWEST_MEANING = 9, 37, 30
 _EVERYWHERE = {"v": "glossary", "d": "dark or light", "q": "quit"}
 
 
-class Sheet(Scene):
+class Lookup(Scene):
     title = ""
 
     def __init__(self, host: Host, words: Words = "pencil") -> None:
@@ -45,7 +45,7 @@ class Sheet(Scene):
             self.host.leave()
 
 
-class Help(Sheet):
+class Help(Lookup):
     title = "Keys"
 
     def lines(self, width: int) -> list[Prose]:
@@ -63,7 +63,7 @@ class Help(Sheet):
         return gap(1), Span(names.ljust(_KEY_COLUMN), "key"), Span(speak(does, self.words))
 
 
-class Glossary(Sheet):
+class Glossary(Lookup):
     title = "Pencil words and standard terms"
 
     def lines(self, width: int) -> list[Prose]:

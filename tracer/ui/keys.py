@@ -9,7 +9,7 @@ from tracer.ui import moving, practice, saving, what_if
 from tracer.ui.reader import Reader
 
 
-class Key(NamedTuple):
+class Shortcut(NamedTuple):
     keys: str
     does: str
     act: Callable[[Reader], object]
@@ -32,47 +32,47 @@ def _escape(reader: Reader) -> None:
 
 KEYS = {
     "Step": (
-        Key("space right enter", "next", practice.forward),
-        Key("left", "back", Reader.back),
-        Key("down", "to the end of this {clerk}", lambda reader: reader.forward("unit")),
-        Key("up", "back one {clerk}", lambda reader: reader.back("unit")),
-        Key("home", "first step of the page", lambda reader: reader.cursor.go(0)),
-        Key("end", "last step of the page", lambda reader: reader.cursor.go(len(reader.page))),
-        Key("pagedown ]", "next page", lambda reader: reader.turn(+1)),
-        Key("pageup [", "previous page", lambda reader: reader.turn(-1)),
-        Key("s", "stride: {clerk}, {room}, pass", moving.next_stride),
-        Key("a", "autoplay", moving.autoplay),
-        Key("+", "play faster", lambda reader: moving.change_pace(reader, 1 / 1.5)),
-        Key("-", "play slower", lambda reader: moving.change_pace(reader, 1.5)),
-        Key("g", "go to a step or a quantity", moving.go_to),
+        Shortcut("space right enter", "next", practice.forward),
+        Shortcut("left", "back", Reader.back),
+        Shortcut("down", "to the end of this {clerk}", lambda reader: reader.forward("unit")),
+        Shortcut("up", "back one {clerk}", lambda reader: reader.back("unit")),
+        Shortcut("home", "first step of the page", lambda reader: reader.cursor.go(0)),
+        Shortcut("end", "last step of the page", lambda reader: reader.cursor.go(len(reader.page))),
+        Shortcut("pagedown ]", "next page", lambda reader: reader.turn(+1)),
+        Shortcut("pageup [", "previous page", lambda reader: reader.turn(-1)),
+        Shortcut("s", "stride: {clerk}, {room}, pass", moving.next_stride),
+        Shortcut("a", "autoplay", moving.autoplay),
+        Shortcut("+", "play faster", lambda reader: moving.change_pace(reader, 1 / 1.5)),
+        Shortcut("-", "play slower", lambda reader: moving.change_pace(reader, 1.5)),
+        Shortcut("g", "go to a step or a quantity", moving.go_to),
     ),
     "Why?": (
-        Key("w", "where a number came from", moving.why),
-        Key("b backspace", "back from there", moving.retrace),
-        Key("c", "every path from {a dial}", what_if.paths),
+        Shortcut("w", "where a number came from", moving.why),
+        Shortcut("b backspace", "back from there", moving.retrace),
+        Shortcut("c", "every path from {a dial}", what_if.paths),
     ),
     "What if?": (
-        Key("e", "edit any given number", what_if.edit),
-        Key("u", "undo", Reader.undo),
-        Key("r", "run updates, and watch", what_if.run_updates),
-        Key("S", "save as a new lesson", saving.save_as),
+        Shortcut("e", "edit any given number", what_if.edit),
+        Shortcut("u", "undo", Reader.undo),
+        Shortcut("r", "run updates, and watch", what_if.run_updates),
+        Shortcut("S", "save as a new lesson", saving.save_as),
     ),
     "Practise": (
-        Key("p", "start or end practice", practice.practise),
-        Key("h", "hint", practice.hint),
-        Key("n", "another like this", what_if.new_numbers),
+        Shortcut("p", "start or end practice", practice.practise),
+        Shortcut("h", "hint", practice.hint),
+        Shortcut("n", "another like this", what_if.new_numbers),
     ),
     "Look": (
-        Key("m", "matrices: X·W, then W·X", moving.next_view),
-        Key("x", "exact values", moving.switch_exact),
-        Key("t", "pencil or standard words", moving.switch_words),
-        Key("o", "open a fold of zeros", moving.unfold),
-        Key(
+        Shortcut("m", "matrices: X·W, then W·X", moving.next_view),
+        Shortcut("x", "exact values", moving.switch_exact),
+        Shortcut("t", "pencil or standard words", moving.switch_words),
+        Shortcut("o", "open a fold of zeros", moving.unfold),
+        Shortcut(
             "z",
             "skip zero products",
             _switch("skip_zeros", "Products with 0 are folded away.", "Every product is shown."),
         ),
-        Key(
+        Shortcut(
             "l",
             "largest products first",
             _switch(
@@ -81,7 +81,7 @@ KEYS = {
                 "The picture is back.",
             ),
         ),
-        Key("escape", "back, or to the menu", _escape),
+        Shortcut("escape", "back, or to the menu", _escape),
     ),
 }
 ACTS = {key: entry.act for group in KEYS.values() for entry in group for key in entry.keys.split()}

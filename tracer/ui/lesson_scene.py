@@ -18,7 +18,7 @@ from tracer.ui.modes import Typing, edited
 from tracer.ui.reader import Reader
 from tracer.ui.reload import Reloader
 from tracer.ui.scene import Host, Scene, Screenful
-from tracer.ui.view import View
+from tracer.ui.view import ReaderView
 
 _SETTLING_SECONDS = 0.05  # background work starts once the first frame is out
 _KEEP_PLAYING = ("a", "+", "-", "x", "m", "d")
@@ -50,15 +50,15 @@ class LessonScene(Scene):
         if not self._has_started:
             self._has_started = True
             self.host.after(_SETTLING_SECONDS, self._start_background)
-        return View(self.reader, width, height, self.host.queue_keys).draw()
+        return ReaderView(self.reader, width, height, self.host.queue_keys).draw()
 
     def _start_background(self) -> None:
-        self.reader.binder.build_ahead(self.reader.number)
+        self.reader.page_cache.build_ahead(self.reader.number)
         self._reloader.start()
         saving.offer_draft(self.reader)
 
     def close(self) -> None:
-        self.reader.binder.is_current, self.reader.playing = False, 0
+        self.reader.page_cache.is_current, self.reader.playing = False, 0
         self._reloader.stop()
         with suppress(Refusal):
             self.reader.edits.draft.write()
@@ -66,12 +66,12 @@ class LessonScene(Scene):
 
     def _progress(self) -> Callable[[], None]:
         reader, finished = self.reader, self._has_finished
-        where = reader.number, reader.place.step, len(reader.binder)
+        where = reader.number, reader.place.step, len(reader.page_cache)
 
         def save() -> None:
-            from tracer.tutor.progress import Record, save_progress
+            from tracer.tutor.progress import Bookmark, save_progress
 
-            save_progress(_progress_key(reader.document.path), Record(*where, finished))
+            save_progress(_progress_key(reader.document.path), Bookmark(*where, finished))
 
         return save
 
@@ -100,7 +100,7 @@ class LessonScene(Scene):
             reader.refuse(refusal)
         if asked != (reader.page, reader.cursor.index):
             reader.answer = ""
-        on_last_page = reader.number == len(reader.binder) - 1 and not reader.is_waiting
+        on_last_page = reader.number == len(reader.page_cache) - 1 and not reader.is_waiting
         self._has_finished |= on_last_page and reader.cursors[0].at_end
         reader.keep_running()
 

@@ -11,7 +11,7 @@ from tracer.course.document import Document
 from tracer.course.load import load
 from tracer.refusal import Refusal
 from tracer.render.terminal.lines import fit, gap, wrap
-from tracer.tutor.progress import Record, read_progress
+from tracer.tutor.progress import Bookmark, read_progress
 from tracer.ui.chrome import BOX_MARGIN, add_keys, box, title_line
 from tracer.ui.help import press_anywhere
 from tracer.ui.lesson_scene import LessonScene
@@ -25,7 +25,7 @@ class Menu(Scene):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.lessons = listings()
-        self.progress: dict[str, Record] = {}
+        self.progress: dict[str, Bookmark] = {}
         self.chosen = 0
         self._fault = ""
 
@@ -38,7 +38,7 @@ class Menu(Scene):
     def _is_done(self, lesson: Listing) -> bool:
         return lesson.name in self.progress and self.progress[lesson.name].finished
 
-    def _stopped_at(self, lesson: Listing) -> Record | None:
+    def _stopped_at(self, lesson: Listing) -> Bookmark | None:
         record = self.progress.get(lesson.name)
         return record if record and not record.finished and (record.page or record.step) else None
 
@@ -103,7 +103,7 @@ class Menu(Scene):
         else:
             press_anywhere(self, key, "pencil")
 
-    def _open(self, record: Record | None, document: Document | Refusal) -> None:
+    def _open(self, record: Bookmark | None, document: Document | Refusal) -> None:
         if isinstance(document, Refusal):
             self._fault = str(document)
         else:

@@ -54,7 +54,7 @@ def _search(reader: Reader, name: str) -> partial[None]:
 def _places_of(reader: Reader, name: str) -> Iterator[tuple[int, Page, int]]:
     """Where a quantity is worked out: on this page, or else on another with the same numbers."""
     here = reader.page
-    others = sorted(reader.binder.pages.items(), key=lambda item: abs(item[0] - reader.number))
+    others = sorted(reader.page_cache.pages.items(), key=lambda item: abs(item[0] - reader.number))
     for number, page in ((reader.number, here), *others):
         if isinstance(page, WorkedPage) and page.lesson.unworded == here.lesson.unworded:
             try:

@@ -14,7 +14,7 @@ from tracer.ui.scene import Host
 _MOST_PRODUCTS_AHEAD = 2000
 
 
-class Binder:
+class PageCache:
     def __init__(self, document: Document, host: Host, on_ready: Callable[[int], None]) -> None:
         self.document, self._host, self._on_ready = document, host, on_ready
         self.pages: dict[int, Page | Refusal] = {}

@@ -88,13 +88,13 @@ def practise(reader: Reader) -> None:
 
 def _begin(reader: Reader, asking: Asking) -> None:
     """Practice starts at the first question on this page, or else on the next that has one."""
-    quiz, binder = Quiz(asking, reader.document.keys.ask), reader.binder
+    quiz, page_cache = Quiz(asking, reader.document.keys.ask), reader.page_cache
     here = reader.number, reader.page
 
     def first_question() -> tuple[int, Question] | None:
-        numbers = (*range(reader.number, len(binder)), *range(reader.number))
-        quick = (n for n in numbers if not binder.is_slow(n))
-        pages = ((n, binder.pages.get(n) or binder.document.page(n)) for n in quick)
+        numbers = (*range(reader.number, len(page_cache)), *range(reader.number))
+        quick = (n for n in numbers if not page_cache.is_slow(n))
+        pages = ((n, page_cache.pages.get(n) or page_cache.document.page(n)) for n in quick)
         for number, page in chain([here], pages):
             if isinstance(page, WorkedPage):
                 for question in page.questions(asking, quiz.listed(page)):

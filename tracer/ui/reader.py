@@ -18,7 +18,7 @@ from tracer.steps.words import capital, speak
 from tracer.ui.cursor import Cursor, Habits
 from tracer.ui.edits import Edits
 from tracer.ui.modes import Mode, nothing
-from tracer.ui.page_cache import Binder
+from tracer.ui.page_cache import PageCache
 from tracer.ui.quiz import Quiz
 from tracer.ui.scene import Host
 
@@ -40,8 +40,8 @@ def note_page(lesson: Lesson, title: str, *beats: Beat) -> Page:
 class Reader:
     def __init__(self, host: Host, document: Document, page: int = 0, step: int = 0) -> None:
         self.host, self.habits, self.quiz = host, Habits(), Quiz()
-        self.binder = self.bind(document)
-        self.before: Binder | None = None  # the pages as they were before the last edit
+        self.page_cache = self.bind(document)
+        self.before: PageCache | None = None  # the pages as they were before the last edit
         self.edits = Edits(host, document)
         self.trail: list[tuple[int, Place]] = []  # where each "why?" was asked from
         self.detours = 0  # how many of those the reader has not yet read on from
@@ -56,11 +56,11 @@ class Reader:
         self._awaited: Place | None = None
         self._presses_ahead = 0
         self._running: set[Page] = set()
-        self.open_page(min(page, len(self.binder) - 1), Place(step), patience=30)
+        self.open_page(min(page, len(self.page_cache) - 1), Place(step), patience=30)
 
     @property
     def document(self) -> Document:
-        return self.binder.document
+        return self.page_cache.document
 
     @property
     def cursor(self) -> Cursor:
@@ -100,21 +100,21 @@ class Reader:
 
     # Pages
 
-    def bind(self, document: Document) -> Binder:
-        return Binder(document, self.host, self._page_ready)
+    def bind(self, document: Document) -> PageCache:
+        return PageCache(document, self.host, self._page_ready)
 
     def open_page(self, number: int, place: Place = FIRST, patience: float = A_FRAME) -> None:
         self.number, self._awaited, self._presses_ahead = number, place, 0
         said = _WAITING.get(self.document.leaves[number].kind, _WAITING[""])
         waiting = note_page(self.lesson, "", Beat((paragraph(said, "soft"),)))
         self.cursors = [Cursor(waiting, self.habits, self.quiz)]
-        self.binder.request(number, patience)
+        self.page_cache.request(number, patience)
         self._page_ready(number)
 
     def _page_ready(self, number: int) -> None:
-        if number != self.number or not self._awaited or number not in self.binder.pages:
+        if number != self.number or not self._awaited or number not in self.page_cache.pages:
             return
-        page, place, self._awaited = self.binder.pages[number], self._awaited, None
+        page, place, self._awaited = self.page_cache.pages[number], self._awaited, None
         if isinstance(page, Refusal):
             page = faults_page(self.lesson, "This page cannot be shown", page)
         self.cursors[0] = cursor = Cursor(page, self.habits, self.quiz)
@@ -138,7 +138,7 @@ class Reader:
             return
         if pages > 0 and self.trail and self.number >= self.trail[-1][0]:
             self.detours = 0
-        if 0 <= self.number + pages < len(self.binder):
+        if 0 <= self.number + pages < len(self.page_cache):
             self.open_page(self.number + pages, place)
         elif pages > 0:
             self.playing = 0
@@ -166,7 +166,7 @@ class Reader:
             self._running.remove(page)
             if outcome:
                 self.refuse(outcome)
-            elif self.binder.is_current:
+            elif self.page_cache.is_current:
                 self.host.after(0.03, self.keep_running)
 
         self._running.add(page)
@@ -196,34 +196,34 @@ class Reader:
         then: Callable[[], object] = nothing,
     ) -> None:
         """Go on from the same place in a changed document, unless its page cannot be built."""
-        old, number = self.binder, self.number
+        old, number = self.page_cache, self.number
 
-        def prepare() -> Binder:
-            binder = self.bind(how(old.document))
-            if number < len(binder) and not binder.is_slow(number):
-                binder.pages[number] = binder.document.page(number)
-            return binder
+        def prepare() -> PageCache:
+            page_cache = self.bind(how(old.document))
+            if number < len(page_cache) and not page_cache.is_slow(number):
+                page_cache.pages[number] = page_cache.document.page(number)
+            return page_cache
 
-        def adopt(binder: Binder) -> None:
+        def adopt(page_cache: PageCache) -> None:
             if kind == "undo":
                 self.edits.history.pop()
             elif kind != "view":
                 self.edits.history.append(old.document)
-            self.adopt(binder, marks=old if kind == "edit" else None)
+            self.adopt(page_cache, marks=old if kind == "edit" else None)
             self.notice = (Span(said, "term"),) if said else ()
             then()
 
         self.at_once(prepare, adopt)
 
-    def adopt(self, binder: Binder, marks: Binder | None = None) -> None:
-        place, shape, self.binder.is_current = self.place, self._shape(), False
-        self.binder, self.before = binder, marks
-        self.edits.note_shown(binder.document)
-        self.trail = [(number, at) for number, at in self.trail if number < len(binder)]
-        self.open_page(min(self.number, len(binder) - 1), place)
+    def adopt(self, page_cache: PageCache, marks: PageCache | None = None) -> None:
+        place, shape, self.page_cache.is_current = self.place, self._shape(), False
+        self.page_cache, self.before = page_cache, marks
+        self.edits.note_shown(page_cache.document)
+        self.trail = [(number, at) for number, at in self.trail if number < len(page_cache)]
+        self.open_page(min(self.number, len(page_cache) - 1), place)
         if self._shape() != shape:  # an open editor's cell may be gone
             self.mode = None
-        self.host.after(0.2, partial(binder.build_ahead, self.number))
+        self.host.after(0.2, partial(page_cache.build_ahead, self.number))
 
     def _shape(self) -> object:
         """What the editor's grids are laid out by."""

@@ -8,7 +8,7 @@ from functools import partial
 from tracer.course.document import Document
 from tracer.course.load import load
 from tracer.refusal import Refusal
-from tracer.ui.page_cache import Binder
+from tracer.ui.page_cache import PageCache
 from tracer.ui.reader import Reader, faults_page, in_words
 from tracer.ui.saving import ask_before
 
@@ -21,13 +21,13 @@ class Reloader:
         self.stop: Callable[[], None] = lambda: None
 
     def start(self) -> None:
-        if self._reader.binder.is_current:
+        if self._reader.page_cache.is_current:
             self.stop = self._reader.host.watch_file(self._reader.document.path, self._saved)
 
     def _saved(self) -> None:
         self._reader.host.later(partial(self._read, self._reader.document), self._take_up)
 
-    def _read(self, old: Document) -> Binder:
+    def _read(self, old: Document) -> PageCache:
         reader, document = self._reader, load(old.path, old.data_file)
         if old.variant is not None:
             from tracer.classroom.variants import variant_of
@@ -35,12 +35,12 @@ class Reloader:
             document = variant_of(document, old.variant)
         if document.keys.words == old.keys.words:
             document = in_words(document, old.lesson.words)
-        binder = reader.bind(document)
-        quick = [number for number in range(len(binder)) if not binder.is_slow(number)]
-        binder.pages |= zip(quick, document.pages(quick), strict=True)
-        return binder
+        page_cache = reader.bind(document)
+        quick = [number for number in range(len(page_cache)) if not page_cache.is_slow(number)]
+        page_cache.pages |= zip(quick, document.pages(quick), strict=True)
+        return page_cache
 
-    def _take_up(self, outcome: Binder | Refusal) -> None:
+    def _take_up(self, outcome: PageCache | Refusal) -> None:
         reader = self._reader
         if reader.is_busy:
             reader.host.after(0.05, partial(self._take_up, outcome))
@@ -54,12 +54,12 @@ class Reloader:
         else:
             self._adopt(outcome)
 
-    def _adopt(self, binder: Binder) -> None:
+    def _adopt(self, page_cache: PageCache) -> None:
         reader = self._reader
         if reader.edits.history:
             reader.edits.history.append(reader.document)
         reader.mode = None
-        reader.edits.as_written = binder.document.as_written()
-        reader.edits.note_file(binder.document.path, binder.document)
-        reader.adopt(binder, marks=reader.binder)
+        reader.edits.as_written = page_cache.document.as_written()
+        reader.edits.note_file(page_cache.document.path, page_cache.document)
+        reader.adopt(page_cache, marks=reader.page_cache)
         reader.tell("The file changed, and has been read again.")

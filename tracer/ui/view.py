@@ -8,7 +8,7 @@ from functools import partial
 
 from tracer.content.blocks import OPERAND_TONES, Prose, Span
 from tracer.content.figures import Figure, Grid, Picture, Plot
-from tracer.content.graph import Graph
+from tracer.content.graph import GraphFigure
 from tracer.core.tree import Formula
 from tracer.notation.typeset import inline
 from tracer.pages.figures.contributions import contributions
@@ -34,7 +34,7 @@ _WIDEST_PAPER, _WIDEST_PROSE = 68, 100
 _ROWS_AROUND_PANES, _TALL_PANE = 3, 24
 
 
-class View:
+class ReaderView:
     def __init__(
         self, reader: Reader, width: int, height: int, press: Callable[[str], object]
     ) -> None:
@@ -110,7 +110,7 @@ class View:
         words = self.page.lesson.words
         is_picking = reader.mode and reader.mode.figures()
         paper = min(_WIDEST_PAPER, (11 * width + 19) // 20)
-        graph = next((figure for figure in figures if isinstance(figure, Graph)), None)
+        graph = next((figure for figure in figures if isinstance(figure, GraphFigure)), None)
         if graph and width >= NARROWEST_WITH_FIGURES:
             others = tuple(figure for figure in figures if figure is not graph)
             if rows := rows_on_top(graph, bool(others), width - paper - BOX_MARGIN, height):
@@ -153,7 +153,7 @@ class View:
         for row in range(1, height - 1):
             self.screen.clickable(x, width, lambda _: self.reader.mode or self.press("space"), row)
         reader = self.reader
-        where = "" if reader.is_aside else f"{reader.number + 1}/{len(reader.binder)}  "
+        where = "" if reader.is_aside else f"{reader.number + 1}/{len(reader.page_cache)}  "
         foot = "↓ more" if self.cursor.unread or self.cursor.scroll < 0 else ""
         prose = [(gap(margin), *line.prose) for line in lines]
         return box((where + self.page.title).strip(), prose, width, height, foot)

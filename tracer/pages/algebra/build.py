@@ -8,8 +8,8 @@ from tracer.content.blocks import text_of
 from tracer.core.tree import Formula, Op, nodes
 from tracer.lesson.lesson import Lesson
 from tracer.pages.algebra import chain, claims, collapse, gradients, lines
-from tracer.pages.algebra.keys import TITLES, Algebra, Line
-from tracer.pages.algebra.showing import Script, verdict
+from tracer.pages.algebra.keys import TITLES, AlgebraKeys, LineKeys
+from tracer.pages.algebra.showing import Narration, verdict
 from tracer.pages.page import Claim, Page, PageSpec, under
 from tracer.pages.prose import fill
 from tracer.pages.scope import Scope, read_formula
@@ -21,12 +21,12 @@ from tracer.steps.run import run_of
 from tracer.steps.words import capital
 
 
-def build(spec: PageSpec, asked: Algebra, lesson: Lesson) -> Page:
+def build(spec: PageSpec, asked: AlgebraKeys, lesson: Lesson) -> Page:
     if lesson.data:  # one row is enough to prove the rules, and needs no download
         from tracer.train.stand_in import with_one_row
 
         lesson = with_one_row(lesson)
-    script, scope, (task,) = Script(lesson.words), Scope(lesson), asked.tasks
+    script, scope, (task,) = Narration(lesson.words), Scope(lesson), asked.tasks
     try:
         with under("algebra", task):
             _write(asked, script, scope)
@@ -35,7 +35,7 @@ def build(spec: PageSpec, asked: Algebra, lesson: Lesson) -> Page:
     return Page(spec, scope, TITLES[task], [script.beats], claims=script.claims)
 
 
-def _write(asked: Algebra, script: Script, scope: Scope) -> None:
+def _write(asked: AlgebraKeys, script: Narration, scope: Scope) -> None:
     lesson = scope.lesson
     if asked.gradients:
         gradients.write(script, run_of(lesson))
@@ -68,13 +68,13 @@ def _unrounded(text: str) -> Formula:
     return formula
 
 
-def _statement(line: Line, number: int, scope: Scope) -> Statement:
+def _statement(line: LineKeys, number: int, scope: Scope) -> Statement:
     with under(number, "why"):
         why = text_of(fill(" ".join(line.why.split()), scope))
     return Statement(_formula(line.line, number), why, "assumed" if line.assume else "follows")
 
 
-def _give_up(script: Script, kind: Literal["gradient", "claim"]) -> None:
+def _give_up(script: Narration, kind: Literal["gradient", "claim"]) -> None:
     said = f"the algebra took over {ask.SECONDS:g} seconds and was stopped, so this is not proved"
     advice = "A smaller network, fewer free names or smaller steps would be quicker."
     script.step(advice, verdict(f"{capital(said)}.", False))

@@ -14,9 +14,9 @@ from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Formula, Number, Role, Tensor, equals, op, slope, total
 from tracer.nn.names import LOSS, OWN_LOSS, Quantity
 from tracer.notation.typeset import inline
-from tracer.pages.algebra.showing import Script, shown
+from tracer.pages.algebra.showing import Narration, shown
 from tracer.proof.gradients import given_numbers, gradient_cell, sweep_of
-from tracer.proof.links import Link, Links
+from tracer.proof.links import ChainLinks, Link
 from tracer.proof.spelling import LONGEST_SUM
 from tracer.refusal import Refusal, counted
 from tracer.steps.run import Run
@@ -32,7 +32,7 @@ _LINK_REASONS = {
 }
 
 
-def write(script: Script, run: Run, name: str) -> None:
+def write(script: Narration, run: Run, name: str) -> None:
     quantity = run.quantity(name)
     if not run.network.loss:
         raise Refusal("this lesson has no target and no loss, so there is no chain to follow")
@@ -47,9 +47,9 @@ def write(script: Script, run: Run, name: str) -> None:
 
 
 class _Chain:
-    def __init__(self, script: Script, run: Run, start: Cell) -> None:
+    def __init__(self, script: Narration, run: Run, start: Cell) -> None:
         self.script, self.run, self.start = script, run, start
-        self.links, self.digits = Links(run, start), run.lesson.digits + 1
+        self.links, self.digits = ChainLinks(run, start), run.lesson.digits + 1
         self.letter = self.links.letter
         self.unproved: list[Link] = []
 

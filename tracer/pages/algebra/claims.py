@@ -9,10 +9,10 @@ from tracer.core.tree import Cell, Formula, Number, equals
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import LOSS, OWN_LOSS
 from tracer.notation.typeset import inline
-from tracer.pages.algebra.showing import Script, counterexample, listed
+from tracer.pages.algebra.showing import Narration, counterexample, listed
 from tracer.proof import ask
 from tracer.proof.model import model_of
-from tracer.proof.records import Model, Stage, sides_of
+from tracer.proof.records import NetworkFacts, SolveStep, sides_of
 from tracer.proof.setting import letter
 from tracer.proof.spelling import Spelling, is_stage
 from tracer.refusal import Refusal
@@ -39,13 +39,13 @@ def _require_equations(formulas: Sequence[Formula]) -> None:
             raise Refusal("this is not an equation; write two sides with = between, not < or >")
 
 
-def _named(script: Script, free: Sequence[str]) -> str:
+def _named(script: Narration, free: Sequence[str]) -> str:
     *most, last = [script.say(_GROUPS[name]) if name in _GROUPS else name for name in free]
     return f"{', '.join(most)} and {last}" if most else last
 
 
 def write_identity(
-    script: Script,
+    script: Narration,
     lesson: Lesson,
     claim: Formula,
     free: Sequence[str],
@@ -79,7 +79,7 @@ def write_identity(
 
 
 def _work_through(
-    script: Script, lesson: Lesson, model: Model, values: Mapping[Cell, Formula]
+    script: Narration, lesson: Lesson, model: NetworkFacts, values: Mapping[Cell, Formula]
 ) -> None:
     """The forward pass in letters, as far as the claim needs it."""
     run, free = run_of(lesson), dict(model.free)
@@ -114,7 +114,7 @@ def _work_through(
 
 
 def write_solve(
-    script: Script,
+    script: Narration,
     lesson: Lesson,
     equations: tuple[Formula, ...],
     free: Sequence[str],
@@ -145,7 +145,7 @@ def write_solve(
     script.conclude(sentence, why, failure)
 
 
-def _write_stage(script: Script, stage: Stage) -> None:
+def _write_stage(script: Narration, stage: SolveStep) -> None:
     script.step("Write it out, with the lesson's own numbers put in.", Maths(stage.equation))
     if stage.count == "none":
         clash = [Maths(stage.tried, "false")] if stage.tried else []

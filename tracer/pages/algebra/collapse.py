@@ -16,7 +16,7 @@ from tracer.nn.losses import CROSS_ENTROPIES
 from tracer.nn.names import X, built_in
 from tracer.nn.network import Network
 from tracer.pages.algebra.lines import show
-from tracer.pages.algebra.showing import Script, shown
+from tracer.pages.algebra.showing import Narration, shown
 from tracer.proof import ask
 from tracer.proof.records import Statement
 from tracer.proof.setting import letter
@@ -30,7 +30,7 @@ _W, _B, _X = Tensor("W"), Tensor("B"), Tensor("X")
 Numbers = dict[Tensor, Matrix]
 
 
-def write(script: Script, run: Run, claimed: bool) -> None:
+def write(script: Narration, run: Run, claimed: bool) -> None:
     if run.lesson.model:
         raise Refusal("`collapse` merges `layers`; for a model, make the claim with `identity`")
     layers = tuple(replace(layer, dropout=Decimal(0)) for layer in run.lesson.dense.layers)
@@ -64,7 +64,7 @@ def _is_plain(activation: str) -> bool:
     return ask.verify(lines)[-1].status == "verified"
 
 
-def _merge_in_symbols(script: Script, network: Network) -> dict[int, str]:
+def _merge_in_symbols(script: Narration, network: Network) -> dict[int, str]:
     def in_columns(node: Formula) -> Formula:
         """The engine's rule with each example as a column, so that W stands on the left."""
         if isinstance(node, Tensor):
@@ -105,7 +105,7 @@ def _plus(formula: Formula, more: Formula | None) -> Formula:
     return formula + more if more else formula
 
 
-def _merge_in_numbers(script: Script, network: Network, numbers: Numbers) -> None:
+def _merge_in_numbers(script: Narration, network: Network, numbers: Numbers) -> None:
     """The merged biases are the scores at 0; each weight is what one more of an input adds."""
     inputs, end = network.layers[0].inputs, network.layers[-1].table("z")
     columns = range(min(inputs, _MOST_SHOWN))
@@ -146,7 +146,7 @@ def _attempts(network: Network, own: Numbers) -> Iterator[tuple[Numbers, Matrix]
             yield numbers, tuple(tuple(Decimal((middle + k) * x) for x in step) for k in (-1, 0, 1))
 
 
-def _show_counterexample(script: Script, network: Network, end: Tensor, own: Numbers) -> bool:
+def _show_counterexample(script: Narration, network: Network, end: Tensor, own: Numbers) -> bool:
     for numbers, inputs in _attempts(network, own):
         worked = _forward(network, numbers, inputs)
         for unit in range(worked.shapes[end][1]):

@@ -8,7 +8,7 @@ from tracer.content.blocks import Prose, Rows, Span, paragraph
 from tracer.core.decimals import round_at
 from tracer.core.numbers import pretty
 from tracer.nn.names import Quantity
-from tracer.pages.algebra.showing import Script, shown, verdict
+from tracer.pages.algebra.showing import Narration, shown, verdict
 from tracer.pages.page import Claim
 from tracer.proof.gradients import Gradient, Proof, gradient_cell, prove
 from tracer.refusal import Refusal, counted
@@ -23,7 +23,7 @@ _WAYS = (
 )
 
 
-def write(script: Script, run: Run) -> None:
+def write(script: Narration, run: Run) -> None:
     if not run.network.loss:
         raise Refusal("this lesson has no target and no loss, so it has no gradients to prove")
     proof = prove(run)
@@ -72,7 +72,7 @@ def _why(gradients: list[Gradient]) -> str:
     return "Each row is one {slope}: how fast the {wrongness} grows as that one number grows."
 
 
-def _close(script: Script, run: Run, proof: Proof) -> None:
+def _close(script: Narration, run: Run, proof: Proof) -> None:
     count, wrong = len(proof.gradients), [g for g in proof.gradients if not g.agrees]
     sampled = count < proof.out_of
     script.heading, failure = "The verdict", ""

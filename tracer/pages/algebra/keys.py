@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import PlainValidator, model_validator
 
-from tracer.pages.fields import Model, Name, OneOf, OrBare, Several, Text, choose, key
+from tracer.pages.fields import Keys, Name, OneOf, OrBare, Several, Text, choose, key
 from tracer.proof.topics import topics
 
 MOST_LINES = 100
@@ -34,17 +34,17 @@ _Derived = Annotated[
 ]
 
 
-class Line(Model):
+class LineKeys(Keys):
     line: Text = key("An equation or an expression; `d(f, x)` is the slope of f by x.")
     why: Text = key("The reason for it, with {placeholders}.", "")
     assume: bool = key("Whether it is taken on trust, and marked so.", False)
 
 
-class Algebra(Model):
+class AlgebraKeys(Keys):
     gradients: bool = key("Set sympy, the engine and a wiggle side by side.", False)
     chain: Name = key("The given number whose chain rule is shown, such as w1_1_1.", "")
     derive: Several[_Derived] = key("Built-in derivations, by name.", ())
-    lines: Several[Annotated[Line, OrBare("line")]] = key(
+    lines: Several[Annotated[LineKeys, OrBare("line")]] = key(
         "Your own derivation; each line is verified against the one before.", ()
     )
     identity: Text = key("An equation that holds for every value of what is `free`.", "")
@@ -63,7 +63,7 @@ class Algebra(Model):
         return asked + ["collapse"] * (self.collapse is not None)
 
     @model_validator(mode="after")
-    def _one_task(self) -> Algebra:
+    def _one_task(self) -> AlgebraKeys:
         if len(self.tasks) != 1:
             raise ValueError(f"needs exactly one of {', '.join(TITLES)}")
         for name, tasks in _GOES_WITH.items():

@@ -8,7 +8,7 @@ from dataclasses import replace
 from tracer.content.blocks import Block, Maths, paragraph
 from tracer.lesson.lesson import Lesson
 from tracer.notation.typeset import inline
-from tracer.pages.algebra.showing import Script, continued, counterexample, verdict
+from tracer.pages.algebra.showing import Narration, continued, counterexample, verdict
 from tracer.pages.page import Claim
 from tracer.proof import ask, derivations, entries
 from tracer.proof.records import Finding, Statement
@@ -25,7 +25,7 @@ _USUAL_REASONS = {
 }
 
 
-def write_built_in(script: Script, lesson: Lesson, names: Sequence[str]) -> None:
+def write_built_in(script: Narration, lesson: Lesson, names: Sequence[str]) -> None:
     wanted = [
         each
         for name in names
@@ -46,7 +46,7 @@ def write_built_in(script: Script, lesson: Lesson, names: Sequence[str]) -> None
         script.conclude(moral, _standing(findings), failure)
 
 
-def write_own(script: Script, lines: Sequence[Statement], positive: tuple[str, ...]) -> None:
+def write_own(script: Narration, lines: Sequence[Statement], positive: tuple[str, ...]) -> None:
     findings = ask.verify(tuple(line._replace(why="") for line in lines), positive)
     reasoned = [
         line._replace(why=line.why or _USUAL_REASONS[finding.status])
@@ -69,7 +69,9 @@ def _standing(findings: Sequence[Finding]) -> str:
     return f"sympy checked each line against the one before{apart}."
 
 
-def show(script: Script, lines: Sequence[Statement], findings: Sequence[Finding]) -> dict[int, str]:
+def show(
+    script: Narration, lines: Sequence[Statement], findings: Sequence[Finding]
+) -> dict[int, str]:
     """Writes the lines, and returns what is wrong with any of them, by their place."""
     failures = {}
     for number, (line, finding) in enumerate(zip(lines, findings, strict=True)):
@@ -90,6 +92,6 @@ def show(script: Script, lines: Sequence[Statement], findings: Sequence[Finding]
     return failures
 
 
-def _add_to_last(script: Script, block: Block) -> None:
+def _add_to_last(script: Narration, block: Block) -> None:
     last = script.beats[-1]
     script.beats[-1] = replace(last, blocks=(*last.blocks, block))

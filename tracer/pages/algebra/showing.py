@@ -19,7 +19,7 @@ _MOST_VALUES = 12
 
 
 @dataclass
-class Script:
+class Narration:
     """A page's steps and claims as they are gathered."""
 
     words: Words

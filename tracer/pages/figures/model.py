@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 
 from tracer.content.blocks import Span, Tone
 from tracer.content.figures import Figure
-from tracer.content.graph import Circuit, Edge, Graph, Labels, Node
+from tracer.content.graph import Circuit, Edge, GraphFigure, Labels, Node
 from tracer.core.numbers import pretty
 from tracer.core.tree import Call, Cell, Dot, Fold, Formula, Number, Op, Tensor, Transpose
 from tracer.nn.custom import Custom
@@ -96,7 +96,7 @@ class ModelPicture:
         tones: Mapping[Cell, Tone],
         step: Step | None = None,
         resting: Tensor | None = None,
-    ) -> Graph | None:
+    ) -> GraphFigure | None:
         """With no step, it rests at a tensor or else at its start. Numbers alone make no graph."""
         if not self.circuit.columns:
             return None
@@ -106,7 +106,7 @@ class ModelPicture:
         is_back = bool(step and step.cell.table.phase == "backward")
         labels = cache(lambda node: self._labels(node.tensor, shown, tones))
         focus = lit[0][1] if lit else live or start
-        return Graph(self.circuit, labels, focus, bool(self._written), live, lit, is_back)
+        return GraphFigure(self.circuit, labels, focus, bool(self._written), live, lit, is_back)
 
     def along(self, tensors: Sequence[Tensor]) -> Iterator[Edge]:
         """The wires of a path. A loss's shortcut goes past the output, and its wires do not."""

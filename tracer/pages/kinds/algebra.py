@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from tracer.lesson.lesson import Lesson
-from tracer.pages.algebra.keys import TITLES, Algebra
+from tracer.pages.algebra.keys import TITLES, AlgebraKeys
 from tracer.pages.fields import OneOf, choose, key
 from tracer.pages.page import Page, PageSpec
 
@@ -20,9 +20,9 @@ class Spec(PageSpec):
     slow = True
 
     algebra: Annotated[
-        Algebra,
+        AlgebraKeys,
         BeforeValidator(
-            _spelt_out, json_schema_input_type=Algebra | Annotated[str, OneOf("gradients")]
+            _spelt_out, json_schema_input_type=AlgebraKeys | Annotated[str, OneOf("gradients")]
         ),
     ] = key(f"A page that sympy verifies: one of {', '.join(TITLES)}.")
 

@@ -13,7 +13,7 @@ from tracer.pages.fields import key
 from tracer.pages.page import Page, PageSpec, prose_beats, under
 from tracer.pages.plots.keys import PlotKeys
 from tracer.pages.plots.regions import decision_regions, tally
-from tracer.pages.plots.stages import Stage
+from tracer.pages.plots.stages import PlotStage
 from tracer.pages.scope import Scope
 from tracer.refusal import Refusal, counted
 from tracer.steps.run import after_updates
@@ -45,7 +45,7 @@ class Spec(PageSpec):
         return PlotPage(self, scope, stages)
 
 
-def _regions(keys: PlotKeys, lesson: Lesson) -> Iterator[Stage]:
+def _regions(keys: PlotKeys, lesson: Lesson) -> Iterator[PlotStage]:
     for k, regions in enumerate(keys.regions):
         with under("regions", k):
             trained = after_updates(lesson, regions.after) if regions.after else lesson
@@ -53,11 +53,11 @@ def _regions(keys: PlotKeys, lesson: Lesson) -> Iterator[Stage]:
         when = f"After {counted(regions.after, 'update')}" if regions.after else "At the start"
         said = [f"{when}, it gets {right:,} of {known:,} right." if known else f"{when}."]
         caption = Span(" ".join(said + ["The shading is its answer at each point."] * (not k)))
-        yield Stage(replace(plot, title=when), (caption,), regions.say, ("regions", k))
+        yield PlotStage(replace(plot, title=when), (caption,), regions.say, ("regions", k))
 
 
 class PlotPage(Page):
-    def __init__(self, spec: Spec, scope: Scope, stages: Iterable[Stage]) -> None:
+    def __init__(self, spec: Spec, scope: Scope, stages: Iterable[PlotStage]) -> None:
         beats: list[Beat] = []
         self._plots: list[Plot] = []
         for stage in stages:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import ClassVar
 
 from tracer.lesson.lesson import Lesson
-from tracer.pages.fields import Model, Name, Several, key
+from tracer.pages.fields import Keys, Name, Several, key
 from tracer.pages.page import Page, PageSpec
 
 
-class Options(Model):
+class TrainKeys(Keys):
     compare: Several[Name] = key(
         "Further runs to set beside the first, each with knobs turned: `clerks 100, step 0.01`.",
         (),
@@ -20,8 +20,8 @@ class Options(Model):
 class Spec(PageSpec):
     slow: ClassVar[bool] = True
 
-    train: Options = key(
-        "A page that trains the network. It needs no settings.", Options.model_construct()
+    train: TrainKeys = key(
+        "A page that trains the network. It needs no settings.", TrainKeys.model_construct()
     )
 
     def build(self, lesson: Lesson) -> Page:

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from tracer.pages.fields import (
-    Model,
+    Keys,
     Name,
     Number,
     OneOf,
@@ -41,25 +41,25 @@ Range = Annotated[tuple[Number, ...], AfterValidator(_rising)]
 _FEW = AfterValidator(_few)
 
 
-class Curve(Model):
+class Curve(Keys):
     formula: Text = key("A quantity, or a formula of quantities and the name under `over`.")
     name: Name = key("What the plot calls it, in place of its formula.", "")
     after: Updates = key("Draw it for the network after this many updates.", 0)
     say: Passages = key("Prose shown as it is drawn.", ())
 
 
-class Mark(Model):
+class Mark(Keys):
     at: Text = key("Where it is along the axis: a number or a formula.")
     y: Text = key("A formula for its height there. Left out, the first curve's.", "")
     say: Passages = key("Prose shown as it is marked.", ())
 
 
-class Regions(Model):
+class Regions(Keys):
     after: Updates = key("Draw them after this many updates.")
     say: Passages = key("Prose shown as they are drawn.", ())
 
 
-class PlotKeys(Model):
+class PlotKeys(Keys):
     y: Annotated[Several[Annotated[Curve, OrBare("formula")]], _FEW] = key(
         "The curves, drawn one at a time.", ()
     )

@@ -18,7 +18,7 @@ from tracer.notation.typeset import inline
 from tracer.pages.page import under
 from tracer.pages.plots.curves import UPDATES, heights, moves, quantity_in
 from tracer.pages.plots.keys import Curve, Mark, PlotKeys
-from tracer.pages.plots.stages import TONES, Stage, padded
+from tracer.pages.plots.stages import TONES, PlotStage, padded
 from tracer.pages.prose import fill_plainly
 from tracer.pages.scope import Scope, read_formula
 from tracer.refusal import Refusal
@@ -171,7 +171,7 @@ class Sketch:
         tone = TONES[k % len(TONES)]
         return tuple(Series(self._name(k) * (not n), p, "line", tone) for n, p in enumerate(pieces))
 
-    def stages(self) -> Iterator[Stage]:
+    def stages(self) -> Iterator[PlotStage]:
         keys, dots = self._keys, _points([*self._examples, *self._marks, *self._path])
         xs, curves = self._axis(dots), []
         for k in range(len(keys.y)):
@@ -189,23 +189,25 @@ class Sketch:
 
         if self._examples:
             plot = adding(Series("targets", _points(self._examples), "dots", "good"))
-            yield Stage(plot, (Span("The dots are the targets."),))
+            yield PlotStage(plot, (Span("The dots are the targets."),))
         for k, (curve, series) in enumerate(zip(keys.y, curves, strict=True)):
             plot = adding(*series)
             named = Span(self._name(k), series[0].tone), Span(f" against {across}.")
             if curve.say or not self._path:  # a descent sets off at once
-                yield Stage(plot, (Span("The curve shows "), *named), curve.say, ("y", k))
+                yield PlotStage(plot, (Span("The curve shows "), *named), curve.say, ("y", k))
         for k, (mark, spot) in enumerate(zip(keys.marks, self._marks, strict=True)):
             marked = adding(Series("", _points(self._marks[: k + 1]), "dots", "result"))
             name = self._call(read_formula(mark.y)) if mark.y else self._name(0)
             caption = _reading(f"At {across} = ", spot, f", {name} is ", ".")
-            yield Stage(marked, caption, mark.say, ("marks", k))
+            yield PlotStage(marked, caption, mark.say, ("marks", k))
         plot = adding(Series("", _points(self._marks), "dots", "result"))
         for k, spot in enumerate(self._path):
             path = _points(self._path[: k + 1])
             trail = Series("", path, "line", "second"), Series("", path, "dots", "result")
             lead = f"Step {k}: " if k else "Start: "
-            yield Stage(adding(*trail), _reading(f"{lead}{across} ", spot, f", {self._name(0)} "))
+            yield PlotStage(
+                adding(*trail), _reading(f"{lead}{across} ", spot, f", {self._name(0)} ")
+            )
 
 
 def _reading(lead: str, spot: Spot, between: str, end: str = "") -> Prose:

@@ -13,7 +13,7 @@ TONES: tuple[Tone, ...] = ("first", "second", "result", "good", "bad", "changed"
 _MARGIN = 0.25  # of the examples' span, on each side
 
 
-class Stage(NamedTuple):
+class PlotStage(NamedTuple):
     """The plot so far. The `caption` stands in where the author says nothing at this `key`."""
 
     plot: Plot

@@ -9,7 +9,7 @@ from tracer.content.blocks import Beat, Block, Paragraph, Rows, Span, Tone, para
 from tracer.content.figures import Figure, Grid, Pixels, Plot, Series
 from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Words
-from tracer.pages.training.runs import Attempt, Runs
+from tracer.pages.training.runs import Runs, TrainingRun
 from tracer.refusal import counted, harmless
 from tracer.steps.words import capital, speak
 from tracer.train.fit import Score, amount
@@ -21,7 +21,7 @@ _MOST_NAMED = 6
 _RUN_TONES: tuple[Tone, ...] = ("first", "second", "result", "good", "soft")
 
 
-class Report:
+class TrainingReport:
     def __init__(self, runs: Runs, words: Words) -> None:
         self.runs, self.words = runs.snapshot(), words
         self.survey, self.now = self.runs.survey, self.runs.current
@@ -73,7 +73,7 @@ class Report:
             f"Training, run {self.runs.attempts.index(now) + 1}", self._advice(now), *blocks
         )
 
-    def _recipe(self, attempt: Attempt) -> str:
+    def _recipe(self, attempt: TrainingRun) -> str:
         lesson, training = attempt.lesson, attempt.lesson.training
         sizes = [self.survey.features, *(layer.units for layer in lesson.layers)]
         pairs = zip(sizes, lesson.layers, strict=False)
@@ -91,7 +91,7 @@ class Report:
             parts.append(self.say("{coffee break} {share}", share=dropout))
         return ", ".join(parts)
 
-    def _bar(self, attempt: Attempt) -> Paragraph:
+    def _bar(self, attempt: TrainingRun) -> Paragraph:
         epochs = max(attempt.lesson.training.epochs, attempt.epoch)
         done = _BAR_WIDTH * attempt.epoch // epochs
         is_paused = not attempt.is_running and attempt.epoch < epochs
@@ -99,7 +99,7 @@ class Report:
         bar = Span("━" * done, "result"), Span("─" * (_BAR_WIDTH - done), "soft")
         return Paragraph((*bar, Span(f" {state} {attempt.epoch:,}/{epochs:,}")))
 
-    def _health(self, attempt: Attempt) -> Iterator[Paragraph]:
+    def _health(self, attempt: TrainingRun) -> Iterator[Paragraph]:
         if divergence := attempt.progress.divergence:
             yield paragraph(capital(divergence) + ".", "bad")
         elif attempt.scores and (
@@ -108,7 +108,7 @@ class Report:
             dead = attempt.scores["train"].dead
             yield paragraph(self.say("Dead {clerks}: {n} of {all}", n=dead, all=bent))
 
-    def _advice(self, attempt: Attempt) -> str:
+    def _advice(self, attempt: TrainingRun) -> str:
         if attempt.progress.divergence:
             return (
                 "Each step jumped past the valley to somewhere higher. Try a smaller {step size}."
@@ -136,7 +136,7 @@ class Report:
         ]
         return (self._plot("{Wrongness}", series, [self.now]),)
 
-    def _plot(self, title: str, series: list[Series], attempts: list[Attempt]) -> Plot:
+    def _plot(self, title: str, series: list[Series], attempts: list[TrainingRun]) -> Plot:
         epochs = max(max(x.lesson.training.epochs, x.epoch) for x in attempts)
         losses = [loss for line in series for _, loss in line.points] or [1.0]
         start = max((line.points[0][1] for line in series if line.points), default=1.0)
@@ -145,7 +145,7 @@ class Report:
         span = min(0.0, *losses), top
         return Plot(self.say(title), "epoch", "", tuple(series), (0, epochs), span)
 
-    def _compared(self) -> list[tuple[int, Attempt]]:
+    def _compared(self) -> list[tuple[int, TrainingRun]]:
         """The current run and the latest others."""
         numbered = sorted(enumerate(self.runs.attempts, 1), key=lambda run: run[1] is self.now)
         return sorted(numbered[-_RUNS_COMPARED:])
@@ -168,7 +168,7 @@ class Report:
         header = self.measure, *map(self.split, self.open_splits)
         return self._beat("Runs compared", why, Rows(header, tuple(rows)))
 
-    def _cell(self, attempt: Attempt, score: Score | None) -> Span:
+    def _cell(self, attempt: TrainingRun, score: Score | None) -> Span:
         if attempt.progress.divergence:
             return Span("diverged", "bad")
         tone: Tone = "strong" if attempt is self.now else "plain"
@@ -260,7 +260,7 @@ def _some(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def _curve(attempt: Attempt, split: str) -> tuple[tuple[float, float], ...]:
+def _curve(attempt: TrainingRun, split: str) -> tuple[tuple[float, float], ...]:
     return tuple((epoch, scores[split].loss) for epoch, scores in attempt.progress.scores.items())
 
 

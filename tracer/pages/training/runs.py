@@ -43,7 +43,7 @@ def bare(lesson: Lesson) -> Lesson:
 
 
 @dataclass(eq=False)
-class Attempt:
+class TrainingRun:
     """One run, trained `until` an epoch. `change` is how it differs from the run it came from."""
 
     lesson: Lesson
@@ -81,7 +81,7 @@ class Runs:
 
     def __init__(self, lesson: Lesson, survey: Survey, changes: Iterable[str] = ()) -> None:
         self.survey = survey
-        self.current = Attempt(lesson, until=lesson.training.epochs)
+        self.current = TrainingRun(lesson, until=lesson.training.epochs)
         self.attempts = [self.current]
         self.baseline: dict[str, float] | None = None if lesson.data and survey.measure else {}
         self._baseline_work = Thread(target=self._fit_baseline, daemon=True)
@@ -132,14 +132,14 @@ class Runs:
         else:
             raise Refusal(f"there is no run {found[1]}; the last is run {len(self.attempts)}")
 
-    def _start(self, attempt: Attempt) -> None:
+    def _start(self, attempt: TrainingRun) -> None:
         self.attempts.append(attempt)
         self.current = attempt
 
-    def _attempt(self, lesson: Lesson, change: str) -> Attempt:
+    def _attempt(self, lesson: Lesson, change: str) -> TrainingRun:
         lesson = turned(lesson, change)
         ask(jobs.survey, lesson)  # refuses a run that is past the limits
-        return Attempt(lesson, " ".join(change.split()), lesson.training.epochs)
+        return TrainingRun(lesson, " ".join(change.split()), lesson.training.epochs)
 
     def sit_exam(self) -> None:
         attempt = self.current

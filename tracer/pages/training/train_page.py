@@ -14,7 +14,7 @@ from tracer.data.splits import NotDownloaded, download_mnist
 from tracer.lesson.lesson import Lesson
 from tracer.pages.page import Action, Page, PageSpec, under
 from tracer.pages.scope import Scope
-from tracer.pages.training.report import SPLIT_WORDS, Report
+from tracer.pages.training.report import SPLIT_WORDS, TrainingReport
 from tracer.pages.training.row_page import read_request, requested_row
 from tracer.pages.training.runs import SLICE_SECONDS, Runs, ask, bare
 from tracer.refusal import Refusal
@@ -24,18 +24,20 @@ from tracer.steps.words import capital, speak
 from tracer.train import jobs
 
 
-class Panel(NamedTuple):
-    beat: Callable[[Report], Beat]
-    figures: Callable[[Report], tuple[Figure, ...]]
+class TrainStep(NamedTuple):
+    beat: Callable[[TrainingReport], Beat]
+    figures: Callable[[TrainingReport], tuple[Figure, ...]]
     awaited: str = ""  # what is said in its place while there is no data
 
 
 READING, TRAINING, COMPARING, MISTAKES, EXAM = PANELS = (
-    Panel(Report.reading, lambda report: ()),
-    Panel(Report.training, Report.curves, "With the data, training runs here."),
-    Panel(Report.comparison, Report.compared_curves, "Here you compare runs."),
-    Panel(Report.mistakes, Report.worst_picture, "Here you trace the worst mistakes."),
-    Panel(Report.exam, Report.confusion, "Here you open the exam."),
+    TrainStep(TrainingReport.reading, lambda report: ()),
+    TrainStep(TrainingReport.training, TrainingReport.curves, "With the data, training runs here."),
+    TrainStep(TrainingReport.comparison, TrainingReport.compared_curves, "Here you compare runs."),
+    TrainStep(
+        TrainingReport.mistakes, TrainingReport.worst_picture, "Here you trace the worst mistakes."
+    ),
+    TrainStep(TrainingReport.exam, TrainingReport.confusion, "Here you open the exam."),
 )
 _KNOBS = (
     "Change what? For example: {rooms} 2, {clerks} 32, step 0.01, dropout 0.5, epochs 50, "
@@ -67,19 +69,19 @@ class TrainPage(Page):
 
     def _beat(self, step: int) -> Beat:
         if self.runs:
-            return self._panels[step].beat(Report(self.runs, self.lesson.words))
+            return self._panels[step].beat(TrainingReport(self.runs, self.lesson.words))
         why = "Press y to download it. Or try the digits lesson, which needs no download."
         said = self._panels[step].awaited or f"{capital(self.missing)}."
         return Beat((paragraph(said),), "The data is not here yet", why)
 
-    def _reached(self, index: int, panel: Panel) -> bool:
+    def _reached(self, index: int, panel: TrainStep) -> bool:
         return index - self.body.start >= PANELS.index(panel)
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         if not self.runs or index < self.body.start:
             return ()
         panel = self._panels[min(index, self.body[-1]) - self.body.start]
-        return panel.figures(Report(self.runs, self.lesson.words))
+        return panel.figures(TrainingReport(self.runs, self.lesson.words))
 
     def is_running(self, index: int) -> bool:
         if not (self.runs and self._reached(index, TRAINING)):

@@ -14,7 +14,7 @@ from tracer.core.tree import ZERO, Formula, Number, Op, Tensor, term
 from tracer.proof.records import Finding
 from tracer.proof.search.intervals import Value, decimal, is_exact, sign, subtract
 from tracer.proof.search.probe import Point, Probe
-from tracer.proof.setting import Question
+from tracer.proof.setting import Query
 
 QUICK, THOROUGH = 5_000, 100_000  # operations
 _FEWEST_POINTS = 3
@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
     valued: int
 
 
-def search(question: Question, work: int = QUICK, hints: Iterable[Point] = ()) -> Outcome:
+def search(question: Query, work: int = QUICK, hints: Iterable[Point] = ()) -> Outcome:
     """`hints` are more points to try. They are trusted no more than any others."""
     probe, tried, valued = Probe(question.setting, question.formulas), 0, 0
     hinted = (point for point in hints if _meets(question.premises, probe, point))
@@ -47,7 +47,7 @@ def search(question: Question, work: int = QUICK, hints: Iterable[Point] = ()) -
     return Outcome(None, tried, valued)
 
 
-def _candidates(question: Question, probe: Probe, work: int) -> Iterator[Point]:
+def _candidates(question: Query, probe: Probe, work: int) -> Iterator[Point]:
     movable = cycle(probe.setting.letters(question.premises[:1] or question.sides) or [None])
     for number, point in enumerate(probe.points()):
         if number >= _FEWEST_POINTS and max(probe.work, number * _OPERATIONS_A_POINT) > work:
@@ -85,7 +85,7 @@ def _told_apart(left: Value, right: Value) -> tuple[Formula, Formula]:
     return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
 
 
-def differ_as_matrices(question: Question) -> bool:
+def differ_as_matrices(question: Query) -> bool:
     """Whether the sides differ with a square of random whole numbers for each name."""
     draw = Random(0)
     drawn: dict[Tensor, Value] = defaultdict(

@@ -27,7 +27,7 @@ _DEEPEST = 8
 
 
 @dataclass(frozen=True)
-class Case:
+class Region:
     """The `goal` is to be 0, given that the `zeros` are and that the `domain` holds."""
 
     goal: Expr
@@ -35,25 +35,25 @@ class Case:
     domain: tuple[Condition, ...] = ()
     place: tuple[Expr, ...] = ()  # what some letters of interest have come to
 
-    def given(self, *zeros: Expr, where: Iterable[Condition] = ()) -> Case:
+    def given(self, *zeros: Expr, where: Iterable[Condition] = ()) -> Region:
         return replace(self, zeros=(*zeros, *self.zeros), domain=(*self.domain, *where))
 
-    def putting(self, values: Mapping[Expr, Expr]) -> Case:
+    def putting(self, values: Mapping[Expr, Expr]) -> Region:
         kept = [
             Condition(x, "positive") for s, x in values.items() if s.is_Symbol and s.is_positive
         ]
         domain = [x._replace(of=factored(x.of.xreplace(values))) for x in (*self.domain, *kept)]
         if any(x.truth is False for x in domain):
-            return Case(sympy.S.Zero)
+            return Region(sympy.S.Zero)
         zeros, place = (tuple(x.xreplace(values) for x in xs) for xs in (self.zeros, self.place))
         still_open = tuple(x for x in domain if not x.truth)
-        return Case(self.goal.xreplace(values), zeros, still_open, place)
+        return Region(self.goal.xreplace(values), zeros, still_open, place)
 
 
-def proves(case: Case) -> bool:
+def proves(case: Region) -> bool:
     allowance = iter(range(_MOST_CASES))
 
-    def closes(case: Case, depth: int) -> bool:
+    def closes(case: Region, depth: int) -> bool:
         if any(x.truth is False for x in case.domain) or is_plainly_zero(case.goal):
             return True
         if depth == _DEEPEST or next(allowance, None) is None or case.goal.has(*NO_VALUE):
@@ -69,7 +69,7 @@ def proves(case: Case) -> bool:
     return closes(case, 0)
 
 
-def places(case: Case) -> Iterator[tuple[Expr, ...]]:
+def places(case: Region) -> Iterator[tuple[Expr, ...]]:
     """The `place` in each case that meets the zeros."""
     waiting = [case]
     for _ in range(_MOST_CASES):
@@ -83,10 +83,10 @@ def places(case: Case) -> Iterator[tuple[Expr, ...]]:
 
 
 def vanishes(expression: Expr, domain: Iterable[Condition] = ()) -> bool:
-    return proves(Case(expression, (), tuple(domain)))
+    return proves(Region(expression, (), tuple(domain)))
 
 
-def _splits(case: Case) -> Iterator[Iterable[Case]]:
+def _splits(case: Region) -> Iterator[Iterable[Region]]:
     """Ways to split the case. Any one of them will do, if all of its parts close."""
     corners = [x for part in (*case.zeros, case.goal) for x in _corners(part)]
     if case.zeros and not _corners(case.zeros[0]):
@@ -126,7 +126,7 @@ def _crossing(x: Expr) -> tuple[Expr, Expr] | None:
     return None
 
 
-def _by_sign(kink: Expr, case: Case) -> Iterator[Case]:
+def _by_sign(kink: Expr, case: Region) -> Iterator[Region]:
     gap = sympy.Dummy(positive=True)
     if crossing := _crossing(kink):
         symbol, root = crossing
@@ -142,7 +142,7 @@ def _by_sign(kink: Expr, case: Case) -> Iterator[Case]:
     yield _settled(case, kink, 0).given(kink)
 
 
-def _settled(case: Case, kink: Expr, side: int | None = None) -> Case:
+def _settled(case: Region, kink: Expr, side: int | None = None) -> Region:
     """The case with no corner left at the kink, which is on that `side` of 0."""
     side = sympy.sign(factored(kink)) if side is None else side
     values = {}
@@ -169,7 +169,7 @@ _UNDONE: dict[Expr, Callable[[Expr, Expr], tuple[Expr, list[Condition]]]] = {
 }
 
 
-def _ways_to_be_zero(zero: Expr, case: Case) -> Iterator[Iterable[Case]]:
+def _ways_to_be_zero(zero: Expr, case: Region) -> Iterator[Iterable[Region]]:
     if zero.has(*NO_VALUE):
         return
     if is_plainly_zero(zero):
@@ -204,7 +204,7 @@ def _can_be_undone(x: Expr) -> bool:
     return bool(x.free_symbols)
 
 
-def _by_roots(part: Expr, coefficients: list[Expr], case: Case) -> Iterator[Case]:
+def _by_roots(part: Expr, coefficients: list[Expr], case: Region) -> Iterator[Region]:
     """Dividing by the leading coefficient leaves a case of its own, in which that is 0."""
     lead, *rest = coefficients
     where = [Condition(lead, "nonzero")]

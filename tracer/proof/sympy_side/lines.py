@@ -10,11 +10,11 @@ from tracer.core.operations import OPERATIONS
 from tracer.core.tree import ZERO, Formula, Tensor, parts
 from tracer.proof.records import Finding, Statement
 from tracer.proof.search.counterexamples import search
-from tracer.proof.setting import E, Question, Setting, has_slope, is_slope, textbook
+from tracer.proof.setting import E, Query, Setting, has_slope, is_slope, textbook
 from tracer.proof.spelling import slot
 from tracer.proof.sympy_side.bridge import Algebra, derivative
 from tracer.proof.sympy_side.equality import vanishes
-from tracer.proof.sympy_side.reading import Reader
+from tracer.proof.sympy_side.reading import ExpressionReader
 from tracer.proof.sympy_side.verdict import decide, decide_for_matrices
 from tracer.refusal import Refusal
 
@@ -22,7 +22,7 @@ from tracer.refusal import Refusal
 def slopes(pairs: tuple[tuple[Formula, Tensor], ...]) -> tuple[Formula, ...]:
     algebra, found = Algebra(), []
     for formula, by in pairs:
-        expression = Reader(algebra, Setting()).read(formula)
+        expression = ExpressionReader(algebra, Setting()).read(formula)
         slope = derivative(expression, algebra.symbol(by))
         if any(power.exp.free_symbols for power in expression.atoms(sympy.Pow)):
             slope = sympy.powsimp(slope)  # n·xⁿ/x would have no value at 0
@@ -66,7 +66,7 @@ class _Derivation:
         self.ties: list[Formula] = []  # premises that bind names together, but define none
         self.earlier: tuple[Formula, ...] = ()  # those from before the latest premise
         self.derived: dict[Formula, bool] = {}  # whether a name's meaning was solved for
-        self.start = Question(())  # the last line that was not verified, with nothing asked yet
+        self.start = Query(())  # the last line that was not verified, with nothing asked yet
         self.head: Formula = E  # what the present run of expressions began with
 
     def add(self, line: Statement) -> Finding:
@@ -96,8 +96,8 @@ class _Derivation:
             self.start = self._question(())
         return finding
 
-    def _reader(self) -> Reader:
-        return Reader(Algebra(self.setting.positive, self.matrices), self.setting)
+    def _reader(self) -> ExpressionReader:
+        return ExpressionReader(Algebra(self.setting.positive, self.matrices), self.setting)
 
     def _stands_alone(self, sides: tuple[Formula, ...]) -> bool:
         """A first line is a premise, unless it is plain arithmetic or works out a slope."""
@@ -115,18 +115,18 @@ class _Derivation:
         self.setting = replace(self.setting, meanings={**meanings, name: meant})
         return True
 
-    def _question(self, sides: tuple[Formula, ...]) -> Question:
+    def _question(self, sides: tuple[Formula, ...]) -> Query:
         """The line before is a premise only if it says more than the meanings already do."""
         named, before = tuple(self.setting.meanings), self.before
         if len(before) < 2 or self.matrices:
-            return Question(sides, self.setting, valued=named)
+            return Query(sides, self.setting, valued=named)
         reader = self._reader()
         gap = reader.read(before[0] - before[1])
-        if not search(Question(before, self.setting), 0).counterexample and vanishes(
+        if not search(Query(before, self.setting), 0).counterexample and vanishes(
             gap, reader.domain
         ):
-            return Question(sides, self.setting, valued=(*named, *before))
-        return Question(sides, self.setting, (before[0] - before[1],), named)
+            return Query(sides, self.setting, valued=(*named, *before))
+        return Query(sides, self.setting, (before[0] - before[1],), named)
 
     def _decide(self, sides: tuple[Formula, ...]) -> Finding:
         question = self._question(sides)
@@ -150,7 +150,7 @@ class _Derivation:
             return finding
         return search(whole).counterexample or finding
 
-    def _with_earlier(self, question: Question) -> Question:
+    def _with_earlier(self, question: Query) -> Query:
         return replace(question, premises=(*(question.premises or [ZERO]), *self.earlier))
 
     def _implicit(self, sides: tuple[Formula, ...]) -> Tensor | None:
@@ -177,5 +177,5 @@ class _Derivation:
         if not self.derived.get(name):
             return name in meanings
         loose = self.setting.without(name, by)
-        question = Question((name, meanings[name]), loose, tuple(reversed(self.ties)))
+        question = Query((name, meanings[name]), loose, tuple(reversed(self.ties)))
         return by in loose.reached([meanings[name]]) and decide(question).status == "verified"

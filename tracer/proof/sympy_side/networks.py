@@ -10,13 +10,13 @@ from itertools import islice
 import sympy
 
 from tracer.core.tree import Cell, Formula, Number, equals
-from tracer.proof.records import Count, Finding, Model, Stage, sides_of
+from tracer.proof.records import Count, Finding, NetworkFacts, SolveStep, sides_of
 from tracer.proof.search.counterexamples import search
 from tracer.proof.search.probe import Point
 from tracer.proof.search.solutions import System, are_same
-from tracer.proof.setting import Question, of_network
+from tracer.proof.setting import Query, of_network
 from tracer.proof.sympy_side.bridge import Algebra, Expr
-from tracer.proof.sympy_side.reading import Reader
+from tracer.proof.sympy_side.reading import ExpressionReader
 from tracer.proof.sympy_side.solving import Solution, members, solutions
 from tracer.proof.sympy_side.verdict import decide
 
@@ -30,31 +30,31 @@ def _is_short(expression: Expr) -> bool:
 
 
 def identity(
-    claim: Formula, model: Model, positive: tuple[str, ...]
+    claim: Formula, model: NetworkFacts, positive: tuple[str, ...]
 ) -> tuple[Finding, dict[Cell, Formula]]:
     setting, sides, cells = of_network(model, sides_of(claim), positive)
-    reader, short = Reader(Algebra(positive), setting), {}
-    finding = decide(Question(tuple(sides), setting), reader)
+    reader, short = ExpressionReader(Algebra(positive), setting), {}
+    finding = decide(Query(tuple(sides), setting), reader)
     worked_out = dict(model.sheet)
     for name, cell in cells.items():
         if cell.table in worked_out and _is_short(value := reader.read(name)):
             written = reader.algebra.write(value)
-            shown = Question((name, written), setting)
+            shown = Query((name, written), setting)
             if not (isinstance(written, Number) and search(shown, 0).counterexample):
                 short[cell] = written
     return finding, short
 
 
 def solve(
-    equations: tuple[Formula, ...], model: Model, positive: tuple[str, ...]
-) -> tuple[Stage, ...]:
+    equations: tuple[Formula, ...], model: NetworkFacts, positive: tuple[str, ...]
+) -> tuple[SolveStep, ...]:
     setting, renamed, _ = of_network(model, equations, positive)
-    reader = Reader(algebra := Algebra(positive), setting)
+    reader = ExpressionReader(algebra := Algebra(positive), setting)
     letters = dict.fromkeys(
         [*dict(model.free).values(), *sorted(setting.letters(renamed), key=repr)]
     )
     unknowns = [algebra.symbol(letter) for letter in letters]
-    stages: list[Stage] = []
+    stages: list[SolveStep] = []
     gaps: list[Formula] = []
     zeros: list[Expr] = []
     known: list[Solution] | None = None
@@ -63,7 +63,7 @@ def solve(
         sides = [reader.read(left), reader.read(right)]
         gaps.append(left - right)
         zeros.append(sides[0] - sides[1])
-        stage = Stage(_written(algebra, sides) or equation, None)
+        stage = SolveStep(_written(algebra, sides) or equation, None)
         if known and len(known) == 1:
             tried = [side.subs(known[0]) for side in sides]
             stage = replace(stage, tried=_written(algebra, tried) if tried != sides else None)

@@ -25,7 +25,7 @@ class Condition(NamedTuple):
         return False if self.of.has(*NO_VALUE) else getattr(self.of, f"is_{self.must_be}")
 
 
-class Reader:
+class ExpressionReader:
     """sympy turns x/x into 1 at once, so the `domain` is gathered before it can."""
 
     def __init__(
@@ -33,7 +33,7 @@ class Reader:
         algebra: Algebra,
         setting: Setting,
         moved: Mapping[Tensor, Expr] | None = None,
-        start: Reader | None = None,
+        start: ExpressionReader | None = None,
     ) -> None:
         self.algebra, self.setting, self.moved, self.start = algebra, setting, moved or {}, start
         self.known: dict[Tensor, Expr] = dict(self.moved)
@@ -77,7 +77,7 @@ class Reader:
         moved, back = {**self.moved, by: variable}, {variable: self.read(by)}
         for name, rate in self.setting.moving_with(by).items():
             moved[name] = self.read(name) + self.read(rate) * (variable - back[variable])
-        inner = Reader(self.algebra, self.setting, moved, self.start or self)
+        inner = ExpressionReader(self.algebra, self.setting, moved, self.start or self)
         # sympy doubts that ln u is real, and would take the slope of |ln u| as a complex one.
         moving = (
             inner.read(of).replace(sympy.sign, _sign).replace(sympy.Abs, lambda x: x * _sign(x))

@@ -12,19 +12,19 @@ from tracer.core.tree import Formula, Tensor, parts
 from tracer.proof.records import Finding
 from tracer.proof.search.counterexamples import THOROUGH, differ_as_matrices, search
 from tracer.proof.search.probe import Point
-from tracer.proof.setting import Question, is_slope
+from tracer.proof.setting import Query, is_slope
 from tracer.proof.sympy_side.bridge import Algebra, Expr
-from tracer.proof.sympy_side.equality import Case, places, proves
-from tracer.proof.sympy_side.reading import NO_VALUE, Reader
+from tracer.proof.sympy_side.equality import Region, places, proves
+from tracer.proof.sympy_side.reading import NO_VALUE, ExpressionReader
 
 _NO_VALUE_FOUND = "no numbers were found for which both sides have a value"
 _UNKNOWN_SLOPES = "nothing says how these names depend on each other; give each a meaning"
 _NO_PREMISE_FOUND = "no numbers were found for which the lines before hold"
 
 
-def decide(question: Question, reader: Reader | None = None) -> Finding:
+def decide(question: Query, reader: ExpressionReader | None = None) -> Finding:
     setting = question.setting
-    finding = _decide(question, reader or Reader(Algebra(setting.positive), setting))
+    finding = _decide(question, reader or ExpressionReader(Algebra(setting.positive), setting))
     if finding.status == "false" and _are_linked([x for x, _ in finding.where if is_slope(x)]):
         return Finding("undecided", doubt=_UNKNOWN_SLOPES)
     return finding
@@ -37,7 +37,7 @@ def _are_linked(slopes: list[Formula]) -> bool:
     return len(slopes) > 1 and (not whole or any(parts(x)[1] in moved for x in slopes))
 
 
-def _decide(question: Question, reader: Reader) -> Finding:
+def _decide(question: Query, reader: ExpressionReader) -> Finding:
     left, right, *others = map(reader.read, question.formulas)
     if left.has(*NO_VALUE) or right.has(*NO_VALUE):
         return Finding("false")
@@ -46,7 +46,7 @@ def _decide(question: Question, reader: Reader) -> Finding:
         return outcome.counterexample
     zeros = tuple(others[: len(question.premises)])
     restated = len(zeros) == 1 and _is_multiple(left - right, zeros[0])
-    case = Case(left - right, zeros, tuple(dict.fromkeys(reader.domain)))
+    case = Region(left - right, zeros, tuple(dict.fromkeys(reader.domain)))
     proved = restated or proves(case)
     if not (proved and outcome.valued):
         outcome = search(question, THOROUGH, _hints(question, case, reader.algebra))
@@ -60,15 +60,15 @@ def _decide(question: Question, reader: Reader) -> Finding:
     return Finding("undecided", doubt=_NO_VALUE_FOUND if outcome.tried else _NO_PREMISE_FOUND)
 
 
-def decide_for_matrices(question: Question) -> Finding:
-    reader = Reader(Algebra(matrices=True), question.setting)
+def decide_for_matrices(question: Query) -> Finding:
+    reader = ExpressionReader(Algebra(matrices=True), question.setting)
     left, right = map(reader.read, question.sides)
     if differ_as_matrices(question):
         return Finding("false")
     return Finding("verified" if sympy.expand(left - right) == 0 else "undecided")
 
 
-def _hints(question: Question, case: Case, algebra: Algebra) -> Iterator[Point]:
+def _hints(question: Query, case: Region, algebra: Algebra) -> Iterator[Point]:
     """A point for each case, since a root or a corner can be too small a target to hit blindly."""
     letters = question.setting.letters(question.formulas)
     for place in places(replace(case, place=tuple(map(algebra.symbol, letters)))):

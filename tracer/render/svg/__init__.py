@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tracer.content.figures import Figure, Grid, Picture, Pixels
-from tracer.content.graph import Graph
+from tracer.content.graph import GraphFigure
 from tracer.render.svg.canvas import Canvas
 from tracer.render.svg.graph import draw_graph
 from tracer.render.svg.grids import draw_grid, draw_pixels
@@ -15,7 +15,7 @@ def draw(figure: Figure) -> Canvas:
     match figure:
         case Picture():
             return draw_network(figure)
-        case Graph():
+        case GraphFigure():
             return draw_graph(figure)
         case Grid():
             return draw_grid(figure)

@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import accumulate
 
 from tracer.content.figures import Point, window
-from tracer.content.graph import Graph, Node
+from tracer.content.graph import GraphFigure, Node
 from tracer.render.svg.canvas import QUIET, Canvas, width_of
 
 WIDEST, MOST_LANES = 640, 7
@@ -16,7 +16,7 @@ _PITCH, _HALF, _BEND, _BETWEEN_BANDS = 62, 13, 9, 16
 Widths = Callable[[int, bool], tuple[float, float]]
 
 
-def draw_graph(graph: Graph) -> Canvas:
+def draw_graph(graph: GraphFigure) -> Canvas:
     circuit = graph.circuit
     lanes = window(len(circuit.lanes), (graph.live or graph.focus).lane, MOST_LANES)
     widths = cache(partial(_widths, graph, lanes))
@@ -37,7 +37,7 @@ def draw_graph(graph: Graph) -> Canvas:
     return canvas
 
 
-def _wrapped(graph: Graph, widths: Widths) -> list[range]:
+def _wrapped(graph: GraphFigure, widths: Widths) -> list[range]:
     """All its columns in a few bands, each taking up the last one's end. None if it is too long."""
     spans, start, used = list[range](), 0, 0.0
     for column in range(len(graph.circuit.columns)):
@@ -51,7 +51,7 @@ def _wrapped(graph: Graph, widths: Widths) -> list[range]:
     return [*spans, range(start, len(graph.circuit.columns))]
 
 
-def _widths(graph: Graph, lanes: range, column: int, is_first: bool) -> tuple[float, float]:
+def _widths(graph: GraphFigure, lanes: range, column: int, is_first: bool) -> tuple[float, float]:
     """Of a column's nodes, and of the wires that leave them."""
     face, wire = 2.0 * _HALF, 26.0
     for node in graph.nodes(column, lanes, is_first):
@@ -61,7 +61,7 @@ def _widths(graph: Graph, lanes: range, column: int, is_first: bool) -> tuple[fl
     return face, wire + 18
 
 
-def _spoken(graph: Graph, nodes: Iterable[Node]) -> str:
+def _spoken(graph: GraphFigure, nodes: Iterable[Node]) -> str:
     said = []
     for node in nodes:
         value, gradient, _ = graph.labels(node)
@@ -86,7 +86,7 @@ class _Band:
     canvas: Canvas
 
     def __init__(
-        self, graph: Graph, lanes: range, columns: range, widths: Widths, top: float
+        self, graph: GraphFigure, lanes: range, columns: range, widths: Widths, top: float
     ) -> None:
         self.graph, self.lanes, self.columns, first = graph, lanes, columns, columns.start
         self.sizes = {column: widths(column, column == first) for column in columns}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tracer.content.blocks import Prose
 from tracer.content.figures import Figure, Grid, Picture, Pixels, Plot
-from tracer.content.graph import Graph
+from tracer.content.graph import GraphFigure
 from tracer.render.terminal.graph import draw_graph, graph_height
 from tracer.render.terminal.grid import draw_grid, grid_height
 from tracer.render.terminal.lines import beside, width_of
@@ -21,7 +21,7 @@ def draw_figure(figure: Figure, width: int, height: int) -> list[Prose]:
     match figure:
         case Picture():
             return draw_picture(figure, width, height)
-        case Graph():
+        case GraphFigure():
             return draw_graph(figure, width, height)
         case Grid():
             return draw_grid(figure, width, height)
@@ -36,7 +36,7 @@ def _heights(figure: Figure) -> tuple[int, int]:
     match figure:
         case Picture():
             return min(6, picture_height(figure)), picture_height(figure)
-        case Graph():
+        case GraphFigure():
             return min(6, graph_height(figure)), graph_height(figure, airy=True)
         case Grid():
             return grid_height(figure) - figure.shape[0] + 1, grid_height(figure)

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from tracer.content.blocks import LIVE_TONES, Prose, Span
 from tracer.content.figures import window
-from tracer.content.graph import Graph, Node
+from tracer.content.graph import GraphFigure, Node
 from tracer.render.terminal.canvas import Canvas
 from tracer.render.terminal.network import Arms, box_characters
 
@@ -25,16 +25,16 @@ class _Widths(NamedTuple):
     wire: int
 
 
-def _rows_of_a_lane(graph: Graph) -> int:
+def _rows_of_a_lane(graph: GraphFigure) -> int:
     return 3 if graph.has_gradients else 2
 
 
-def graph_height(graph: Graph, airy: bool = False) -> int:
+def graph_height(graph: GraphFigure, airy: bool = False) -> int:
     lanes = min(_MOST_LANES, len(graph.circuit.lanes))
     return lanes * _rows_of_a_lane(graph) + (lanes - 1 if airy else 0)
 
 
-def graph_width(graph: Graph) -> int | None:
+def graph_width(graph: GraphFigure) -> int | None:
     """Of the whole of it, unless it is too long for any terminal."""
     circuit = graph.circuit
     if len(circuit.columns) > _MOST_MEASURED or len(circuit.lanes) > _MOST_LANES:
@@ -49,7 +49,7 @@ def _face(node: Node, column: int) -> str:
     return f"({node.sign})" if node.sign else node.name
 
 
-def _widths(graph: Graph, column: int, lanes: range, is_first: bool) -> _Widths:
+def _widths(graph: GraphFigure, column: int, lanes: range, is_first: bool) -> _Widths:
     face, wire = 1, 3
     for node in graph.nodes(column, lanes, is_first):
         face = max(face, cell_len(_face(node, column)))
@@ -57,12 +57,12 @@ def _widths(graph: Graph, column: int, lanes: range, is_first: bool) -> _Widths:
     return _Widths(face, wire + 1)
 
 
-def draw_graph(graph: Graph, width: int, height: int) -> list[Prose]:
+def draw_graph(graph: GraphFigure, width: int, height: int) -> list[Prose]:
     return _Drawing(graph, width, height).lines()
 
 
 class _Drawing:
-    def __init__(self, graph: Graph, width: int, height: int) -> None:
+    def __init__(self, graph: GraphFigure, width: int, height: int) -> None:
         self.graph, rows, every = graph, _rows_of_a_lane(graph), len(graph.circuit.lanes)
         self.pitch = rows + (every * (rows + 1) - 1 <= height)
         ends = [node.lane for node in graph.lit[0]] if graph.lit else [graph.focus.lane]
