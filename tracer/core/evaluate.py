@@ -36,7 +36,6 @@ V = TypeVar("V")
 Matrix = tuple[tuple[Decimal, ...], ...]
 
 _SHORT_SHEET = 4
-_DEEPEST_RECURSION = 80  # formula nodes, from one cell back to the given numbers
 
 
 class Arithmetic(Protocol[V]):
@@ -143,10 +142,10 @@ class Pass(Walk[V]):
         known = self._known.get(table)
         if known is None:
             return self.given[table][row][column]
-        if (row, column) not in known:
+        if (value := known.get((row, column))) is None:
             self.approach(table)
-            known[row, column] = self.evaluate(self.sheet[table], row, column)
-        return known[row, column]
+            value = known[row, column] = self.evaluate(self.sheet[table], row, column)
+        return value
 
     def whole(self, table: Tensor) -> tuple[tuple[V, ...], ...]:
         rows = range(self.shapes[table][0])
@@ -166,11 +165,9 @@ class Pass(Walk[V]):
 
     def approach(self, table: Tensor) -> None:
         """Cells are found by recursion. A long chain is first worked out from its far end."""
-        if len(self.sheet) < _SHORT_SHEET or table in self._settled:
-            return
-        links = self.links
-        if links.depth[table] > _DEEPEST_RECURSION:
-            self.settle(links.behind(table, done=self._settled))
+        deep = len(self.sheet) >= _SHORT_SHEET and self.links.deep
+        if deep and table in deep and table not in self._settled:
+            self.settle(self.links.behind(table, done=self._settled))
 
     @cached_property
     def links(self) -> Links:
@@ -192,18 +189,21 @@ class Pass(Walk[V]):
 
     def line(self, formula: Formula, axis: Axis, index: int) -> Sequence[V]:
         """One row (across) or one column (down) of a formula."""
+        across = axis is Axis.ACROSS
         if isinstance(formula, Transpose):
-            return self.line(formula.of, Axis(1 - axis), index)
+            return self.line(formula.of, Axis.DOWN if across else Axis.ACROSS, index)
+        if isinstance(formula, Tensor) and (kept := self._lines.get((formula, axis, index))):
+            return kept
         shape = shape_of(formula, self.shapes)
         index = min(index, shape[1 - axis] - 1)
-        across = axis is Axis.ACROSS
         cells = ((index, k) if across else (k, index) for k in range(shape[axis]))
         if not isinstance(formula, Tensor):
             return [self.evaluate(formula, *at) for at in cells]
-        if across and formula not in self._known:
-            return self.given[formula][index]
         if (key := (formula, axis, index)) not in self._lines:
-            self._lines[key] = [self.cell(formula, *at) for at in cells]
+            if across and formula not in self._known:
+                self._lines[key] = self.given[formula][index]
+            else:
+                self._lines[key] = [self.cell(formula, *at) for at in cells]
         return self._lines[key]
 
     def pairs(self, node: Dot, row: int, column: int) -> tuple[Sequence[V], Sequence[V]]:

@@ -7,6 +7,8 @@ from functools import cached_property
 
 from tracer.core.tree import Sheet, Tensor, tensors_in
 
+_DEEPEST_RECURSION = 80  # formula nodes, from one cell back to the given numbers
+
 
 class Links:
     """A sheet is in order: each rule reads only given tensors and earlier ones."""
@@ -17,13 +19,13 @@ class Links:
         self._sheet = sheet
 
     @cached_property
-    def depth(self) -> dict[Tensor, int]:
-        """In formula nodes, back to the given tensors."""
+    def deep(self) -> set[Tensor]:
+        """The tensors too far from the given ones to be found by recursion."""
         depth: dict[Tensor, int] = {}
         for tensor, rule in self._sheet.items():
             below = (depth.get(source, 0) for source in self.sources[tensor])
             depth[tensor] = rule.height + max(below, default=0)
-        return depth
+        return {tensor for tensor, nodes in depth.items() if nodes > _DEEPEST_RECURSION}
 
     def behind(self, *tensors: Tensor, done: Container[object] = ()) -> list[Tensor]:
         """The worked tensors that these rest on, in order, as far back as any that are `done`."""

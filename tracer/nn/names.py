@@ -140,7 +140,7 @@ class Quantity:
 
     @property
     def bare(self) -> Quantity:
-        return replace(self, example=None, update=0)
+        return Quantity(self.kind, self.indices, None, 0, self.entry)
 
     def __str__(self) -> str:
         example = "" if self.example is None else f"#{self.example}"

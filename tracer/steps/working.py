@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from itertools import accumulate
 
 from tracer.core.decimals import Exact, Pencil, is_exact
@@ -163,6 +164,7 @@ class Working(Walk[Operand], Lazy[Step]):
         products = list(map(pencil.multiply, *self.dots[first]))
         sums = list(accumulate(products, pencil.add))
 
+        @cache  # a running sum asks for it again
         def product(k: int) -> Step:
             pair = self._factor(node.left, row, k), self._factor(node.right, k, column)
             line = first + max(0, 2 * k - 1)
