@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from tracer.content.blocks import Prose, Span, Tone
+from tracer.content.blocks import Prose, Span
 
 _WORDS = re.compile(r" +|[^ ]+")
 
@@ -40,14 +40,6 @@ def fit(line: Iterable[Span], width: int) -> Prose:
 def spread(left: Prose, right: Prose, width: int) -> Prose:
     """One part at each end of a line."""
     return fit((*fit(left, max(0, width - width_of(right))), *right), width)
-
-
-def centred(line: Prose, width: int) -> Prose:
-    return (gap(max(0, width - width_of(line)) // 2), *line)
-
-
-def toned(line: Iterable[Span], tone: Tone) -> Prose:
-    return tuple(Span(span.text, tone) for span in line)
 
 
 def beside(columns: Sequence[Sequence[Prose]], between: int = 2) -> list[Prose]:
