@@ -126,8 +126,9 @@ class PencilTrace(App[None]):
                     return
         self._redraw_soon()
 
-    def on_call(self, call: Deferred) -> None:
-        call.then()
+    def on_deferred(self, message: Deferred) -> None:
+        """Textual finds this by the name of the message's class."""
+        message.then()
 
     def _redraw_soon(self) -> None:
         """Keys that are already waiting go first, so that a held key builds no backlog."""
