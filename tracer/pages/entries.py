@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from itertools import count
 from typing import Annotated, Any
 
@@ -13,6 +14,7 @@ from pydantic import PlainValidator, WithJsonSchema
 
 from tracer.core.evaluate import Matrix
 from tracer.core.functions import Lowering
+from tracer.core.grammar import parse
 from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     Aside,
@@ -33,15 +35,18 @@ from tracer.core.tree import (
     tensors_in,
 )
 from tracer.core.views import Shaped
-from tracer.lesson.lesson import Lesson
+from tracer.lesson.lesson import LESSON_FUNCTIONS, Lesson
+from tracer.nn.activations import softmax
 from tracer.pages.fields import Keys, Name, Numbers, Text, key, number
-from tracer.pages.scope import Scope, read_formula
+from tracer.pages.scope import Scope
 from tracer.pages.spec import Passages
 from tracer.refusal import Refusal
 
 MOST_OPERATIONS = 1_000_000
 MOST_TYPED_AXES = 4
 _LOOKS_LIKE_A_NUMBER = re.compile(r"[-+−]?[\d.,]+([eE][-+]?\d+)?")
+# Softmax reads its scores several times, and they are to be worked out once.
+_FUNCTIONS = {**LESSON_FUNCTIONS, "softmax": (1, lambda z: softmax(Aside("scores", z)))}
 
 
 def _numbers_or_formula(typed: Any) -> Numbers | str:
@@ -112,7 +117,7 @@ class EntrySheet(Lowering):
     def add(self, name: str, entry: EntryKeys) -> None:
         if not name.isidentifier():
             raise Refusal(f'"{name[:40]}" cannot be a name; use letters, digits and _')
-        formula = read_formula(entry.value) if isinstance(entry.value, str) else None
+        formula = parse(entry.value, _FUNCTIONS) if isinstance(entry.value, str) else None
         for used in tensors_in(formula) if formula else ():
             self.named(used.name)
         if name in self._named:
@@ -158,7 +163,6 @@ class EntrySheet(Lowering):
 
     def _split(self, formula: Formula, name: str) -> Formula:
         """Parts that several cells would repeat get tables of their own, and are written once."""
-        whole = shape_of(formula, self._shapes)
         parts: dict[Formula, Tensor] = {}
         numbers = count(1)
 
@@ -170,9 +174,7 @@ class EntrySheet(Lowering):
                 self._enter(parts[part], part, name)
             return parts[part]
 
-        def change(node: Formula) -> Formula:
-            if isinstance(node, Aside):
-                return set_aside(node.of)
+        def change(whole: Layout, node: Formula) -> Formula:
             if isinstance(node, Dot):
                 node = Dot(set_aside(node.left), set_aside(node.right))
             elif isinstance(node, View):
@@ -189,7 +191,13 @@ class EntrySheet(Lowering):
             )
             return set_aside(node) if is_repeated else node
 
-        return rewrite(formula, change)
+        def split(rule: Formula) -> Formula:
+            return rewrite(rule, partial(change, shape_of(rule, self._shapes)))
+
+        def own_table(node: Formula) -> Formula:
+            return set_aside(split(node.of)) if isinstance(node, Aside) else node
+
+        return split(rewrite(formula, own_table))
 
     def _enter(self, table: Tensor, formula: Formula, name: str) -> None:
         self._sheet[table], self.worked_for[table] = formula, name

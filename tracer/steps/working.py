@@ -14,6 +14,7 @@ from tracer.core.tree import (
     Cell,
     Dot,
     Fold,
+    Forms,
     Formula,
     Gather,
     Number,
@@ -119,9 +120,11 @@ class Working(Walk[Operand], Lazy[Step]):
         self._count = self._folded = 0
         self.dots: dict[int, Pairs] = {}  # the numbers of each dot product, by its first line
         table = target.table
-        result = self.evaluate(rule or worked.sheet[table], target.row, target.column)
+        rule = rule or worked.sheet[table]
+        result = self.evaluate(rule, target.row, target.column)
         is_aside = table.in_model and table.shape is None and not (table.of or counts_of(table))
-        if not self._count and not is_aside:
+        is_spared = table.meaning and isinstance(rule, Forms)  # softmax's shift, where it is 0
+        if not self._count and not (is_aside or is_spared):
             self._write([Step(self, 0, "copy", (result,), result.value)])
         self._steps = Chain(self._parts)
 
