@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from tracer.core.tree import Cell, Op
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import Quantity
+from tracer.pages.captions import Captions
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Question, Spot
 from tracer.steps.run import Run, Value, run_of
@@ -45,14 +46,18 @@ class Asked:
             page.describe,
             None if question.is_whole else step.line,
             on_screen,
-            tuple(page.foreseen(step.cell)) if question.is_whole else (),
+            tuple(page.foreseen(step.cell, question.update)) if question.is_whole else (),
         )
 
     @staticmethod
     def of_quantity(lesson: Lesson, quantity: Quantity) -> Asked:
         run = run_of(lesson)
         spot, answer = spot_of(run, quantity), run.value(quantity)
-        return Asked(str(quantity), lesson, of_run(run), spot, answer, Wording(lesson).describe)
+        asked = Asked(str(quantity), lesson, of_run(run), spot, answer, Wording(lesson).describe)
+        if any(entry.slips for entry in lesson.captions.values()):
+            foreseen = Captions.of_model(lesson).foreseen(spot[1], spot[0])
+            return replace(asked, foreseen=tuple(foreseen))
+        return asked
 
     @staticmethod
     def of_name(scope: Scope, name: str, index: int = 0) -> Asked:
