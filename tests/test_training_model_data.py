@@ -128,7 +128,7 @@ def test_a_model_that_ignores_the_answers_has_a_loss_and_no_accuracy(capsys):
     ("old", "new", "message"),
     [
         ("[8, 4]", "[7, 4]", r":5: rows of 8 .* 7×4; here X is 32×8, and Y \(charges\) is 32×1$"),
-        ("[4, 1]", "[4]", ":5: output is a list of 32; it needs a row of 1 for each example"),
+        ("[4, 1]", "[4]", ":6: a list of 32 and the targets, which are 32×1, would stretch"),
         ("X @ A", "reshape(X, 32, 8) @ A", r":5: 2×8 has 16 cells.*here X is 2×8"),
         ("tanh(X @ A) @ c", "softmax(X @ A)", "labels .* classes number from 2 to 1,000"),
     ],

@@ -11,6 +11,7 @@ from glob import glob
 from tracer.classroom.variants import varies
 from tracer.cli.lesson_options import add_lesson, open_lesson
 from tracer.course.check import Miss, check
+from tracer.course.document import Document
 from tracer.course.remarks import NOTHING_VARIES
 from tracer.refusal import Fault, Refusal, harmless
 from tracer.steps.words import speak
@@ -47,12 +48,27 @@ def _check_one(options: Namespace, lesson: str) -> int:
         return 2
     for count, miss in enumerate(report.misses):
         print(_explained(miss) if count < _MOST_DIAGNOSED else miss.fault)
-    for fault in (*report.failures, *report.remarks):
+    for fault in (*report.failures, *report.remarks, *_unaskable(document)):
         print(fault)
     if document.variant is not None and not varies(document):
         print(Fault(f"remark: {NOTHING_VARIES}", str(document.path)))
     print(f"{harmless(lesson)}: {report.summary()}")
     return 0 if report.passed else 1
+
+
+def _unaskable(document: Document) -> list[Fault]:
+    """The lesson's `ask` can still be marked by name, so this only remarks."""
+    if not (document.keys.ask and document.keys.remarks):
+        return []
+    from tracer.export.exercises import exercises
+    from tracer.export.options import USUAL
+
+    try:
+        exercises(document, USUAL)
+    except Refusal as refusal:
+        said = "remark: a worksheet would be refused"
+        return [replace(x, message=f"{said}: {x.message}") for x in refusal.faults]
+    return []
 
 
 def _explained(miss: Miss) -> Fault:

@@ -73,7 +73,10 @@ class Lowering(ABC):
         least, most, options, function = SHAPED[call.name]
         if not least <= len(call.arguments) <= (most or len(call.arguments)):
             wanted = counted(least, "value") if most else f"{least} or more values"
-            raise Refusal(f"{call.name} takes {wanted}, not {len(call.arguments)}")
+            said = f"{call.name} takes {wanted}, not {len(call.arguments)}"
+            if options:
+                said += f"; name an option, as in {options[0]}=1"
+            raise Refusal(said)
         for option, _ in call.options:
             if option not in options:
                 advice = suggestion(option, options) if options else "it takes none"

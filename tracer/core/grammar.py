@@ -37,6 +37,18 @@ NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
 %ignore /\s+/
 """
 _SPELLINGS = MINUS_SIGNS | str.maketrans("×·÷", "**/")
+# What was probably meant, by the text at which a formula goes wrong.
+_HABITS = {
+    (".T", "'"): "write transpose(A)",
+    (".",): "write functions by their bare names, as in sum(A)",
+    ("[",): "give a list of numbers an entry of its own",
+    ("²", "³"): "write powers with ^",
+    ("<", ">"): "step(a - b) is 1 where a is over b, and else 0",
+}
+_OTHER_NAMES = {
+    "log": "the natural logarithm is ln",
+    **dict.fromkeys(["cat", "concat", "concatenate"], "join(A, B) puts them side by side"),
+}
 
 
 def _gelu(x: Formula) -> Formula:
@@ -103,10 +115,11 @@ def parse(
         formula = build(_parser().parse(spelt), 0)
     except UnexpectedInput as error:
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
-        where = "ends too soon" if ended else f'goes wrong at "{spelt[error.pos_in_stream :][:20]}"'
-        raise Refusal(
-            f'the formula "{text[:60]}" {where}; close each bracket and write products with *'
-        ) from None
+        rest = "" if ended else spelt[error.pos_in_stream :][:20]
+        where = "ends too soon" if ended else f'goes wrong at "{rest}"'
+        habits = (advice for starts, advice in _HABITS.items() if rest.startswith(starts))
+        advice = next(habits, "close each bracket and write products with *")
+        raise Refusal(f'the formula "{text[:60]}" {where}; {advice}') from None
     _check_size(formula)
     return formula
 
@@ -131,13 +144,16 @@ def _call(name: str, arguments: list[Formula], functions: Mapping[str, Function]
         functions = {name: (OPERATIONS[name].arity, partial(op, name)), **functions}
     if name not in functions:
         known = [*functions, *SHAPED, *(x for x, entry in OPERATIONS.items() if entry.is_function)]
-        advice = "the natural logarithm is ln" if name == "log" else suggestion(name, known)
+        advice = _OTHER_NAMES.get(name) or suggestion(name, sorted(set(known)))
         raise Refusal(f'there is no function "{name}"; {advice}')
     if options:
         raise Refusal(f"{name} takes no options; leave out the =")
     count, function = functions[name]
     if len(arguments) != count:
-        raise Refusal(f"{name} takes {counted(count, 'value')}, not {len(arguments)}")
+        said = f"{name} takes {counted(count, 'value')}, not {len(arguments)}"
+        if name == "max" and len(arguments) == 1:
+            said += "; the largest cell of A is largest(A)"
+        raise Refusal(said)
     return function(*arguments)
 
 

@@ -76,7 +76,10 @@ def common_shape(shapes: Sequence[Shape]) -> Shape:
     padded = [(1,) * (axes - len(shape)) + shape for shape in shapes]
     common = tuple(map(max, zip(*padded, strict=True)))
     if any(n not in (1, whole) for shape in padded for n, whole in zip(shape, common, strict=True)):
-        raise Mismatch(" does not fit ".join(map(spoken, shapes)))
+        said = " does not fit ".join(map(spoken, shapes))
+        if any(len(x) == 2 and x[:1] in shapes for x in shapes):
+            said += "; to give each row its own number, make the list a column with transpose(…)"
+        raise Mismatch(said)
     return allowed(common)
 
 

@@ -10,6 +10,7 @@ from tracer.core.decimals import brief
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell
 from tracer.lesson.lesson import Lesson
+from tracer.nn.custom import Custom
 from tracer.nn.names import Quantity
 from tracer.nn.network import Dense
 from tracer.refusal import Fault, Refusal
@@ -26,7 +27,12 @@ _SATURATED = Decimal("0.999")
 
 
 def remarks(lesson: Lesson) -> Iterator[Fault]:
-    """Each has the key of the layer that it is about."""
+    """Each has the key of the layer or the entry that it is about."""
+    if lesson.model and not lesson.data and isinstance(model := lesson.network, Custom):
+        yield from model.built(lesson.batch_size).stretching.remarks
+        if model.parameters and not model.loss:
+            said = 'no entry is called "loss", so the model runs forward only and learns nothing'
+            yield Fault(said, key=("model",))
     biased = [layer.biases is not None for layer in lesson.layers]
     if biased.count(False) == 1 < len(biased):
         n = biased.index(False)

@@ -29,7 +29,10 @@ _OTHER_NAMES = {
     "rate": "learning_rate",
     "neurons": "units",
     "label": "target",
+    "requires_grad": "learn",
+    "trainable": "learn",
 }
+_NO_ENTRIES = ("training", "ask", "expect", "examples", "pages")  # if refused, indented by mistake
 
 
 def validate(model: type[M], typed: Any, also_known: Iterable[str] = ()) -> M:
@@ -44,11 +47,17 @@ def validate(model: type[M], typed: Any, also_known: Iterable[str] = ()) -> M:
 def _fault(model: type[Keys], error: Any, also_known: Iterable[str]) -> Fault:
     path, kind = error["loc"], error["type"]
     name = next((part for part in reversed(path) if isinstance(part, str)), "this")
+    if len(path) > 1 and path[0] == "model" and path[1] in _NO_ENTRIES:
+        return Fault(f"{path[1]} is not part of the model; give it no indent", key=path[:2])
+    if path == ("loss",) and set(str(error["input"])) & set("(*^"):
+        return Fault("a formula for the loss is an entry; indent it under `model`", key=path)
     if kind == "extra_forbidden":
         known = [*_model_at(model, path[:-1]).model_fields, *(also_known if len(path) == 1 else ())]
         meant = _OTHER_NAMES.get(name, name)
         advice = COMMA_ADVICE if name.isdecimal() else suggestion(meant, known)
-        if meant not in known:
+        if name.count(")") > name.count("(") or name.count("]") > name.count("["):
+            advice = "between { and }, put a formula in quotes, and a list in [ ]"
+        elif meant not in known:
             advice = _where_it_belongs(meant) or advice
         return Fault(f'"{name[:40]}" is not a key here; {advice}', key=path)
     if kind == "missing":

@@ -58,7 +58,7 @@ def _output_fits(model: Custom, rows: int) -> bool:
 
 
 def _check_output(model: Custom, rows: int) -> None:
-    """In an author's own loss, a list less a column would stretch into a square, unnoticed."""
+    """An author's own loss may take an output that cannot be scored against the targets."""
     if model.loss == OWN and model.prediction(rows) and not _output_fits(model, rows):
         has = spoken(model.built(rows).shape("output"))
         message = f"output is {has}; it needs a row of {model.targets} for each example, as Y has"

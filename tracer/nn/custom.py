@@ -36,6 +36,7 @@ from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.losses import CROSS_ENTROPIES, Exit, loss_for
 from tracer.nn.model import Graph, Model
 from tracer.nn.names import LOSS, OWN_LOSS, X, Y, entry_cell
+from tracer.nn.stretching import Stretching
 from tracer.refusal import Fault, Refusal, counted, suggestion
 
 MOST_ENTRIES = 1000
@@ -137,7 +138,7 @@ class Builder(Lowering):
         self._shapes: dict[Tensor, Shape] = {}
         self._layouts = dict(self.graph.given)
         self._activated: dict[Tensor, tuple[str, Tensor]] = {}
-        self.operations = 0
+        self.operations, self.stretching = 0, Stretching()
         for name, tensor, width in (("X", X, model.inputs), ("Y", Y, model.targets)):
             if width:
                 self._give(name, tensor, (rows, width))
@@ -221,7 +222,13 @@ class Builder(Lowering):
         return self._parts[typed]
 
     def kept(self, result: Shaped, typed: Formula) -> Shaped:
-        return self._store(result, None if typed == self._entry.formula else typed)
+        stored = self._store(result, None if typed == self._entry.formula else typed)
+        match typed:
+            case Op(_, operands):
+                self.stretching.paired(list(map(self.lower, operands)), stored, self._entry.name)
+            case Call(_, (of,), (("axis", axis),)):
+                self.stretching.folded(self.lower(of), self.whole(axis), stored)
+        return stored
 
     def call(self, call: Call) -> Shaped:
         if call.name not in ACTIVATIONS:
@@ -283,6 +290,8 @@ class Builder(Lowering):
         if self._layouts[output] != (rows, width):
             has = f"{spoken(self._shapes[output])} for {counted(rows, 'example')}"
             said = f"output is {has}; it needs a row of {width} for each, as the targets have"
+            if width == 1 and self._shapes[output] == (rows,):
+                said += ", so give the last weights as a column, such as [[0.5], [-1]]"
             raise Refusal(Fault(said, key=("model", "output")))
         activation, z = self._activated.get(output, ("linear", output))
         if model.loss == "cross_entropy" and activation not in CROSS_ENTROPIES:

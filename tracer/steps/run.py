@@ -36,7 +36,7 @@ from tracer.nn.names import (
     place_of,
 )
 from tracer.nn.optimisers import Training, update_rules
-from tracer.refusal import Refusal, counted, suggestion
+from tracer.refusal import Fault, Refusal, counted, suggestion
 from tracer.runtime.owner import remembered
 
 MOST_PENCIL_UPDATES = 20
@@ -98,8 +98,18 @@ class Run:
         else:
             quantity = Quantity.match(name)
         if not quantity:
-            raise Refusal(f'there is no "{name[:40]}" in this model; {suggestion(bare, entries)}')
+            advice = self._meant(bare, update)
+            raise Refusal(f'there is no "{name[:40]}" in this model; {advice}')
         return quantity
+
+    def _meant(self, name: str, update: int) -> str:
+        entries, stem = self._entries(update), name.rstrip("0123456789_[], ")
+        if not self.network.loss and name.startswith(tuple(f"d{x}" for x in entries)):
+            return 'it has gradients only if an entry is called "loss"'
+        if stem in entries and prod(shape := self.shape(entries[stem], update)) > 1:
+            first, last = ("_".join(map(str, x)) for x in ([1] * len(shape), shape))
+            return f"the cells of {stem} are {stem}_{first} to {stem}_{last}"
+        return suggestion(name, entries)
 
     def memory(self, name: str) -> Quantity | None:
         """What this lesson's optimiser keeps for a dense weight, such as `sw1_2_1`."""
@@ -192,8 +202,22 @@ class Run:
         # Now, so that a number with no value is refused at once, and no key waits for a layer.
         needed = {*worked.links.behind(*(x.gradient for x in self.network.parameters))}
         ahead = (x for x in sheet if x.phase in ("forward", "loss") or x in needed)
-        worked.settle(tensor for tensor in ahead if not tensor.is_parameter)
+        for tensor in (x for x in ahead if not x.is_parameter):
+            try:
+                worked.settle([tensor])
+            except Refusal as refusal:
+                raise self._laid_at_entry(refusal, tensor, update) from None
         return worked
+
+    def _laid_at_entry(self, refusal: Refusal, tensor: Tensor, update: int) -> Refusal:
+        if not isinstance(self.network, Custom):
+            return refusal
+        whose = tensor.of or tensor
+        entry = self.network.built(self.examples(update)).owners.get(whose, whose.name)
+        where = f"going back through {entry}" if tensor.of else f"in {entry}"
+        if update:
+            where += f", after {counted(update, 'update')}"
+        return Refusal(Fault(f"{where}, {refusal}", key=("model", entry)))
 
     def state(self, update: int, exact: bool = False) -> dict[Tensor, Matrix]:
         """The weights, biases and optimiser's memory after this many updates."""
