@@ -252,6 +252,12 @@ def test_against_an_independent_student():
     assert tally["honest wrong"] == tally["erratic wrong"] == tally["diagnosed"] == 0
 
 
+def test_rounding_that_falls_just_outside_the_sampled_mixtures_is_right():
+    lesson = document_of(random_lesson(Random(70114))).lesson  # its dw1_3_2 is 0.005785
+    outcomes = [verdicts(lesson, {"dw1_3_2": x})["dw1_3_2"].outcome for x in ("0.00564", "0.0055")]
+    assert outcomes == ["right", "wrong"]
+
+
 def test_zero_is_right_where_only_rounding_makes_the_paper_say_otherwise():
     text = "pages: [{work: {third: 1/3, left: third * 3 - 1, tiny: 0.0001 * 0.001}}]"
     assert question("left", text).answer.written == Decimal("-0.001")

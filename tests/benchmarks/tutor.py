@@ -19,7 +19,7 @@ from tracer.steps.run import run_of
 from tracer.tutor.asked import Asked
 from tracer.tutor.judge import judge_all
 
-SEEDS = range(70_000, 70_300)  # the tutor's limits were not chosen on these
+SEEDS = range(72_000, 72_300)  # the tutor's limits were not chosen on these
 
 
 def verdicts(lesson, answers):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import islice
 from operator import add
 
@@ -23,6 +23,7 @@ from tracer.core.tree import (
     View,
     nodes,
 )
+from tracer.runtime.owner import remembered
 from tracer.tutor.sites import Site, at_each_node
 
 MOST_PATHS = 10  # of one sum
@@ -56,7 +57,7 @@ def _in_sums(choices: Choices, rule: Formula, site: Site) -> Formula | None:
     return _chosen(choices(uses), site) or (rule if has_repeats else None)
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def _survey(worked: Pass[Decimal], cell: Cell) -> tuple[list[Use], bool]:
     rule = worked.sheet[cell.table]
     return _uses(rule, Site(worked, cell, 0)), any(map(_repeats, nodes(rule)))

@@ -104,8 +104,9 @@ class Right:
         sample = [*self._steady, *(x for x in results if within(x, [self._mixture_reach]))]
         low, high = min(sample), max(sample)
         margin = WIDE.divide(gap(low, high), 3)  # a sample falls a little short of the extremes
-        ends = WIDE.subtract(low, margin), WIDE.add(high, margin)
-        return self._around([*sample, *(x for x in ends if within(x, [self._mixture_reach]))])
+        least, most = self._mixture_reach
+        ends = max(least, WIDE.subtract(low, margin)), min(most, WIDE.add(high, margin))
+        return self._around([*sample, *ends])
 
     def _around(self, values: Iterable[Decimal]) -> list[Band]:
         return list(self._moved_the_right_way(self.precision.bands(values)))
