@@ -90,6 +90,19 @@ def test_a_worksheet_that_cannot_be_made_is_refused(source, said):
         worksheet(lesson(source), Options())
 
 
+def test_a_borrowed_result_that_no_question_needs_is_not_printed():
+    source = """
+        layers: [{weights: [[0.5, -0.3]], biases: [0.1], activation: sigmoid}]
+        examples: [{inputs: [1.5, 2], target: 1}]
+        pages:
+          - work: {error: a1_1 - y1, mine: error * x1, gap: mine - dw1_1_1}
+            ask: [mine]
+    """
+    sheet, key = sheet_and_key(source)
+    assert "0.657" in key and "0.657" not in sheet and "gap" not in sheet  # (0.562 − 1) × 1.5
+    assert "0.562" in sheet and "error =" in sheet
+
+
 def test_each_student_gets_their_own_variant_and_key(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("exam.yaml").write_text(EXAM)

@@ -206,18 +206,33 @@ def _model(page: TracePage, update: int) -> Iterator[Item]:
     yield from map(_item, model_rules(page))
 
 
-def work_givens(page: WorkPage, network_is_given: bool) -> Iterator[Item]:
+def work_givens(
+    page: WorkPage, questions: Sequence[Question], network_is_given: bool
+) -> Iterator[Item]:
     """Numbers borrowed from the network are left to the student, if they can work them out."""
     say, borrowed = page.wording.say, [table.name for table in page.scope.written.given]
-    shown = givens.work_start(page, lambda name: is_given(name, page) or not network_is_given)
+    withheld = set() if network_is_given else _needless_results(page, questions)
+    shown = givens.work_start(
+        page, lambda name: name not in withheld and (is_given(name, page) or not network_is_given)
+    )
     yield from entry_tables(page, shown)
     if network_is_given and not all(is_given(name, page) for name in borrowed):
         yield paragraph(say("Other numbers come from the {building} on this sheet."))
     if any("#" in name for name in borrowed):
         yield paragraph(say("#1 means for {patient} 1, and so on."))
     for name, entry in page.spec.work.items():
-        if isinstance(entry.value, str) and entry.fits and Tensor(name) not in shown:
+        is_told = Tensor(name) not in shown and name not in withheld
+        if isinstance(entry.value, str) and entry.fits and is_told:
             yield _item(entry_rule(page, name, Tensor(name), read_formula(entry.value)))
+
+
+def _needless_results(page: WorkPage, questions: Sequence[Question]) -> set[str]:
+    """The network's results that no question needs, and all from them. One may be an answer."""
+    written = page.scope.written
+    links, asked = written.links, [question.step.cell.table for question in questions]
+    needed = {*asked}.union(*(links.sources.get(x, ()) for x in (*asked, *links.behind(*asked))))
+    spare = (x for x in written.given if x not in needed and not is_given(x.name, page))
+    return {table.name for table in links.reached_from(spare)}
 
 
 def _item(rule: givens.Rule | Paragraph) -> Item:

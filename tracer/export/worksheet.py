@@ -134,7 +134,7 @@ def _givens(exercise: Exercise, found: Sequence[Exercise]) -> Iterator[Item]:
         if isinstance(other.page, TracePage) and other.page.lesson.unworded == page.lesson.unworded
     ]
     if isinstance(page, WorkPage):
-        yield from work_givens(page, network_is_given=bool(sharing))
+        yield from work_givens(page, exercise.questions, network_is_given=bool(sharing))
     elif isinstance(page, TracePage) and sharing[0] is exercise:
         yield from network_givens(page, [q for other in sharing for q in other.questions])
     elif isinstance(page, TracePage):
