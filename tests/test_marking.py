@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from tests.benchmarks.tutor import idle_sheets, sheets_trial, verdicts
-from tests.tutor_student import Student, document_of, random_lesson, typed
+from tests.tutor_student import Student, document_of, random_lesson, toy_keys, typed
 from tracer.classroom.check_code import check_code
 from tracer.classroom.variants import variant_of
 from tracer.cli import run
@@ -164,19 +164,7 @@ def test_no_arithmetic_earns_next_to_nothing(name):
 @pytest.mark.parametrize("variant", range(25))
 def test_whoever_rounds_as_asked_is_right_in_every_variant(variant):
     lesson = variant_of(read(HOMEWORK, Path("homework.yaml")), str(variant)).lesson
-    keys = {
-        "layers": [
-            {
-                "activation": layer.activation,
-                "weights": [list(map(float, row)) for row in layer.weights],
-                "biases": list(map(float, layer.biases)),
-            }
-            for layer in lesson.layers
-        ],
-        "examples": [{"inputs": list(map(float, lesson.examples[0].inputs)), "target": [1]}],
-        "loss": "cross_entropy",
-        "training": {"learning_rate": 0.1},
-    }
+    keys = toy_keys(lesson)
     for digits in (3, 4, None):
         student = Student(keys, digits=digits)
         judged = verdicts(lesson, student.sheet(student.answers))

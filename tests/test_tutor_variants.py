@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.tutor_student import MISTAKES, Student, typed
+from tests.tutor_student import MISTAKES, Student, toy_keys, typed
 from tracer.classroom.variants import fresh_id, variant_of, varies
 from tracer.course.load import read
 from tracer.pages.scope import Scope
@@ -70,19 +70,7 @@ def test_variants_teach():
     drawn = [variant(TOY, str(student)).lesson for student in range(40)]
     assert len(set(drawn)) == 40
     for lesson in drawn:
-        keys = {
-            "layers": [
-                {
-                    "activation": layer.activation,
-                    "weights": [list(map(float, row)) for row in layer.weights],
-                    "biases": list(map(float, layer.biases)),
-                }
-                for layer in lesson.layers
-            ],
-            "examples": [{"inputs": list(map(float, lesson.examples[0].inputs)), "target": [1]}],
-            "loss": "cross_entropy",
-            "training": {"learning_rate": 0.1},
-        }
+        keys = toy_keys(lesson)
         truth = Student(keys).answers
         assert truth["z1_1"] * truth["z1_2"] < 0 and 0.05 < truth["a2_1"] < 0.95
         assert all(len(number.lstrip("-")) <= 3 for number in numbers(lesson).split())

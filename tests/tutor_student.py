@@ -67,6 +67,23 @@ def random_lesson(rng):
     }
 
 
+def toy_keys(lesson):
+    """The numbers of a variant of the toy network, as a student takes them."""
+    return {
+        "layers": [
+            {
+                "activation": layer.activation,
+                "weights": [list(map(float, row)) for row in layer.weights],
+                "biases": list(map(float, layer.biases)),
+            }
+            for layer in lesson.layers
+        ],
+        "examples": [{"inputs": list(map(float, lesson.examples[0].inputs)), "target": [1]}],
+        "loss": "cross_entropy",
+        "training": {"learning_rate": 0.1},
+    }
+
+
 def document_of(keys):
     return read(json.dumps(keys), Path("lesson.yaml"))
 

@@ -56,6 +56,11 @@ def _unit(place: int) -> Decimal:
     return Decimal((0, (1,), place))
 
 
+def at_place(count: int, place: int) -> Decimal:
+    """count × 10^place, with a whole number's zeros written out."""
+    return Decimal(count * 10**place) if place >= 0 else Decimal(f"{count}e{place}")
+
+
 def round_at(number: Decimal, place: int) -> Decimal:
     """Rounded, half away from zero, so that its last digit counts 10^place."""
     if number.adjusted() - place >= WIDE.prec:

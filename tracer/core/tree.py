@@ -129,6 +129,11 @@ class Tensor(Formula):
         return (self.of or self).role in (Role.PARAMETER, Role.CONSTANT)
 
     @property
+    def is_gradient(self) -> bool:
+        """Unlike a result on the way to one."""
+        return self.role is Role.GRADIENT and self.of is not None
+
+    @property
     def next(self) -> Tensor:
         """The same tensor once the update has been made."""
         return replace(self, updated=True)

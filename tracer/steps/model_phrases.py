@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tracer.core.tree import Fold, Formula, Gather, Number, Op, Role, Tensor, is_view, nodes
+from tracer.core.tree import Fold, Formula, Gather, Number, Op, is_view, nodes
 from tracer.steps.working import Operand, Step
 
 _FORWARD = {
@@ -39,12 +39,7 @@ def model_phrase(step: Step) -> tuple[str, str] | None:
 
 def blame_in(step: Step) -> Operand | None:
     """The operand that is a gradient, handed back from further on."""
-    return next((x for x in step.operands if x.cell and is_gradient(x.cell.table)), None)
-
-
-def is_gradient(tensor: Tensor) -> bool:
-    """Unlike a result on the way to one."""
-    return tensor.role is Role.GRADIENT and tensor.of is not None
+    return next((x for x in step.operands if x.cell and x.cell.table.is_gradient), None)
 
 
 def _going_back(step: Step) -> str:

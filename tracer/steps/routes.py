@@ -17,7 +17,6 @@ from tracer.core.evaluate import Pass, Walk
 from tracer.core.shapes import shape_of
 from tracer.core.tree import ZERO, Cell, Dot, Fold, Formula, Gather, Number, Op, Tensor
 from tracer.refusal import Refusal
-from tracer.steps.model_phrases import is_gradient
 
 MOST_PATHS = 200
 MOST_LAYERS, MOST_OPERATIONS = 8, 40  # along one route
@@ -92,9 +91,9 @@ class Routes(Walk[Terms]):
         return Number(value)
 
     def cell(self, table: Tensor, row: int = 0, column: int = 0) -> Terms:
-        if is_gradient(table):
+        if table.is_gradient:
             return [Route((Cell(table, row, column),), lambda blame: blame)]
-        if any(map(is_gradient, self._worked.links.sources.get(table, ()))):
+        if any(x.is_gradient for x in self._worked.links.sources.get(table, ())):
             raise _Bundled  # such as a softmax's average, in which its routes are already mixed
         return self._symbol(Cell(table, row, column))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -143,7 +144,9 @@ class Run:
         return self._named[rows]
 
     def value(self, quantity: Quantity) -> Value:
-        update, cell = self._first_written(quantity.update, self.locate(quantity))
+        update, cell = first_written(
+            self.lesson, self.written, quantity.update, self.locate(quantity)
+        )
         return Value(self.written(update)[cell], self.exact(update)[cell])
 
     def locate(self, quantity: Quantity) -> Cell:
@@ -151,19 +154,10 @@ class Run:
         cell = quantity.cell(self.examples(quantity.update))
         if quantity.example is not None and cell.table.is_parameter:
             raise Refusal(f"{quantity}: this is one number for the whole batch; leave out the #")
-        update, first = self._first_written(quantity.update, cell)
+        update, first = first_written(self.lesson, self.written, quantity.update, cell)
         if first not in self.written(update):
             raise Refusal(f"there is no {quantity} in this lesson: {self._why_absent(quantity)}")
         return cell
-
-    def _first_written(self, update: int, cell: Cell) -> tuple[int, Cell]:
-        """A new weight is one line of the pass before, which spares updating all the others."""
-        if self._is_by_pencil(update) and cell.table.next in self.written(update - 1).sheet:
-            return update - 1, cell._replace(table=cell.table.next)
-        return update, cell
-
-    def _is_by_pencil(self, update: int) -> bool:
-        return 0 < update <= MOST_PENCIL_UPDATES and not self.lesson.data
 
     def _why_absent(self, quantity: Quantity) -> str:
         examples = self.examples(quantity.update)
@@ -223,7 +217,7 @@ class Run:
         """The weights, biases and optimiser's memory after this many updates."""
         if not update:
             return starting_state(self.lesson)
-        if not self._is_by_pencil(update):
+        if not is_by_pencil(self.lesson, update):
             from tracer.train.fast_forward import fast_forward
 
             return self.state(0) | fast_forward(self.lesson, update).on_paper(exact)
@@ -233,6 +227,20 @@ class Run:
             for table in before.given
             if table.is_parameter
         }
+
+
+def is_by_pencil(lesson: Lesson, update: int) -> bool:
+    """Whether this pass's weights follow from the one before. Others are trained in floats."""
+    return 0 < update <= MOST_PENCIL_UPDATES and not lesson.data
+
+
+def first_written(
+    lesson: Lesson, written: Callable[[int], Pass[Decimal]], update: int, cell: Cell
+) -> tuple[int, Cell]:
+    """A new weight is one line of the pass before, which spares updating all the others."""
+    if is_by_pencil(lesson, update) and cell.table.next in written(update - 1).sheet:
+        return update - 1, cell._replace(table=cell.table.next)
+    return update, cell
 
 
 @remembered(32)

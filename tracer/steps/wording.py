@@ -17,7 +17,7 @@ from tracer.nn.custom import Custom
 from tracer.nn.names import LOSS, OWN_LOSS, Quantity
 from tracer.notation.authors import cell_of
 from tracer.notation.typeset import inline
-from tracer.steps.model_phrases import blame_in, is_gradient, model_phrase
+from tracer.steps.model_phrases import blame_in, model_phrase
 from tracer.steps.phrases import ALIASES, DESCRIPTIONS, PHRASES
 from tracer.steps.stretch import Stretch
 from tracer.steps.words import capital, speak
@@ -208,7 +208,7 @@ class Wording:
 def _own_links(step: Step) -> Formula | None:
     """The same for an author's tensors, which know whose gradients they are."""
     blame, worked = blame_in(step), step.working.worked
-    if not (blame and blame.cell and is_gradient(step.cell.table)) or step.op in (
+    if not (blame and blame.cell and step.cell.table.is_gradient) or step.op in (
         "add",
         "subtract",
     ):

@@ -44,7 +44,7 @@ def going_back(wrong: Wrong) -> Wrong:
 
 
 def _blame_in(path: Formula) -> Tensor | None:
-    return next((x for x in tensors_in(path) if x.role is Role.GRADIENT and x.of), None)
+    return next((x for x in tensors_in(path) if x.is_gradient), None)
 
 
 def operation_of(blame: Formula, site: Site) -> Formula | None:

@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from tracer.core.decimals import WIDE, Exact
 from tracer.core.evaluate import Pass
-from tracer.core.tree import Cell, Role, Tensor, op
+from tracer.core.tree import Cell, Tensor, op
 from tracer.nn.names import Counts, counts_of
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
@@ -110,7 +110,7 @@ def _wrong_rules(
     """Each mistake's rules, and those for single operations on the way back, the nearest first."""
     paper = asked.problem.passes(asked.spot[0], False)
     read = (x for _, table in reversed(work) for x in paper.links.sources.get(table, ()))
-    blames = [*dict.fromkeys(x for x in read if x.role is Role.GRADIENT and x.of)]
+    blames = [*dict.fromkeys(x for x in read if x.is_gradient)]
     most = _MOST_OPERATIONS if reading_of(paper).is_authored else 0
     for mistake in MISTAKES.values():
         vias = blames[: min(most, 2) if asked.is_large else most] if mistake.is_local else []

@@ -13,7 +13,7 @@ from tracer.lesson.lesson import Lesson
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Spot
 from tracer.runtime.owner import remembered
-from tracer.steps.run import MOST_PENCIL_UPDATES, Run
+from tracer.steps.run import Run, first_written, is_by_pencil
 from tracer.tutor.rerun import Change, Rerun
 
 Passes = Callable[[int, bool], Pass[Decimal]]  # by update, and whether exact
@@ -34,18 +34,14 @@ class Problem:
 
     def is_large(self, update: int) -> bool:
         """Whether so much lies behind this pass that only the likeliest workings can be tried."""
-        passes = update + 1 if self._follows_on(update) else 1
+        passes = update + 1 if is_by_pencil(self.lesson, update) else 1
         return passes > _MOST_PASSES or self._products * passes > _MOST_PRODUCTS
-
-    def _follows_on(self, update: int) -> bool:
-        """Whether its weights come by pencil. Those trained in floats are handed to the student."""
-        return 0 < update <= MOST_PENCIL_UPDATES and not self.lesson.data
 
     def rerun(self, change: Change, update: int, exact: bool = False) -> Rerun:
         chain = self._chain(change, exact)
         if update not in chain:
             before = None
-            if self._follows_on(update):
+            if is_by_pencil(self.lesson, update):
                 before = self.rerun(change, update - 1, exact)
                 before.finish()
             chain[update] = Rerun(self.passes(update, exact), update, change, before)
@@ -57,18 +53,15 @@ class Problem:
     def _operands(self, spot: Spot) -> list[Spot]:
         """What the paper reads to work this cell out."""
         update, cell = spot
-        worked = self.passes(update, False)
+        worked = self._written(update)
         if cell.table not in worked.sheet:
             return []
         reader = _Reader(worked)
         reader.evaluate(worked.sheet[cell.table], cell.row, cell.column)
-        return [self._home(update, read) for read in reader.cells]
+        return [first_written(self.lesson, self._written, update, read) for read in reader.cells]
 
-    def _home(self, update: int, cell: Cell) -> Spot:
-        """A weight is worked out in the pass before the one that uses it."""
-        if self._follows_on(update) and cell.table.next in self.passes(update - 1, False).sheet:
-            return update - 1, cell._replace(table=cell.table.next)
-        return update, cell
+    def _written(self, update: int) -> Pass[Decimal]:
+        return self.passes(update, False)
 
     def behind(self, spot: Spot, stops: Container[Spot] = ()) -> set[Spot]:
         """The cell and all that it rests on, going no further back than any of the `stops`."""
@@ -84,7 +77,7 @@ class Problem:
     def order(self, spot: Spot) -> tuple[int, ...]:
         """Sorts cells as they are worked out."""
         update, (table, row, column) = spot
-        return update, self.passes(update, False).links.position.get(table, -1), row, column
+        return update, self._written(update).links.position.get(table, -1), row, column
 
 
 @remembered(4)

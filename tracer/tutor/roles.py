@@ -17,7 +17,6 @@ from tracer.core.tree import (
     Formula,
     Number,
     Op,
-    Role,
     Tensor,
     Transpose,
     View,
@@ -83,8 +82,7 @@ class Reading:
     def gathers_blame(self, table: Tensor) -> bool:
         """Whether its sums are of paths back. A dense layer's weights only sum over the batch."""
         if table.in_model:
-            is_gradient = table.role is Role.GRADIENT and table.of is not None
-            return is_gradient and (self.is_authored or not table.is_parameter)
+            return table.is_gradient and (self.is_authored or not table.is_parameter)
         return any(self._network_kind(x) == "dz" for x in tensors_in(self._worked.sheet[table]))
 
     def _role(self, node: Op) -> str:

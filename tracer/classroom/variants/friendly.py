@@ -9,7 +9,7 @@ from functools import partial
 
 from tracer.classroom.variants.pins import Pins
 from tracer.classroom.variants.teaching import gates_wanted, improves, learning_flaws, poor_units
-from tracer.core.decimals import WIDE, Exact
+from tracer.core.decimals import WIDE, Exact, at_place
 from tracer.core.evaluate import Matrix, Pass
 from tracer.core.tree import Cell, Sheet, Tensor
 from tracer.lesson.edits import with_parameters
@@ -208,14 +208,14 @@ class _Drawing:
             place = largest.adjusted() - 1
             leading = int(WIDE.scaleb(largest, -place))
             least, most = leading // 2, leading * 3 // 2
-        size = _decimal(least + self._below(most - least + 1), place)
+        size = at_place(least + self._below(most - least + 1), place)
         may_be_negative = min(column) < 0 or (largest < 10 and min(map(min, rows)) < 0)
         return size.copy_negate() if may_be_negative and self._below(2) else size
 
     def _signed(self, most: int, place: int) -> Decimal:
         """Up to `most` units of 10^place, either side of 0, and never 0."""
         count = self._below(2 * most) - most
-        return _decimal(count + (count >= 0), place)
+        return at_place(count + (count >= 0), place)
 
     def _below(self, limit: int) -> int:
         return int(self.uniform() * limit)
@@ -224,10 +224,6 @@ class _Drawing:
 def _power(numbers: Sequence[Decimal]) -> int:
     """The power of ten of the largest, or 0 if all are below 10."""
     return max(Decimal(1), *(number.copy_abs() for number in numbers)).adjusted()
-
-
-def _decimal(count: int, place: int) -> Decimal:
-    return Decimal(count * 10**place) if place >= 0 else Decimal(f"{count}e{place}")
 
 
 def _are_whole(numbers: Sequence[Decimal]) -> bool:

@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tracer.classroom.variants.likeness import Likeness
-from tracer.core.decimals import WIDE
+from tracer.core.decimals import WIDE, at_place
 from tracer.core.evaluate import Matrix
 from tracer.core.tree import Cell, Role, Tensor
 
@@ -56,7 +56,7 @@ class Style(NamedTuple):
         count = self.least + int(uniform() * (self.most - self.least + 1))
         is_free = self.either_sign and not (keep_sign and old)
         is_negative = uniform() < 0.5 if is_free else old < 0
-        return _decimal(-count if is_negative else count, self.place)
+        return at_place(-count if is_negative else count, self.place)
 
 
 def are_shares(rows: Matrix) -> bool:
@@ -130,8 +130,4 @@ def _shares(count: int, uniform: Uniform) -> list[Decimal]:
     """Hundredths that add up to 1."""
     spare = 100 - 5 * count
     cuts = sorted(int(uniform() * (spare + 1)) for _ in range(count - 1))
-    return [_decimal(5 + high - low, -2) for low, high in pairwise([0, *cuts, spare])]
-
-
-def _decimal(count: int, place: int) -> Decimal:
-    return Decimal(count * 10**place) if place >= 0 else Decimal(f"{count}e{place}")
+    return [at_place(5 + high - low, -2) for low, high in pairwise([0, *cuts, spare])]
