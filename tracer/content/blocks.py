@@ -23,6 +23,8 @@ ContentTone = Literal[
     "bad",
     "changed",
     "gradient",
+    "positive",
+    "negative",
 ]
 Tone = Literal[ContentTone, "past", "formula", "frame", "key"]  # the last four are the app's own
 OPERAND_TONES: tuple[Tone, Tone] = ("first", "second")

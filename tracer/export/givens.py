@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from tracer.content.blocks import Maths, Paragraph, Rows, Span, paragraph
-from tracer.content.figures import Picture
+from tracer.content.network import Picture
 from tracer.core.evaluate import Matrix
 from tracer.core.numbers import pretty
 from tracer.core.tree import Op, Role, Tensor, equals, exp, nodes, tensors_in, total

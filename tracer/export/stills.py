@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from tracer.content.blocks import Paragraph, Rows, Span
-from tracer.content.figures import Figure, Grid, Picture
+from tracer.content.figures import Figure, Grid
+from tracer.content.network import Picture
 from tracer.core.evaluate import Matrix
 from tracer.core.tree import Tensor
 from tracer.export.entry_givens import entry_tables, model_graph, model_numbers

@@ -25,6 +25,8 @@ _TONES: dict[Tone, tuple[str, str, bool]] = {  # dark, light, bold
     "good": ("#7ee787", "#19702f", True),
     "bad": ("#ff7b72", "#bb2222", False),
     "gradient": ("#dba3b4", "#96405c", False),
+    "positive": ("#5f9fb8", "#3f86a0", False),
+    "negative": ("#c08462", "#b56a42", False),
     "changed": ("#f0a3ff", "#97209e", False),
 }
 

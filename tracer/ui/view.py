@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import partial
 
 from tracer.content.blocks import OPERAND_TONES, Prose, Span
-from tracer.content.figures import Figure, Grid, Picture, Plot
+from tracer.content.figures import Figure, Grid, Plot
 from tracer.content.graph import GraphFigure
+from tracer.content.network import Picture
 from tracer.core.tree import Formula
 from tracer.notation.typeset import inline
 from tracer.pages.figures.contributions import contributions
@@ -16,8 +17,8 @@ from tracer.pages.kinds.trace import TracePage
 from tracer.pages.page import Page
 from tracer.pages.worked import WorkedPage
 from tracer.render.terminal import draw_figures
-from tracer.render.terminal.figures import full_height
 from tracer.render.terminal.lines import gap, spread, width_of, wrap
+from tracer.render.terminal.shelves import full_height
 from tracer.steps.drift import drift
 from tracer.steps.run import Value
 from tracer.steps.words import capital, speak

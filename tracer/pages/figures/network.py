@@ -8,7 +8,8 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from tracer.content.blocks import OPERAND_TONES, Span, Tone
-from tracer.content.figures import Column, Figure, Grid, Picture
+from tracer.content.figures import Figure, Grid
+from tracer.content.network import Column, Picture
 from tracer.core.evaluate import Pass
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Tensor

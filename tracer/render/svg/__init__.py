@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from tracer.content.figures import Figure, Grid, Picture, Pixels
+from tracer.content.figures import Figure, Grid, Pixels
 from tracer.content.graph import GraphFigure
+from tracer.content.network import Picture
 from tracer.render.svg.canvas import Canvas
 from tracer.render.svg.graph import draw_graph
 from tracer.render.svg.grids import draw_grid, draw_pixels

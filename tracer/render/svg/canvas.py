@@ -20,6 +20,8 @@ COLOURS = {
     "bad": "#c0262d",
     "changed": "#08767f",
     "gradient": "#b0305c",
+    "positive": "#3f86a0",
+    "negative": "#b56a42",
     "rule": "#c4c7cd",
 }
 QUIET = ("plain", "soft", "strong")

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise, product
 from math import hypot
 
-from tracer.content.figures import Column, Picture, Point, window
+from tracer.content.figures import Point, window
+from tracer.content.network import Column, Picture
 from tracer.render.svg.canvas import QUIET, Canvas, shortened, width_of
 
 MOST_COLUMNS, MOST_UNITS = 6, 6

@@ -9,7 +9,8 @@ from decimal import Decimal
 from functools import cache
 
 from tracer.content.blocks import LIVE_TONES, Prose
-from tracer.content.figures import Column, Picture, window
+from tracer.content.figures import window
+from tracer.content.network import Column, Picture
 from tracer.render.terminal.canvas import Canvas
 from tracer.render.terminal.lines import clip
 
