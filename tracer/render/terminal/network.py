@@ -140,3 +140,11 @@ def _draw_wires(
     for start, end in lit:
         head = (x, start, "◀") if picture.backward else (x + width - 1, end, "▶")
         canvas.put(*head, "result")
+
+
+def picture_heights(picture: Picture, width: int) -> tuple[int, int]:
+    return min(6, picture_height(picture)), picture_height(picture)
+
+
+def picture_widths(picture: Picture) -> tuple[int, int]:
+    return 30, 60
