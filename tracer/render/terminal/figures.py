@@ -6,12 +6,12 @@ from tracer.content.blocks import Prose
 from tracer.content.figures import Figure, Grid, Pixels, Plot
 from tracer.content.graph import GraphFigure
 from tracer.content.network import Picture
-from tracer.render.terminal.graph import draw_graph, graph_height
+from tracer.render.terminal.graph import draw_graph, graph_height, graph_width
 from tracer.render.terminal.grid import draw_grid, grid_height
 from tracer.render.terminal.network import draw_picture, picture_height
 from tracer.render.terminal.plot import draw_pixels, draw_plot
 
-_TALLEST_PLOT = 26
+_TALLEST_PLOT, _WIDEST = 26, 200
 
 
 def draw_figure(figure: Figure, width: int, height: int) -> list[Prose]:
@@ -28,7 +28,7 @@ def draw_figure(figure: Figure, width: int, height: int) -> list[Prose]:
             return draw_pixels(figure, width, height)
 
 
-def heights(figure: Figure) -> tuple[int, int]:
+def heights(figure: Figure, width: int) -> tuple[int, int]:
     """The least that it can do with, and the most that it can use."""
     match figure:
         case Picture():
@@ -41,3 +41,18 @@ def heights(figure: Figure) -> tuple[int, int]:
             return 12, _TALLEST_PLOT
         case Pixels():
             return 1 + min(8, len(figure.rows)), 1 + min(14, len(figure.rows))
+
+
+def widths(figure: Figure) -> tuple[int, int]:
+    """The least that it can do with, and the most that it can use."""
+    match figure:
+        case Picture():
+            return 30, 80
+        case GraphFigure():
+            return 30, graph_width(figure) or _WIDEST
+        case Grid():
+            return 20, min(_WIDEST, 14 + 9 * figure.shape[1])
+        case Plot():
+            return 30, _WIDEST
+        case Pixels():
+            return 16, 28

@@ -15,15 +15,17 @@ from tracer.render.terminal.network import picture_height
 _MOST_BESIDE = 6  # rows or columns, for a grid that may stand beside another
 
 
-def full_height(figures: Sequence[Figure]) -> int:
-    return sum(heights(figure)[1] + 1 for figure in figures) - 1
+def full_height(figures: Sequence[Figure], width: int = 80) -> int:
+    return sum(heights(figure, width)[1] + 1 for figure in figures) - 1
 
 
 def draw_figures(figures: Sequence[Figure], width: int, height: int) -> list[Prose]:
     """One under another. Short of room, small grids stand side by side, and then the last go."""
-    is_roomy = full_height(figures) <= height
+    is_roomy = full_height(figures, width) <= height
     shelves = [[figure] for figure in figures] if is_roomy else _shelves(figures, width)
-    needs = [list(map(max, zip(*map(heights, shelf), strict=True))) for shelf in shelves]
+    needs = [
+        list(map(max, zip(*(heights(x, width) for x in shelf), strict=True))) for shelf in shelves
+    ]
     while len(shelves) > 1 and sum(least for least, _ in needs) > height:
         del shelves[-1], needs[-1]
     given = [least for least, _ in needs]
