@@ -30,7 +30,10 @@ REGRESSIONS = ["half_squared_error", "mean_squared_error", "mean_absolute_error"
 
 
 def document(text):
-    return read(text if isinstance(text, str) else yaml.safe_dump(text), Path("lesson.yaml"))
+    return read(
+        text if isinstance(text, str) else yaml.safe_dump(text, sort_keys=False),
+        Path("lesson.yaml"),
+    )
 
 
 def value(text, name):

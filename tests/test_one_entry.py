@@ -13,7 +13,7 @@ from tracer.core.operations import OPERATIONS, Operation, chain
 from tracer.core.tree import op, total
 from tracer.nn.losses import LOSSES, Loss
 from tracer.nn.names import RATE
-from tracer.nn.optimisers import OPTIMISERS
+from tracer.nn.optimisers import OPTIMISERS, Optimiser
 from tracer.runtime.worker import Worker
 
 CUBE = Operation(
@@ -33,9 +33,9 @@ CUBED_MISS = Loss(
 )
 
 
-def cautious(w, training):
+def cautious(w, g, training):
     """Each step is divided by the root of all the squared gradients so far."""
-    g, s = w.gradient, w.memory("s")
+    s = w.memory("s")
     stride = (RATE * (g / (op("sqrt", s.next) + Decimal("0.5")))).named("stride")
     return {s.next: s + g * g, w.next: (w - stride).named("descend")}
 
@@ -55,7 +55,7 @@ MODEL = "model: {w: {value: 0.5, learn: true}, output: cube(X * w)}", "w", -12 *
 def lesson(request, tmp_path, monkeypatch):
     monkeypatch.setitem(OPERATIONS, "cube", CUBE)
     monkeypatch.setitem(LOSSES, "cubed_miss", CUBED_MISS)
-    monkeypatch.setitem(OPTIMISERS, "cautious", cautious)
+    monkeypatch.setitem(OPTIMISERS, "cautious", Optimiser("Cautious", cautious))
     monkeypatch.setattr(Worker, "call", in_this_process)
     monkeypatch.chdir(tmp_path)
     network, weight, slope = request.param
@@ -131,7 +131,7 @@ def test_it_is_exported(lesson, tracer, capsys):
     tracer("export", "--worksheet", "-o", "sheet.txt")
     sheet = " ".join(Path("sheet.txt").read_text().split())
     assert "the size of the miss, cubed" in sheet and "remembers starts at 0" in sheet
-    assert "new sw = sw + dW · dW" in sheet
+    assert "new s = s + dW · dW" in sheet
     with localcontext():
         exec(tracer("export", "--format", "python"), {})
     assert f"d{weight} = {slope}\n" in capsys.readouterr().out

@@ -28,9 +28,10 @@ def claims(lesson, algebra):
 def random_lesson(hidden, last, loss, seed):
     draw = Random(f"{hidden} {last} {loss} {seed}")
     outputs = 1 if loss == "output" else 2
+    targets = [[0, 1], [1, 0], [1, 1] if loss in ("hinge", "perceptron") else [0.25, 0.75]]
     examples = [
         {"inputs": [draw.randint(-20, 20) / 10 for _ in range(2)]}
-        | ({} if loss == "output" else {"target": draw.choice([[0, 1], [1, 0], [0.25, 0.75]])})
+        | ({} if loss == "output" else {"target": draw.choice(targets)})
         for _ in range(draw.choice([1, 3]))
     ]
     layers = [
@@ -42,7 +43,7 @@ def random_lesson(hidden, last, loss, seed):
 
 
 EXITS = [(last, "cross_entropy") for last in CROSS_ENTROPIES] + list(
-    zip(["softmax", "sigmoid", "relu", "tanh"], LOSSES, strict=False)
+    zip(["softmax", "sigmoid", "relu", "linear", "step", "tanh"], LOSSES, strict=True)
 )
 
 

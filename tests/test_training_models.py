@@ -14,7 +14,7 @@ from tracer.core.tree import Axis, Tensor, op, total
 from tracer.course.load import read
 from tracer.course.resume import resume_keys
 from tracer.nn.names import RATE, X, Y
-from tracer.nn.optimisers import OPTIMISERS
+from tracer.nn.optimisers import OPTIMISERS, Optimiser
 from tracer.refusal import Refusal
 from tracer.steps.run import Run, after_updates
 from tracer.train.fast_forward import fast_forward
@@ -67,13 +67,13 @@ def lesson_of(text):
     return read(text, Path("model.yaml")).lesson
 
 
-def nesterov(w, training):
+def nesterov(w, g, training):
     """Reads the old velocity after the new one is made, and keeps memory under a long name."""
     v = w.memory("speed_")
     return {v.next: v / 2 - RATE * w.gradient, w.next: w - v / 2 + 3 * v.next / 2}
 
 
-def normalised(w, training):
+def normalised(w, g, training):
     size = op("sqrt", 1 + total(total(w.gradient**2), Axis.DOWN))
     return {w.next: w - RATE * w.gradient / size}
 
@@ -82,7 +82,7 @@ def normalised(w, training):
 @pytest.mark.parametrize("optimizer", ["sgd", "adam", nesterov, normalised])
 def test_floats_agree_with_exact_decimals(name, optimizer, monkeypatch):
     if callable(optimizer):
-        monkeypatch.setitem(OPTIMISERS, optimizer.__name__, optimizer)
+        monkeypatch.setitem(OPTIMISERS, optimizer.__name__, Optimiser("", optimizer))
         optimizer = optimizer.__name__
     lesson = lesson_of(MODELS[name] + "\ntraining: {batch_size: 2}")
     lesson = replace(lesson, training=replace(lesson.training, optimizer=optimizer))

@@ -25,7 +25,7 @@ from tracer.course.load import load, read
 from tracer.lesson.lesson import splits_of
 from tracer.nn.names import X, Y
 from tracer.nn.optimisers import Training
-from tracer.train.fit import Fit
+from tracer.train.fit import Fit, classes_of
 from tracer.train.knobs import turned
 from tracer.train.trainer import Trainer
 
@@ -100,7 +100,7 @@ def with_sklearn(lesson, inputs, targets, epochs):
         random_state=lesson.seed,
     )
     with warnings.catch_warnings(action="ignore"):
-        return model.fit(inputs, Fit.verdicts(targets))
+        return model.fit(inputs, classes_of(targets))
 
 
 def torch_model(lesson):
@@ -145,7 +145,7 @@ def exam(name, lesson, least):
     fit = trained(lesson)
     ours, study, test = fit.scores("test")["test"].measure, fit.splits.train, fit.splits.test
     peer = with_sklearn(lesson, study.inputs, study.targets, lesson.training.epochs)
-    theirs = peer.score(test.inputs, Fit.verdicts(test.targets))
+    theirs = peer.score(test.inputs, classes_of(test.targets))
     said = verdict(ours, least, f"{ours - theirs:+.3f}")
     return f"Exam accuracy, {name}", f"{ours:.3f}", f"{theirs:.3f} scikit-learn", said
 

@@ -39,6 +39,7 @@ def _network(lesson: Lesson) -> str:
         (x.name, x.learn, lesson.captions[x.name].value if x.formula else x.shape)
         for x in lesson.model
     ]
+    added = training.weight_decay, training.betas, training.alpha, training.eps
     is_random = any(layer.dropout for layer in lesson.layers)
     return _spelt(
         [
@@ -49,6 +50,7 @@ def _network(lesson: Lesson) -> str:
             [(example.inputs, example.target) for example in batch],
             (lesson.loss_in_force, lesson.reduction, lesson.batch_size, lesson.resume.updates),
             (training.learning_rate, training.optimizer, training.momentum, training.freeze_biases),
+            *([added] if any(x is not None for x in added) else []),  # older codes have none
         ]
     )
 

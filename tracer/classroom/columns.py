@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from tracer.course.document import Document
-from tracer.lesson.lesson import starting_memory
+from tracer.lesson.lesson import optimiser_tables
 from tracer.nn.names import Quantity
 from tracer.pages.worked import Question, Spot
 from tracer.refusal import Refusal, counted
@@ -94,7 +94,7 @@ class Columns:
         """A model's names, with those of its gradients and its optimiser's memory."""
         lesson = self._document.lesson
         own = [entry.name for entry in lesson.model]
-        memory = [table.name for table in starting_memory(lesson)] if own else []
+        memory = [table.name for table in optimiser_tables(lesson)] if own else []
         return [*own, *(f"d{name}" for name in own), *memory]
 
     @cached_property

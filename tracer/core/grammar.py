@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tracer.core.functions import SHAPED
 from tracer.core.numbers import MINUS_SIGNS, read_number
 from tracer.core.operations import OPERATIONS, ROOT_OF_PI
-from tracer.core.tree import Axis, Call, Formula, Number, Tensor, gate, op, parts, slope, total
+from tracer.core.tree import Axis, Call, Formula, Number, Tensor, op, parts, slope, total
 from tracer.refusal import Refusal, counted, suggestion
 
 if TYPE_CHECKING:
@@ -51,10 +51,6 @@ _OTHER_NAMES = {
 }
 
 
-def _gelu(x: Formula) -> Formula:
-    return x * (1 + op("erf", x / op("sqrt", 2))) / 2
-
-
 def _gelu_tanh(x: Formula) -> Formula:
     scale = op("sqrt", 2) / ROOT_OF_PI
     return x * (1 + op("tanh", scale * (x + Decimal("0.044715") * x**3))) / 2
@@ -62,8 +58,6 @@ def _gelu_tanh(x: Formula) -> Formula:
 
 Function = tuple[int, Callable[..., Formula]]  # how many operands it takes, and what it builds
 FUNCTIONS: dict[str, Function] = {
-    "step": (1, gate),
-    "gelu": (1, _gelu),
     "gelu_tanh": (1, _gelu_tanh),
     "dot": (2, lambda left, right: left @ right.T),
     "transpose": (1, lambda of: of.T),

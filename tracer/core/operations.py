@@ -17,6 +17,7 @@ Blames = tuple[Formula | None, ...]  # one for each operand; None where it has n
 
 # To 60 digits. The paper writes 12 of them.
 ROOT_OF_PI = Ratio(Fraction("1.77245385090551602729816748334114518279754945612238712821380779"))
+PI = Ratio(Fraction("3.141592653589793238462643383279502884197169399375105820974944592"), "π")
 _HALF = Number(Decimal("0.5"))
 _LARGEST_ANGLE = 1000  # digits before the point
 

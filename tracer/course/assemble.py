@@ -22,7 +22,7 @@ from tracer.lesson.checks import check_shapes
 from tracer.lesson.edits import target_fault
 from tracer.lesson.lesson import MOST_PRODUCTS, MOST_WEIGHTS, Example, Layer, Lesson, Row
 from tracer.nn.custom import OWN
-from tracer.nn.losses import CROSS_ENTROPIES
+from tracer.nn.losses import loss_fault
 from tracer.nn.optimisers import Training
 from tracer.refusal import Fault, Refusal, counted, suggestion
 
@@ -139,9 +139,10 @@ class _Assembly:
             return Training()
         if keys.learning_rate < 0:
             self.fault("the learning rate cannot be negative", "training", "learning_rate")
-        if keys.momentum and keys.optimizer != "sgd":
-            self.fault(f"momentum is for sgd, not for {keys.optimizer}", "training", "momentum")
-        return Training(**dict(keys))
+        training = Training(**dict(keys))
+        for name, why in training.misplaced().items():
+            self.fault(why, "training", name)
+        return training
 
     def _input_count(self, data: Data | None) -> int | None:
         if data:
@@ -241,8 +242,8 @@ class _Assembly:
 
     def _check_loss(self, lesson: Lesson) -> None:
         loss, last = lesson.loss_in_force, lesson.layers[-1]
-        if loss == "cross_entropy" and last.activation not in CROSS_ENTROPIES:
-            self.fault("cross_entropy needs a last layer of sigmoid or softmax", "loss")
+        if needed := loss_fault(loss, last.activation):
+            self.fault(f"{loss} needs a last layer of {needed}", "loss")
         elif loss == "output" and last.units > 1:
             self.fault("the loss `output` needs a last layer of one unit", "loss")
         else:

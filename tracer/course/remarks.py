@@ -108,7 +108,11 @@ def _dead_layers(run: Run) -> Iterator[Fault]:
         for x in layers
         if x.activation == "relu" and not any(map(any, worked.whole(x.table("a"))))
     ]
-    if shut:
+    if any(x.activation == "step" for x in layers[dead[-1] - 1 : -1]):
+        advice = "a step is flat, so only the last layer learns; use sigmoid before it"
+    elif run.lesson.is_perceptron or run.lesson.loss == "hinge":
+        return  # these rules rest on an example that they get right
+    elif shut:
         advice = f"every gate of layer {shut[0].number} is shut, so change a number to open one"
     elif not any(map(any, worked.whole(layers[-1].table("dz")))):
         advice = "the outputs already meet their targets"

@@ -11,7 +11,7 @@ from tracer.core.tree import Tensor
 from tracer.course.schema import ResumeKeys
 from tracer.lesson.lesson import Lesson, Resume, starting_memory
 from tracer.nn.names import Counts, counts_of
-from tracer.nn.optimisers import Training, is_mean_of_squares
+from tracer.nn.optimisers import Training, is_of_squares
 from tracer.refusal import Fault, Refusal, counted
 
 
@@ -62,7 +62,7 @@ def _faults(
                 each = ", a row for each unit" if table.layer else ""
                 shape = f"{counted(len(like), 'row')} of {shape}{each}"
             yield Fault(f"{name} needs {shape}", key=(name,))
-        elif is_mean_of_squares(table, training) and min(map(min, rows)) < 0:
-            yield Fault(f"{name} is a mean of squares, so it cannot be negative", key=(name,))
+        elif is_of_squares(table, training) and min(map(min, rows)) < 0:
+            yield Fault(f"{name} is made of squares, so it cannot be negative", key=(name,))
     if missing := [name for name in kept if name not in typed]:
         yield Fault(f"memory lacks {', '.join(missing)}; give every table, or leave memory out")

@@ -64,6 +64,18 @@ def _share(value: Decimal) -> Decimal:
     return value
 
 
+def _not_negative(value: Decimal) -> Decimal:
+    if value < 0:
+        raise ValueError("cannot be negative")
+    return value
+
+
+def _pair(values: tuple[Decimal, ...]) -> tuple[Decimal, ...]:
+    if len(values) != 2:
+        raise ValueError("needs two numbers, as in [0.9, 0.999]")
+    return values
+
+
 def _at_most_whole(value: Decimal) -> Decimal:
     if not 0 <= value <= 1:
         raise ValueError("needs a share from 0 to 1; 0 switches it off")
@@ -95,7 +107,21 @@ class ExampleKeys(Keys):
 class TrainingKeys(Keys):
     learning_rate: Number = key("How far each update moves.", Decimal("0.1"))
     optimizer: Annotated[str, OneOf(OPTIMISERS.keys)] = key("The rule for an update.", "sgd")
-    momentum: Share = key("For sgd: v = momentum·v + g, then w − rate·v.", Decimal(0))
+    momentum: Share = key("For sgd and rmsprop: v = momentum·v + g, then w − rate·v.", Decimal(0))
+    weight_decay: Annotated[Number, AfterValidator(_not_negative)] | None = key(
+        "This much of each weight and bias is added to its gradient. Left out, 0; adamw has 0.01.",
+        None,
+    )
+    betas: Annotated[tuple[Share, ...], AfterValidator(_pair)] | None = key(
+        "For adam and adamw: how much of each running average is kept. Left out, [0.9, 0.999].",
+        None,
+    )
+    alpha: Share | None = key(
+        "For rmsprop: how much of its running average is kept. Left out, 0.99.", None
+    )
+    eps: Annotated[Number, AfterValidator(_not_negative)] | None = key(
+        "Added to the root that a step is divided by. Left out, 1e-8; adagrad has 1e-10.", None
+    )
     batch_size: Annotated[int | None, PlainValidator(_batch_size), _or_number("all")] = key(
         "Examples in each update: a number, or `all`.", None
     )

@@ -27,6 +27,10 @@ _NEEDS = {
 _OTHER_NAMES = {
     "lr": "learning_rate",
     "rate": "learning_rate",
+    **dict.fromkeys(["l2", "decay", "lambda"], "weight_decay"),
+    **dict.fromkeys(["beta1", "beta2", "beta_1", "beta_2"], "betas"),
+    "epsilon": "eps",
+    "rho": "alpha",
     "neurons": "units",
     "label": "target",
     "requires_grad": "learn",

@@ -100,6 +100,7 @@ def activation_rules(lesson: Lesson) -> Iterator[Rule]:
         name = layer.activation
         rule = exp(z) / total(exp(z)) if name == "softmax" else ACTIVATIONS[name].forward(z)
         said = wording.say("{Room} {n}: " + _ACTIVATION_WORDS.get(name, name), n=layer.number)
+        said += "; gate(z) is 1 above 0, and else 0" * (name == "step")
         if layer.dropout:
             said += f"; outputs that are kept are divided by {pretty(1 - layer.dropout)}"
         yield (
@@ -135,6 +136,10 @@ def _loss_words(lesson: Lesson) -> str:
 
 
 def _slope_words(lesson: Lesson) -> Iterator[str]:
+    if lesson.is_perceptron:
+        yield "By the perceptron rule, take a − y as the {slope} for the last {raw score}."
+    if lesson.loss == "hinge":
+        yield "Where y·a is exactly 1, the hinge's slope is 0."
     if lesson.model and lesson.batch_size > 1 and lesson.network.loss != OWN:
         yield "Every {slope} is that of the batch's L."
     if lesson.layers and lesson.batch_size > 1:
@@ -152,6 +157,8 @@ def _update_words(lesson: Lesson) -> Iterator[str]:
     yield "The {step size}" + (" (rate)" if lesson.words == "pencil" else "") + " is {rate}."
     if lesson.training.freeze_biases and lesson.layers:
         yield "The {nudges} are not updated."
+    if lesson.training.setting("weight_decay") and lesson.layers:
+        yield "All that is updated has {shrinking}, which is no part of L."
     if any(table.role is Role.MEMORY for table in rules):
         yield "What the update remembers starts at 0, unless it is given above."
     if any(UPDATE_NUMBER in tensors_in(rule) for rule in rules.values()):

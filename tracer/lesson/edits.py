@@ -12,12 +12,17 @@ from tracer.core.evaluate import Matrix, with_cell
 from tracer.core.numbers import Ratio
 from tracer.core.tree import Cell, Tensor
 from tracer.lesson.lesson import Example, Lesson, Row
+from tracer.nn.losses import loss_names
 from tracer.nn.names import RATE, built_in
 from tracer.refusal import Refusal
 
 
 def target_fault(target: Row, loss: str | None, activation: str) -> str | None:
     """Why the loss cannot be taken against this target, if it cannot."""
+    if loss == "hinge" and not set(target) <= {-1, 0, 1}:
+        return "the hinge needs a target of 1 or −1, for which 0 will do"
+    if activation == "step" and loss in loss_names() and not set(target) <= {0, 1}:
+        return "a step answers 0 or 1, so its target must be one of those; write 0 for −1"
     if loss != "cross_entropy":
         return None
     if not all(0 <= share <= 1 for share in target):

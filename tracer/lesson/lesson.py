@@ -117,6 +117,8 @@ class Lesson:
             return OWN
         if self.loss or not (self.data or (self.examples and self.examples[0].target)):
             return self.loss
+        if self.last_activation == "step":
+            return "mean_absolute_error"  # the share of wrong answers
         return "cross_entropy" if self.last_activation in CROSS_ENTROPIES else "mean_squared_error"
 
     @property
@@ -169,7 +171,12 @@ class Lesson:
         """An author's own loss is of classes if it has some, or if the output is a chance."""
         if self.loss_in_force == OWN:
             return not self.classes and self.last_activation not in CROSS_ENTROPIES
-        return self.loss_in_force != "cross_entropy"
+        return not (self.loss_in_force in ("cross_entropy", "hinge") or self.is_perceptron)
+
+    @property
+    def is_perceptron(self) -> bool:
+        """Whether it learns by the perceptron rule, which stands in for a step's slope of 0."""
+        return self.last_activation == "step" and self.loss_in_force not in (None, OWN, "output")
 
     @cached_property
     def parameters(self) -> dict[Tensor, Matrix]:
@@ -254,6 +261,12 @@ def _check_width(lesson: Lesson, features: int) -> None:
         faults.append(Fault(f"{message}; use fewer units", key=("layers",)))
     if faults:
         raise Refusal(*faults)
+
+
+def optimiser_tables(lesson: Lesson) -> list[Tensor]:
+    """What an update keeps or makes for each parameter, as it is before that update."""
+    rules = lesson.network.update(lesson.training) if lesson.network.loss else {}
+    return [replace(table, updated=False) for table in rules if table.of]
 
 
 def starting_state(lesson: Lesson) -> dict[Tensor, Matrix]:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from operator import lt, ne
 from typing import cast
 
-from tracer.core.operations import OPERATIONS, chain
+from tracer.core.operations import OPERATIONS, PI, chain
 from tracer.core.tree import (
     ZERO,
     Aside,
@@ -68,6 +68,18 @@ def _back_through_softmax(blame: Formula, z: Formula, a: Formula) -> Formula:
     return chain((blame - average).named("softmax_excess"), a)
 
 
+def _share_below(z: Formula) -> Formula:
+    """Φ(z): how much of the standard bell curve lies below z."""
+    squeezed = op("erf", (z / op("sqrt", 2)).named("gelu_scale")).named("gelu_erf", near_one=True)
+    return ((1 + squeezed).named("gelu_lift") / 2).named("gelu_share", near_one=True)
+
+
+def _gelu_slope(z: Formula) -> Formula:
+    bell = exp(-((z**2).named("bell_square") / 2)).named("bell")
+    height = (bell / op("sqrt", op("multiply", 2, PI)).named("bell_area")).named("bell_height")
+    return (_share_below(z) + (z * height).named("gelu_growth")).named("gelu_slope")
+
+
 ACTIVATIONS = {
     "linear": Activation(
         forward=lambda z: z,
@@ -94,4 +106,12 @@ ACTIVATIONS = {
         backward=lambda blame, z, a: cast(Formula, OPERATIONS["tanh"].back(blame, a, z)[0]),
     ),
     "softmax": Activation(forward=softmax, backward=_back_through_softmax),
+    "gelu": Activation(
+        forward=lambda z: (z * _share_below(z)).named("gelu"),
+        backward=lambda blame, z, a: chain(blame, _gelu_slope(z)),
+    ),
+    "step": Activation(
+        forward=lambda z: gate(z).named("threshold"),
+        backward=lambda blame, z, a: (blame * 0).named("flat"),
+    ),
 }

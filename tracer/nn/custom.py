@@ -33,7 +33,7 @@ from tracer.core.tree import (
 )
 from tracer.core.views import Shaped, selected
 from tracer.nn.activations import ACTIVATIONS
-from tracer.nn.losses import CROSS_ENTROPIES, Exit, loss_for
+from tracer.nn.losses import Exit, loss_fault, loss_for
 from tracer.nn.model import Graph, Model
 from tracer.nn.names import LOSS, OWN_LOSS, X, Y, entry_cell
 from tracer.nn.stretching import Stretching
@@ -294,8 +294,9 @@ class Builder(Lowering):
                 said += ", so give the last weights as a column, such as [[0.5], [-1]]"
             raise Refusal(Fault(said, key=("model", "output")))
         activation, z = self._activated.get(output, ("linear", output))
-        if model.loss == "cross_entropy" and activation not in CROSS_ENTROPIES:
-            raise _at("loss", "cross_entropy needs output to be sigmoid(…) or softmax(…)")
+        if needed := loss_fault(model.loss, activation):
+            calls = " or ".join(f"{name}(…)" for name in needed.split(" or "))
+            raise _at("loss", f"{model.loss} needs output to be {calls}")
         rule, out = loss_for(model.loss, activation), Exit(z, output, Y, width)
         own = LOSS if rows == 1 else OWN_LOSS
         self._entry = Entry("loss")

@@ -3,14 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from operator import eq, lt
+from operator import eq, lt, ne
 from typing import NamedTuple
 
 from tracer.core.backward import Declared
 from tracer.core.operations import chain
-from tracer.core.tree import ONE, ZERO, Case, Forms, Formula, Tensor, exp, larger, ln, op, total
+from tracer.core.tree import (
+    ONE,
+    ZERO,
+    Case,
+    Forms,
+    Formula,
+    Number,
+    Tensor,
+    exp,
+    gate,
+    larger,
+    ln,
+    op,
+    total,
+)
 from tracer.nn.activations import softmax_parts
 
 # Closer to 1 than this, twelve digits no longer hold three digits of a probability's gap.
@@ -95,6 +109,24 @@ def _squares(out: Exit) -> Formula:
     return total((out.miss**2).named("square"))
 
 
+def side_of(y: Formula) -> Formula:
+    """The target as 1 or −1. Classes and data write the second as 0."""
+    return Forms(2 * gate(y) - 1, (Case(y, eq, _NO, Number(-_YES)), Case(y, ne, _NO, y)))
+
+
+def _shortfall(out: Exit) -> Formula:
+    return (1 - (side_of(out.y) * out.a).named("margin")).named("shortfall")
+
+
+def _hinge_slope(out: Exit) -> Formula:
+    is_short = gate(_shortfall(out)).named("short")
+    return out.mean((is_short * (-side_of(out.y)).named("hinge_flip")).named("hinge_slope"))
+
+
+def _perceptron_rule(out: Exit) -> Formula:
+    return (out.a - out.y).named("perceptron")
+
+
 LOSSES = {
     "half_squared_error": Loss(
         "half the squared error, ½ Σ (a − y)²",
@@ -116,6 +148,19 @@ LOSSES = {
         why="Only the miss's direction counts: sign is 1, −1, or 0 at the corner.",
         value=lambda out: out.mean(total(abs(out.miss).named("size"))),
         slope=lambda out: out.mean(op("sign", out.miss).named("direction")),
+    ),
+    "hinge": Loss(
+        "the hinge, max(0, 1 − y·a), where a target y of 0 counts as −1",
+        "averaged",
+        why="With y as 1 or −1: the rate is −y until the margin y·a reaches 1, and then 0.",
+        value=lambda out: out.mean(total(larger(0, _shortfall(out)).named("hinge"))),
+        slope=_hinge_slope,
+    ),
+    "perceptron": Loss(
+        "the perceptron's criterion (a − y)·z, where z is the score",
+        "summed",
+        value=lambda out: total((out.miss * out.z).named("criterion")),
+        slope=lambda out: out.z,
     ),
     "output": Loss(
         "the output itself",
@@ -147,5 +192,17 @@ def loss_names() -> list[str]:
     return ["cross_entropy", *LOSSES]
 
 
+def loss_fault(name: str | None, last_activation: str) -> str | None:
+    """What the loss needs of the last activation, if that will not do."""
+    if name == "cross_entropy" and last_activation not in CROSS_ENTROPIES:
+        return "sigmoid or softmax"
+    if name == "perceptron" and last_activation != "step":
+        return "step"
+    return "linear" if (name, last_activation) == ("hinge", "step") else None
+
+
 def loss_for(name: str, last_activation: str) -> Loss:
+    """A step has no slope to follow, so its score is blamed by the perceptron rule instead."""
+    if last_activation == "step" and name != "output":
+        return replace(LOSSES[name], shortcut=_perceptron_rule)
     return CROSS_ENTROPIES[last_activation] if name == "cross_entropy" else LOSSES[name]

@@ -44,11 +44,18 @@ _ROLES = {
 _GRADIENTS = ("dloss", "dx", "dz", "da", "dh", "dw", "db")
 
 
+def decayed_gradient(parameter: Tensor) -> Tensor:
+    """Its gradient with weight decay added: `gw1_1_1` or `gK`. An update keeps none of it."""
+    return replace(parameter.memory("g"), role=Role.SETTING)
+
+
 @cache
 def built_in(kind: str, layer: int | None = 0) -> Tensor:
     """The tensor that a dense layer, or the batch around the layers, calls by this word."""
     if kind in _GRADIENTS:
         return built_in(kind[1:], layer).gradient
+    if kind in ("gw", "gb"):
+        return decayed_gradient(built_in(kind[1:], layer))
     if kind[1:] in ("w", "b"):  # with the letter by which some optimiser remembers it
         return built_in(kind[1:], layer).memory(kind[0])
     return Tensor(kind, layer, role=_ROLES.get(kind, Role.VALUE))

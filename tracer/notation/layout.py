@@ -90,7 +90,7 @@ _INFIX = {
     "multiply": ("·", _Binds.PRODUCT),
     "pairwise": ("⊙", _Binds.PRODUCT),
 }
-_LETTERS = {"loss": "L", "own_loss": "L", "vw": "v", "mw": "m"}
+_LETTERS = {"loss": "L", "own_loss": "L", "vw": "v", "mw": "m", "sw": "s", "gw": "g"}
 # Not xi, which is more often x with an index; nor the letters that look Latin.
 GREEK = dict(
     zip(

@@ -14,7 +14,7 @@ from tracer.core.tree import Aside, Call, Cell, Formula, Tensor, equals, nodes, 
 from tracer.lesson.lesson import Lesson
 from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.custom import OWN, Custom
-from tracer.nn.losses import CROSS_ENTROPIES, LOSSES, Exit, Loss, loss_for
+from tracer.nn.losses import CROSS_ENTROPIES, LOSSES, Exit, Loss, loss_for, side_of
 from tracer.nn.names import Y, built_in
 from tracer.proof import ask
 from tracer.proof.records import Statement
@@ -51,6 +51,8 @@ _SLOPE_REASONS = {
     "linear": "The output is the score, so it moves exactly as fast.",
     "relu": "Above 0 the output copies z, at rate 1; below, it stays flat. gate(z) is that 1 or 0.",
     "leaky_relu": "Above 0 the rate is 1, and below only the leak is left. gate(z) is 1 above 0.",
+    "step": "A step is flat on both sides of 0, and at 0 it jumps, which no rate describes.",
+    "gelu": "Two things grow with z: the score itself, and the share of it that is handed on.",
     "tanh": "tanh is steepest at 0, and flattens as it nears 1 or −1.",
 }
 _SIGMOID_SHORTCUT = (
@@ -80,7 +82,9 @@ def used_by(lesson: Lesson) -> list[str]:
         typed = (x for entry in network.entries if entry.formula for x in nodes(entry.formula))
         activations = [x.name for x in typed if isinstance(x, Call) and x.name in ACTIVATIONS]
     used = [name for name in activations if name != "linear"] or activations
-    if network.loss and network.loss != OWN:
+    if lesson.is_perceptron:
+        used.append("perceptron")
+    elif network.loss and network.loss != OWN:
         used.append(network.loss)
         if loss_for(network.loss, lesson.last_activation).shortcut:
             used.append(f"{lesson.last_activation}_shortcut")
@@ -91,6 +95,8 @@ def derive(name: str, lesson: Lesson) -> list[Derivation]:
     """The network, if there is one, settles how many outputs a loss has, and of which kind."""
     if name in ACTIVATIONS:
         return [_activation(name)]
+    if name == "perceptron":
+        return [_perceptron()]
     if name in LOSSES:
         return [_loss(name, 2 if lesson.has_network and lesson.output_count > 1 else 1)]
     if name == "cross_entropy":
@@ -111,6 +117,10 @@ class _Sketch(Spelling):
         shapes = dict.fromkeys((_Z, _A, Y), (1, units)) | {_SHIFT: (1, 1)}
         super().__init__(shapes, letter, steady=steady)
         self.units, self.exit = units, Exit(_Z, _A, Y, units)
+
+    def evaluate(self, formula: Formula, row: int = 0, column: int = 0) -> Formula:
+        """The hinge's target is taken as already 1 or −1."""
+        return super().evaluate(Y if formula == side_of(Y) else formula, row, column)
 
     def outputs(self, activation: str, why: str) -> Iterator[Statement]:
         rule = ACTIVATIONS[activation].forward(_Z)
@@ -239,6 +249,21 @@ def _sigmoid_shortcut() -> Derivation:
     )
     moral = "p − y already holds the rate of the {S-curve}: never multiply by it again."
     return Derivation("Why the {S-curve} leaves p − y", lines, moral)
+
+
+def _perceptron() -> Derivation:
+    sketch, rule = _Sketch(), loss_for("perceptron", "step")
+    assert rule.shortcut
+    why = "A small move of z leaves a as it is, so only the factor z moves. " + _ENGINE
+    lines = (
+        *sketch.outputs("step", "The step: gate(z) is 1 above 0, and else 0."),
+        sketch.loss(rule, "Not a count of mistakes, but how far z lies on the wrong side of 0."),
+        Statement(
+            equals(slope(_L, sketch.cell(_Z)), sketch.evaluate(rule.shortcut(sketch.exit))), why
+        ),
+    )
+    moral = "The perceptron rule follows this rate. The step's own is 0, and would teach nothing."
+    return Derivation("Where the perceptron rule comes from", lines, moral)
 
 
 def _softmax_shortcut() -> Derivation:

@@ -11,7 +11,7 @@ from tracer.proof.sweep import Sweep
 from tracer.proof.wiggle import FINE_STEP, STEP, Wiggler
 from tracer.refusal import Refusal
 from tracer.runtime.owner import remembered
-from tracer.steps.run import Run
+from tracer.steps.run import Run, run_of
 
 MOST_PROVED = 2000
 SAMPLE = 240
@@ -48,6 +48,11 @@ def given_numbers(run: Run) -> list[Tensor]:
     return list(run.lesson.parameters)
 
 
+def provable(run: Run) -> Run:
+    """The perceptron rule is no gradient of a count of mistakes, but is one of its criterion."""
+    return run_of(replace(run.lesson, loss="perceptron")) if run.lesson.is_perceptron else run
+
+
 @remembered(8)
 def sweep_of(run: Run) -> Sweep:
     return Sweep(run.network, run.exact(), run.examples(), given_numbers(run))
@@ -55,6 +60,7 @@ def sweep_of(run: Run) -> Sweep:
 
 @remembered(8)
 def prove(run: Run) -> Proof:
+    engine, run = run.exact(), provable(run)
     exact, sweep, draw = run.exact(), sweep_of(run), Random(run.lesson.seed)
     shapes = {table: exact.shapes[table] for table in given_numbers(run)}
     every = sum(rows * columns for rows, columns in shapes.values())
@@ -73,7 +79,7 @@ def prove(run: Run) -> Proof:
     gradients, valueless = [], []
     for cell in cells:
         try:
-            computed = exact[gradient_cell(cell)]
+            computed = engine[gradient_cell(cell)]
         except Refusal:
             valueless.append(cell)
             continue

@@ -19,7 +19,7 @@ from tracer.lesson.lesson import (
     Example,
     Lesson,
     Resume,
-    starting_memory,
+    optimiser_tables,
     starting_state,
 )
 from tracer.lesson.seeded import draw_mask
@@ -113,11 +113,11 @@ class Run:
         return suggestion(name, entries)
 
     def memory(self, name: str) -> Quantity | None:
-        """What this lesson's optimiser keeps for a dense weight, such as `sw1_2_1`."""
+        """What this lesson's optimiser keeps or makes for a dense weight, such as `sw1_2_1`."""
         if not (weight := Quantity.match(name[1:])) or weight.kind not in ("w", "b"):
             return None
         rules = update_rules(weight.cell().table, self.lesson.training)
-        is_kept = any(x.role is Role.MEMORY and x.name == name[:2] for x in rules)
+        is_kept = any(x.of and x.name == name[:2] for x in rules)
         return replace(weight, kind=name[:2]) if is_kept else None
 
     def quantities(self, name: str) -> list[Quantity]:
@@ -139,7 +139,7 @@ class Run:
             gradients = {f"d{name}": x.gradient for name, x in own.items() if self.network.loss}
             if self.network.loss != OWN:  # a named loss has no slope by its targets
                 gradients.pop("dY", None)
-            memory = {tensor.name: tensor for tensor in starting_memory(self.lesson)}
+            memory = {tensor.name: tensor for tensor in optimiser_tables(self.lesson)}
             self._named[rows] = memory | gradients | own
         return self._named[rows]
 

@@ -29,6 +29,9 @@ def verdict(wording: Wording, outputs: Sequence[Decimal], target: Row | None) ->
             said += f", so more likely {classes[0]}"
         if target and target[0] in (0, 1):
             return said, f"The truth is {classes[int(target[0])]}."
+    elif classes and (activation == "step" or lesson.loss == "hinge"):
+        said = f"{pretty(outputs[0])}, which means {classes[outputs[0] > 0]}"
+        return said, f"The truth is {classes[target[0] > 0]}." if target else ""
     else:
         said = _listed([f"{wording.output_name(k)} is {pretty(a)}" for k, a in enumerate(outputs)])
     if not target:

@@ -15,6 +15,7 @@ from tracer.core.tree import Axis, Cell, Formula, Role, Tensor, equals, slope
 from tracer.lesson.lesson import Lesson
 from tracer.nn.custom import Custom
 from tracer.nn.names import LOSS, OWN_LOSS, Quantity
+from tracer.nn.optimisers import OPTIMISERS
 from tracer.notation.authors import cell_of
 from tracer.notation.typeset import inline
 from tracer.steps.model_phrases import blame_in, model_phrase
@@ -84,7 +85,7 @@ class Wording:
 
     def describe(self, cell: Cell) -> str:
         table, row, column = cell
-        if (table.layer is None and table.in_model) or table.meaning or table.role is Role.MEMORY:
+        if (table.layer is None and table.in_model) or table.meaning or _is_optimisers(table):
             return self._describe_own(cell)
         if self.lesson.model and table.of in (LOSS, OWN_LOSS) and table.of:
             return self.say("the {blame} for {what}", what=self.describe(Cell(table.of)))
@@ -113,12 +114,14 @@ class Wording:
         what = self.describe(cell._replace(table=table.of))
         if table.role is Role.MEMORY:
             return f"the running {table.name.removesuffix(table.of.name)} of {what}"
+        if table.role is Role.SETTING:
+            return self.say("the {slope} of {it}, with {shrinking}", it=what)
         is_learnt = table.of.role is Role.PARAMETER
         return self.say("the {slope} of {it}" if is_learnt else "the {blame} for {it}", it=what)
 
     @property
     def _corrections(self) -> str:
-        return f"{capital(self.lesson.training.optimizer)}'s corrections"
+        return f"{OPTIMISERS[self.lesson.training.optimizer].title}'s corrections"
 
     def _own_heading(self, table: Tensor) -> str:
         whole = replace(table.of or table, updated=False, shape=())
@@ -203,6 +206,10 @@ class Wording:
             if step.cell.column == len(shares) - 1 and (whole := reduce(WIDE.add, shares)) != 1:
                 return f" They add up to {pretty(whole)}, not 1, only because each is rounded."
         return ""
+
+
+def _is_optimisers(table: Tensor) -> bool:
+    return table.of is not None and table.phase == "update"
 
 
 def _own_links(step: Step) -> Formula | None:

@@ -47,6 +47,10 @@ def amount(number: float) -> str:
     return f"{number:,.0f}" if 1000 <= abs(number) < 1e9 else f"{number:.4g}"
 
 
+def classes_of(rows: Array) -> Array:
+    return np.asarray(rows[:, 0] >= 0.5 if rows.shape[1] == 1 else rows.argmax(1), int)
+
+
 class Fit:
     """Seeded throughout: the same lesson gives the same weights, however its epochs are spaced."""
 
@@ -159,10 +163,10 @@ class Fit:
             loss = losses.mean(dtype=float)
         return Score(float(loss), float(measure), dead)
 
-    @staticmethod
-    def verdicts(outputs: Array) -> Array:
+    def verdicts(self, outputs: Array) -> Array:
         """The class that each row of outputs, or of targets, stands for."""
-        return np.asarray(outputs[:, 0] >= 0.5 if outputs.shape[1] == 1 else outputs.argmax(1), int)
+        is_signed = self.lesson.loss == "hinge" and outputs.shape[1] == 1
+        return classes_of(outputs > 0 if is_signed else outputs)
 
     def _diverged(self, sign: str) -> Diverged:
         data, rate = self.lesson.data, self.lesson.training.learning_rate

@@ -27,6 +27,9 @@ _ALIASES = {
     "coffee break": "dropout",
     "batch size": "batch",
     "optimiser": "optimizer",
+    "weight decay": "decay",
+    "shrinking": "decay",
+    "coasting": "momentum",
 }
 
 
@@ -44,6 +47,8 @@ def turned(lesson: Lesson, typed: str) -> Lesson:
             lesson = knobs[knob](lesson, found[2] or found[3])
         except ValueError as error:
             raise Refusal(f"{name}: {error}") from None
+    if misplaced := lesson.training.misplaced():
+        raise Refusal(*misplaced.values())
     return lesson
 
 
@@ -96,27 +101,44 @@ def _training(lesson: Lesson, **changes: Any) -> Lesson:
     return replace(lesson, training=replace(lesson.training, **changes))
 
 
-def _step(lesson: Lesson, typed: str) -> Lesson:
-    if (rate := read_number(typed)) < 0:
+def _size(typed: str) -> Decimal:
+    if (size := read_number(typed)) < 0:
         raise ValueError("it cannot be negative")
-    return _training(lesson, learning_rate=rate)
+    return size
+
+
+def _betas(lesson: Lesson, typed: str) -> Lesson:
+    if len(betas := re.split(r"[\s,]+", typed)) != 2:
+        raise ValueError("needs two numbers, as in `betas 0.9 0.999`")
+    return _training(lesson, betas=tuple(map(_share, betas)))
+
+
+def _momentum(lesson: Lesson, typed: str) -> Lesson:
+    """An optimiser that has no use for it gives way to plain descent."""
+    if "momentum" not in OPTIMISERS[lesson.training.optimizer].takes:
+        lesson = _optimizer(lesson, "sgd")
+    return _training(lesson, momentum=_share(typed))
 
 
 def _optimizer(lesson: Lesson, typed: str) -> Lesson:
     if typed not in OPTIMISERS:
         raise ValueError(suggestion(typed, OPTIMISERS))
-    return _training(lesson, optimizer=typed, momentum=Decimal(0))
+    return replace(lesson, training=lesson.training.with_optimiser(typed))
 
 
 _KNOBS: dict[str, Callable[[Lesson, str], Lesson]] = {
     "rooms": _rooms,
     "clerks": _clerks,
-    "step": _step,
+    "step": lambda lesson, typed: _training(lesson, learning_rate=_size(typed)),
     "dropout": _dropout,
     "epochs": lambda lesson, typed: _training(lesson, epochs=_whole(typed, 1, 10**6)),
     "batch": lambda lesson, typed: _training(
         lesson, batch_size=None if typed == "all" else _whole(typed, 1, 10**7)
     ),
     "optimizer": _optimizer,
-    "momentum": lambda lesson, typed: _training(lesson, optimizer="sgd", momentum=_share(typed)),
+    "momentum": _momentum,
+    "decay": lambda lesson, typed: _training(lesson, weight_decay=_size(typed)),
+    "betas": _betas,
+    "alpha": lambda lesson, typed: _training(lesson, alpha=_share(typed)),
+    "eps": lambda lesson, typed: _training(lesson, eps=_size(typed)),
 }

@@ -14,8 +14,9 @@ from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Formula, Number, Role, Tensor, equals, op, slope, total
 from tracer.nn.names import LOSS, OWN_LOSS, Quantity
 from tracer.notation.typeset import inline
+from tracer.pages.algebra.gradients import own_up_to_step
 from tracer.pages.algebra.showing import Narration, shown
-from tracer.proof.gradients import given_numbers, gradient_cell, sweep_of
+from tracer.proof.gradients import given_numbers, gradient_cell, provable, sweep_of
 from tracer.proof.links import ChainLinks, Link
 from tracer.proof.spelling import LONGEST_SUM
 from tracer.refusal import Refusal, counted
@@ -43,7 +44,8 @@ def write(script: Narration, run: Run, name: str) -> None:
         if run.lesson.model:
             wanted = "one of the model's given numbers"
         raise Refusal(f"a chain is for {wanted}, not {name}")
-    _Chain(script, run, Cell(start, row, column)).write()
+    own_up_to_step(script, run)
+    _Chain(script, provable(run), Cell(start, row, column)).write()
 
 
 class _Chain:

@@ -23,10 +23,26 @@ _WAYS = (
 )
 
 
+_PERCEPTRON = (
+    "A step is flat, so the true {slope} of a count of mistakes is 0 for every {dial}. "
+    "The perceptron rule is not that {slope}.",
+    "It is the {slope} of another measure, (a − y)·z: how far a wrong answer's score lies on the "
+    "wrong side of 0. That measure is the {wrongness} L on this page.",
+)
+
+
+def own_up_to_step(script: Narration, run: Run) -> None:
+    if run.lesson.is_perceptron:
+        script.heading = "What the perceptron rule is"
+        why = "Lowering that measure need not lower the number of mistakes at every update."
+        script.step(why, *(paragraph(script.say(said)) for said in _PERCEPTRON))
+
+
 def write(script: Narration, run: Run) -> None:
     if not run.network.loss:
         raise Refusal("this lesson has no target and no loss, so it has no gradients to prove")
     proof = prove(run)
+    own_up_to_step(script, run)
     script.heading = script.say("Three ways to every {slope}")
     why = "A slip in one of them would not be repeated by the other two."
     script.step(why, *(paragraph(script.say(way)) for way in _WAYS))

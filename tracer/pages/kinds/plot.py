@@ -25,9 +25,9 @@ class Spec(PageSpec):
     plot: PlotKeys = key("A page that draws curves or decision regions.")
 
     def build(self, lesson: Lesson) -> Page:
-        from tracer.pages.plots.sketch import (
-            Sketch,  # numpy, which reading a lesson must not import
-        )
+        # These need numpy, which reading a lesson must not import.
+        from tracer.pages.plots.paths import path_stages
+        from tracer.pages.plots.sketch import Sketch
 
         keys = self.plot
         with under("plot"):
@@ -37,7 +37,11 @@ class Spec(PageSpec):
                 raise Refusal(
                     "a plot needs `y` and `over`, as in {y: a1_1, over: x1}, or `regions`"
                 )
-            if keys.regions:
+            if not keys.paths and (stray := keys.model_fields_set & {"updates", "contours"}):
+                raise Refusal(f"`{min(stray)}` goes with `paths`; list some").under(min(stray))
+            if keys.paths:
+                scope, stages = Scope(lesson), list(path_stages(keys, lesson))
+            elif keys.regions:
                 scope, stages = Scope(lesson), list(_regions(keys, lesson))
             else:
                 sketch = Sketch(keys, lesson)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from tracer.train.fit import Fit
 
 UPDATES = "updates"
 _HEIGHT = Tensor("the height")
+_Read = Callable[[list[Quantity]], Iterator[list[float]]]
 
 
 def heights(lesson: Lesson, formula: Formula, over: str, xs: Sequence[float]) -> list[float]:
@@ -28,21 +30,37 @@ def heights(lesson: Lesson, formula: Formula, over: str, xs: Sequence[float]) ->
 
     Where it has no value, the height is not finite.
     """
-    _check(formula)
+    if swept := quantity_in(lesson, over):
+        return surface(lesson, formula, [swept], [(x,) for x in xs])
     columns = {Tensor(over): np.array(xs, float).reshape(-1, 1)}
+    reader = partial(_train, lesson, xs=xs) if over == UPDATES else None
+    return _values(lesson, formula, columns, reader, len(xs))
+
+
+def surface(
+    lesson: Lesson, formula: Formula, swept: list[Quantity], places: Sequence[Sequence[float]]
+) -> list[float]:
+    """The formula at each place, which has a value for each of the network's `swept` numbers."""
+    reader = partial(_sweep, lesson, swept=swept, places=places)
+    return _values(lesson, formula, {}, reader, len(places))
+
+
+def _values(
+    lesson: Lesson, formula: Formula, columns: dict[Tensor, Array], read: _Read | None, count: int
+) -> list[float]:
+    """Names in `columns` have those values, the network's are `read`, and the rest stand still."""
+    _check(formula)
     names = [table for table in tensors_in(formula) if table not in columns]
-    swept = quantity_in(lesson, over)
-    moving = [table for table in names if moves(lesson, table)] if swept or over == UPDATES else []
+    moving = [table for table in names if read and moves(lesson, table)]
     for table in (table for table in names if table not in moving):
         columns[table] = np.array([[float(Scope(lesson).evaluate(table))]])
     with np.errstate(all="ignore"):
-        if moving:
-            watched = [run_of(lesson).quantity(table.name) for table in moving]
-            rows = _sweep(lesson, watched, swept, xs) if swept else _train(lesson, watched, xs)
-            columns |= zip(moving, np.hsplit(np.array(list(rows)), len(moving)), strict=True)
+        if read and moving:
+            rows = list(read([run_of(lesson).quantity(table.name) for table in moving]))
+            columns |= zip(moving, np.hsplit(np.array(rows), len(moving)), strict=True)
         program = Program({_HEIGHT: formula}, columns, [_HEIGHT])
         program.run()
-    return list(map(float, np.broadcast_to(program[_HEIGHT], (len(xs), 1))[:, 0]))
+    return list(map(float, np.broadcast_to(program[_HEIGHT], (count, 1))[:, 0]))
 
 
 def quantity_in(lesson: Lesson, name: str) -> Quantity | None:
@@ -89,15 +107,21 @@ def _rows_of(tables: dict[Tensor, Array]) -> int:
 
 
 def _sweep(
-    lesson: Lesson, watched: list[Quantity], swept: Quantity, xs: Sequence[float]
+    lesson: Lesson,
+    watched: list[Quantity],
+    swept: list[Quantity],
+    places: Sequence[Sequence[float]],
 ) -> Iterator[list[float]]:
     run = run_of(lesson)
     given = lesson.parameters | batch_tables(lesson, 0)
     tables = {table: np.array(rows, float) for table, rows in given.items()}
     probe = _Probe(lesson, tables, list(map(run.locate, watched)))
-    table, row, column = run.locate(swept)
-    for x in xs:
-        probe.tables[table][row, column] = x
+    cells = list(map(run.locate, swept))
+    if lesson.network.products(lesson.batch_size) * len(places) > MOST_MULTIPLICATIONS:
+        raise Refusal("this network is too large to work out at every point of the plot")
+    for place in places:
+        for (table, row, column), x in zip(cells, place, strict=True):
+            probe.tables[table][row, column] = x
         yield probe.read()
 
 
@@ -111,6 +135,7 @@ def _train(lesson: Lesson, watched: list[Quantity], xs: Sequence[float]) -> Iter
     for quantity in watched:
         run.locate(quantity)  # refuses a name that this network lacks
     fit, batches, done = Fit(lesson), Batches(lesson), 0
+    probes: dict[int, _Probe] = {}
     for update in map(int, xs):
         fit.advance(update - done)
         done, batch = update, batches.at(lesson.resume.updates + update)
@@ -118,4 +143,9 @@ def _train(lesson: Lesson, watched: list[Quantity], xs: Sequence[float]) -> Iter
         if any((quantity.example or 1) > size for quantity in watched):
             yield [np.nan] * len(watched)  # an epoch's last batch may be short
         else:
-            yield _Probe(lesson, fit.state | batch, [q.cell(size) for q in watched]).read()
+            if size not in probes:  # the state is trained in place, so only the batch is refilled
+                own = {table: rows.copy() for table, rows in batch.items()}
+                probes[size] = _Probe(lesson, fit.state | own, [q.cell(size) for q in watched])
+            for table, rows in batch.items():
+                probes[size].tables[table][:] = rows
+            yield probes[size].read()

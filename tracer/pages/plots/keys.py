@@ -38,6 +38,7 @@ def _few(items: tuple[object, ...]) -> tuple[object, ...]:
 
 
 Range = Annotated[tuple[Number, ...], AfterValidator(_rising)]
+_SETTINGS = "Changes to its training, as on a training page: `optimizer adam, step 0.01`."
 _FEW = AfterValidator(_few)
 
 
@@ -45,6 +46,14 @@ class Curve(Keys):
     formula: Text = key("A quantity, or a formula of quantities and the name under `over`.")
     name: Name = key("What the plot calls it, in place of its formula.", "")
     after: Updates = key("Draw it for the network after this many updates.", 0)
+    settings: Text = key(_SETTINGS, "")
+    say: Passages = key("Prose shown as it is drawn.", ())
+
+
+class Path(Keys):
+    settings: Text = key(_SETTINGS, "")
+    name: Name = key("What the plot calls it, in place of its optimiser.", "")
+    updates: Updates = key("How far to follow it, if not as far as the others.", 0)
     say: Passages = key("Prose shown as it is drawn.", ())
 
 
@@ -77,6 +86,11 @@ class PlotKeys(Keys):
     descent: Annotated[int, whole_number(0, MOST_PENCIL_UPDATES)] = key(
         "Follow the weight or bias under `over` through this many updates.", 0
     )
+    paths: Annotated[Several[Annotated[Path, OrBare("settings")]], _FEW] = key(
+        "Follow `over` and `y` through training, once for each of these settings.", ()
+    )
+    updates: Annotated[int, whole_number(1)] = key("How far each path is followed.", 50)
+    contours: Text = key("Behind paths, lines along which this is level, such as `loss`.", "")
     regions: Annotated[Several[Annotated[Regions, OrBare("after")]], _FEW] = key(
         "In place of curves: decision regions for two inputs, after so many updates each.", ()
     )

@@ -72,7 +72,9 @@ def _class_of(target: Sequence[Decimal], cut: Decimal) -> int:
 def _cut(lesson: Lesson) -> Decimal:
     """Where a single output changes its mind: at an even chance, or midway between the targets."""
     targets = [example.target[0] for example in lesson.examples if example.target]
-    if lesson.last_activation == "sigmoid":
+    if lesson.loss == "hinge":
+        return Decimal(0)
+    if lesson.last_activation in ("sigmoid", "step"):
         return Decimal("0.5")
     return (min(targets) + max(targets)) / 2 if targets else Decimal(0)
 

@@ -25,12 +25,13 @@ from tracer.refusal import Refusal
 from tracer.steps.run import after_updates, run_of
 from tracer.steps.wording import Wording
 from tracer.steps.working import cell_symbol
+from tracer.train.knobs import turned
 
 AT, HEIGHT = Tensor("at"), Tensor("height")
 _SAMPLES = 120  # gaps between a curve's points
 _USUAL_SPAN, _USUAL_REACH, _USUAL_UPDATES = (-5.0, 5.0), 2.0, 100
 _NEAR_THE_FLOOR = 0.1  # a curve that comes this close to 0 is drawn from 0
-_FARTHEST = 1e150  # beyond this a point is left out, so that spans stay finite
+FARTHEST = 1e150  # beyond this a point is left out, so that spans stay finite
 Spot = tuple[Decimal, Decimal]
 
 
@@ -71,7 +72,8 @@ class Sketch:
             raise Refusal(f"{what} needs typed `examples`; give this page some")
 
     def _network_of(self, curve: Curve) -> Lesson:
-        return after_updates(self._lesson, curve.after) if curve.after else self._lesson
+        lesson = with_settings(self._lesson, curve.settings)
+        return after_updates(lesson, curve.after) if curve.after else lesson
 
     def _place(self, mark: Mark) -> Spot:
         """A mark is worked out with the pencil, since prose may quote it."""
@@ -144,23 +146,14 @@ class Sketch:
         return [left + (right - left) * k / _SAMPLES for k in range(_SAMPLES + 1)]
 
     def _name(self, k: int) -> str:
-        return fill_plainly(self._keys.y[k].name, self.scope) or self._call(self._formulas[k])
-
-    def _call(self, formula: Formula) -> str:
-        wording = Wording(self._lesson)
-        if formula == Tensor("loss"):
-            return wording.say("{wrongness}")
-        quantity = quantity_in(self._lesson, formula.name) if isinstance(formula, Tensor) else None
-        if quantity and quantity.entry:
-            return inline(cell_symbol(run_of(self._lesson).written(), quantity.cell()))
-        if quantity and quantity.kind == "x" and self._lesson.input_names:
-            return wording.input_name(quantity.cell().column)
-        return inline(formula)
+        curve = self._keys.y[k]
+        plain = filter(None, (label_of(self._lesson, self._formulas[k]), curve.settings))
+        return fill_plainly(curve.name, self.scope) or ", ".join(plain)
 
     def _curve(self, k: int, xs: list[float]) -> tuple[Series, ...]:
         """One series for each unbroken piece. Only the first has a name."""
         lesson = self._network_of(self._keys.y[k])
-        low, high = map(float, self._keys.y_range or (-_FARTHEST, _FARTHEST))
+        low, high = map(float, self._keys.y_range or (-FARTHEST, FARTHEST))
         points = zip(
             map(float, xs), heights(lesson, self._formulas[k], self._over, xs), strict=True
         )
@@ -180,7 +173,9 @@ class Sketch:
         drawn = [y for curve in curves for piece in curve for _, y in piece.points]
         low, high = padded([*map(float, keys.y_range), *drawn, *(y for _, y in dots)], margin=0)
         y_range = (0.0 if 0 < low < high * _NEAR_THE_FLOOR and not keys.y_range else low), high
-        across = fill_plainly(keys.x_label, self.scope) or self._call(Tensor(self._over))
+        across = fill_plainly(keys.x_label, self.scope) or label_of(
+            self._lesson, Tensor(self._over)
+        )
         up = fill_plainly(keys.y_label, self.scope) or (self._name(0) if len(curves) == 1 else "")
         plot = Plot("", across, up, (), padded(xs, margin=0), y_range)
 
@@ -197,7 +192,7 @@ class Sketch:
                 yield PlotStage(plot, (Span("The curve shows "), *named), curve.say, ("y", k))
         for k, (mark, spot) in enumerate(zip(keys.marks, self._marks, strict=True)):
             marked = adding(Series("", _points(self._marks[: k + 1]), "dots", "result"))
-            name = self._call(read_formula(mark.y)) if mark.y else self._name(0)
+            name = label_of(self._lesson, read_formula(mark.y)) if mark.y else self._name(0)
             caption = _reading(f"At {across} = ", spot, f", {name} is ", ".")
             yield PlotStage(marked, caption, mark.say, ("marks", k))
         plot = adding(Series("", _points(self._marks), "dots", "result"))
@@ -210,11 +205,28 @@ class Sketch:
             )
 
 
+def label_of(lesson: Lesson, formula: Formula) -> str:
+    wording = Wording(lesson)
+    if formula == Tensor("loss"):
+        return wording.say("{wrongness}")
+    quantity = quantity_in(lesson, formula.name) if isinstance(formula, Tensor) else None
+    if quantity and quantity.entry:
+        return inline(cell_symbol(run_of(lesson).written(), quantity.cell()))
+    if quantity and quantity.kind == "x" and lesson.input_names:
+        return wording.input_name(quantity.cell().column)
+    return inline(formula)
+
+
+def with_settings(lesson: Lesson, typed: str) -> Lesson:
+    with under("settings"):
+        return turned(lesson, typed) if typed.strip() else lesson
+
+
 def _reading(lead: str, spot: Spot, between: str, end: str = "") -> Prose:
     at, height = (Span(pretty(number), "strong") for number in spot)
     return Span(lead), at, Span(between), height, Span(end)
 
 
 def _points(spots: list[Spot]) -> tuple[Point, ...]:
-    near = (spot for spot in spots if max(abs(float(number)) for number in spot) < _FARTHEST)
+    near = (spot for spot in spots if max(abs(float(number)) for number in spot) < FARTHEST)
     return tuple((float(x), float(y)) for x, y in near)

@@ -9,6 +9,7 @@ from tracer.content.blocks import Beat, Block, Paragraph, Rows, Span, Tone, para
 from tracer.content.figures import Figure, Grid, Pixels, Plot, Series
 from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Words
+from tracer.nn.optimisers import optimiser_words
 from tracer.pages.training.runs import Runs, TrainingRun
 from tracer.refusal import counted, harmless
 from tracer.steps.words import capital, speak
@@ -80,11 +81,10 @@ class TrainingReport:
         numbers = sum((inputs + (x.biases is not None)) * x.units for inputs, x in pairs)
         numbers += sum(prod(entry.shape) for entry in lesson.model if entry.learn)
         learnt = [entry.name for entry in lesson.model if entry.learn]
-        optimizer = "plain descent" if training.optimizer == "sgd" else capital(training.optimizer)
         parts = [
             f"Learning {_some(learnt)}" if lesson.model else "-".join(map(str, sizes)),
             counted(numbers, "number"),
-            f"momentum {training.momentum}" if training.momentum else optimizer,
+            *optimiser_words(training, self.say("{shrinking}")),
             self.say("{step size} {rate}", rate=pretty(training.learning_rate)),
         ]
         if dropout := max((layer.dropout for layer in lesson.layers), default=0):

@@ -26,6 +26,7 @@ _VASTEST_POWER = 10**7
 _INTERVALS = MPIntervalContext()
 _POINTS = MPContext()
 _INTERVALS.prec = _POINTS.prec = _BITS
+PI = +_INTERVALS.pi
 _LAST_BITS = Fraction(1, 2 ** (_BITS - 8))
 _DIGITS, _TRUSTED = 100, Fraction(1, 10**45)
 

@@ -12,6 +12,7 @@ from tracer.core import operations
 from tracer.core.tree import Formula, Number, Op, Tensor
 from tracer.proof.search.intervals import (
     OPERATIONS,
+    PI,
     NoValue,
     Value,
     add,
@@ -121,7 +122,7 @@ class _Place:
         self.probe.work += 1
         match formula:
             case Number(value):
-                return Fraction(value)
+                return PI if value == operations.PI else Fraction(value)
             case Tensor():
                 if formula not in self._known:
                     self._known[formula] = self._named(formula)

@@ -5,15 +5,13 @@ from __future__ import annotations
 import operator
 from collections.abc import Collection, Sequence
 from decimal import Decimal
-from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
 
 import sympy
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 
-from tracer.core.numbers import Ratio
-from tracer.core.operations import OPERATIONS
+from tracer.core.operations import OPERATIONS, PI
 from tracer.core.tree import (
     ONE,
     ZERO,
@@ -31,7 +29,6 @@ Expr: TypeAlias = Any
 _LARGEST_POWER = 10_000
 _LONGEST_DECIMAL = 10**12
 _JUMPING = (sympy.sign, sympy.floor, sympy.ceiling)
-_PI = Ratio(Fraction(str(sympy.pi.evalf(64))), "π")
 
 
 def derivative(expression: Expr, by: Expr) -> Expr:
@@ -71,7 +68,7 @@ class Algebra:
         self.letters: dict[Expr, Formula] = {}
 
     def number(self, value: Decimal) -> Expr:
-        if value == _PI:
+        if value == PI:
             return sympy.pi
         return sympy.Rational(*value.as_integer_ratio())
 
@@ -107,7 +104,7 @@ class Algebra:
         if expression is sympy.E:
             return Tensor("e")
         if expression is sympy.pi:
-            return Number(_PI)
+            return Number(PI)
         if expression.is_Add:
             return self._write_sum(expression)
         if expression.is_Mul or expression.is_Pow:
