@@ -15,9 +15,6 @@ from reference import CELL_BY_CELL, Reference, Unfit
 from tracer.core.arrays import Program
 from tracer.course.load import read
 
-_MOST_CELLS = 36
-_REFERENCE = Reference()
-
 
 @dataclass
 class Term:
@@ -30,18 +27,10 @@ class Term:
         return self.value.shape
 
 
-def made(template, function, *operands):
-    def work(library, entries):
-        return library.whole(function(library, *(x.work(library, entries) for x in operands)))
-
-    value = _REFERENCE.whole(function(_REFERENCE, *(x.value for x in operands)))
-    if value.ndim > 4 or value.size > _MOST_CELLS:
-        raise Unfit
-    return Term(template.format(*(x.text for x in operands)), work, value)
-
-
 class Graph:
     """`used` has a word for each kind of thing in it."""
+
+    reference, most_cells = Reference(), 36
 
     def __init__(self, seed, formulas=6):
         self.draw, self.model, self.used = Random(seed), {}, set()
@@ -53,6 +42,15 @@ class Graph:
         while "loss" not in self.formulas:
             with suppress(Unfit):
                 self._enter("loss", self._loss())
+
+    def made(self, template, function, *operands):
+        def work(library, entries):
+            return library.whole(function(library, *(x.work(library, entries) for x in operands)))
+
+        value = self.reference.whole(function(self.reference, *(x.value for x in operands)))
+        if value.ndim > 4 or value.size > self.most_cells:
+            raise Unfit
+        return Term(template.format(*(x.text for x in operands)), work, value)
 
     def document(self, **keys):
         return read(json.dumps({"model": self.model, **keys}), Path("graph.yaml"))
@@ -82,7 +80,7 @@ class Graph:
             waves = (library.call("sin", x) for x in arrays[::2])
             return sum(library.whole(x * w).sum() for x, w in zip(waves, arrays[1::2], strict=True))
 
-        return made(" + ".join(["sum(sin({}) * {})"] * len(entries)), weighed, *pairs)
+        return self.made(" + ".join(["sum(sin({}) * {})"] * len(entries)), weighed, *pairs)
 
     def _enter(self, name, term):
         self.model[name], self.formulas[name] = term.text, term
@@ -97,7 +95,7 @@ class Graph:
         cells = [self.draw.randint(-1500, 2500) / 1000 for _ in range(prod(shape))]
         self.given[name] = numbers = np.reshape(cells, shape).tolist()
         self.model[name] = {"value": numbers, "learn": self.draw.random() < 0.5}
-        return self._name(name, _REFERENCE.array(numbers))
+        return self._name(name, self.reference.array(numbers))
 
     def _shape(self):
         axes = self.draw.randint(0, 4)
@@ -106,7 +104,7 @@ class Graph:
     def _of_shape(self, shape):
         """An entry that is there already, if one fits, so that values are shared."""
         fitting = [x for x in self._named if x.shape == tuple(shape)]
-        if len(shape) > 4 or prod(shape) > _MOST_CELLS:
+        if len(shape) > 4 or prod(shape) > self.most_cells:
             raise Unfit
         is_shared = fitting and self.draw.random() < 0.75
         return self.draw.choice(fitting) if is_shared else self._give(tuple(shape))
@@ -120,25 +118,29 @@ class Graph:
     def _function(self, x):
         name = self.draw.choice([*CELL_BY_CELL, "softmax", "negate", "power", "numbers"])
         if name == "negate":
-            return name, made("(-{})", lambda _, a: -a, x)
+            return name, self.made("(-{})", lambda _, a: -a, x)
         if name == "power":
             n = self.draw.choice([2, 3, -1, 1.5])
-            return name, made(f"({{}}^{n})", lambda _, a: a**n, x)
+            return name, self.made(f"({{}}^{n})", lambda _, a: a**n, x)
         if name == "numbers":
-            return name, made("(3 * {} / 4 - 2)", lambda _, a: a * 3 / 4 - 2, x)
+            return name, self.made("(3 * {} / 4 - 2)", lambda _, a: a * 3 / 4 - 2, x)
         if name == "softmax" and not x.shape:
             raise Unfit
-        return name, made(name + "({})", lambda library, a: library.call(name, a), x)
+        return name, self.made(name + "({})", lambda library, a: library.call(name, a), x)
 
     def _pair(self, x):
         pair = self.draw.sample([x, self._of_shape(self._stretching(x.shape))], 2)
         sign = self.draw.choice([*"+-*/^", "max", "min"])
         if sign == "max":
-            return sign, made("max({}, {})", lambda library, a, b: library.maximum(a, b), *pair)
+            return sign, self.made(
+                "max({}, {})", lambda library, a, b: library.maximum(a, b), *pair
+            )
         if sign == "min":
-            return sign, made("min({}, {})", lambda library, a, b: -library.maximum(-a, -b), *pair)
+            return sign, self.made(
+                "min({}, {})", lambda library, a, b: -library.maximum(-a, -b), *pair
+            )
         function = {"+": add, "-": sub, "*": mul, "/": truediv, "^": pow}[sign]
-        return sign, made(f"({{}} {sign} {{}})", lambda _, a, b: function(a, b), *pair)
+        return sign, self.made(f"({{}} {sign} {{}})", lambda _, a, b: function(a, b), *pair)
 
     def _fold(self, x):
         name, axes = (
@@ -149,7 +151,7 @@ class Graph:
             if not axes or (name == "total_down" and axes != 2):
                 raise Unfit
             along = -1 if name == "total" else 0
-            return name, made(name + "({})", lambda _, a: a.sum(along, keepdims=True), x)
+            return name, self.made(name + "({})", lambda _, a: a.sum(along, keepdims=True), x)
         axis = self.draw.choice([None, *range(-axes, axes)])
 
         def fold(library, a):
@@ -159,8 +161,8 @@ class Graph:
             return a.sum(along) / (a.shape[along] if name == "mean" else 1)
 
         if axis is None:
-            return name, made(name + "({})", fold, x)
-        return f"{name} along", made(f"{name}({{}}, axis={axis})", fold, x)
+            return name, self.made(name + "({})", fold, x)
+        return f"{name} along", self.made(f"{name}({{}}, axis={axis})", fold, x)
 
     def _view(self, x):
         draw, shape = self.draw, x.shape
@@ -168,29 +170,29 @@ class Graph:
         if kind == "stack":
             parts = [x, *(self._of_shape(shape) for _ in range(draw.randint(1, 2)))]
             template = f"stack({', '.join(['{}'] * len(parts))})"
-            return kind, made(template, lambda library, *each: library.stack(each), *parts)
+            return kind, self.made(template, lambda library, *each: library.stack(each), *parts)
         if kind == "flatten":
-            return kind, made("flatten({})", lambda _, a: a.reshape(-1), x)
+            return kind, self.made("flatten({})", lambda _, a: a.reshape(-1), x)
         if kind == "reshape":
             factor = draw.choice([n for n in (1, 2, 3, 4) if not prod(shape) % n])
             sizes = draw.sample([-1, factor, 1], 3)[:: draw.choice([1, -1])]
             template = f"reshape({{}}, {', '.join(map(str, sizes))})"
-            return kind, made(template, lambda _, a: a.reshape(sizes), x)
+            return kind, self.made(template, lambda _, a: a.reshape(sizes), x)
         if len(shape) < 1 + (kind == "transpose"):
             raise Unfit
         if kind == "transpose":
-            return kind, made("transpose({})", lambda _, a: a.swapaxes(-1, -2), x)
+            return kind, self.made("transpose({})", lambda _, a: a.swapaxes(-1, -2), x)
         if kind == "join":
             other = self._of_shape((*shape[:-1], draw.choice([shape[-1], 1, 2])))
-            return kind, made(
+            return kind, self.made(
                 "join({}, {})", lambda lib, *both: lib.concatenate(both, -1), x, other
             )
         if kind == "rows":
             rows, name = draw.choices(range(shape[0]), k=3), f"rows{len(self.model)}"
             self.model[name] = [row + 1 for row in rows]
-            return kind, made(f"{{}}[{name}]", lambda _, a: a[rows], x)
+            return kind, self.made(f"{{}}[{name}]", lambda _, a: a[rows], x)
         typed, choices = zip(*map(self._index, shape[: draw.randint(1, len(shape))]), strict=True)
-        return kind, made(f"{{}}[{', '.join(typed)}]", lambda _, a: a[choices], x)
+        return kind, self.made(f"{{}}[{', '.join(typed)}]", lambda _, a: a[choices], x)
 
     def _index(self, size):
         low, high = sorted(self.draw.choices(range(1, size + 1), k=2))
@@ -216,13 +218,13 @@ class Graph:
         left = ("list", "matrix", "stack", "stack")[len(shape) - 1]
         if kind == "dot":
             rows = self._of_shape((width, inner))
-            return kind, made("dot({}, {})", lambda _, a, b: a @ b.T, x, rows)
+            return kind, self.made("dot({}, {})", lambda _, a, b: a @ b.T, x, rows)
         if kind == "list" and inner == 1:  # a list is a row, if that fits
             row = self._of_shape((width,))
-            return "column @ list", made("({} @ {})", lambda _, a, b: a @ b[None], x, row)
+            return "column @ list", self.made("({} @ {})", lambda _, a, b: a @ b[None], x, row)
         stacks = self._stretching(shape[:-2]) or [1 if shape[:-2] else 2]
         right = {"list": (inner,), "matrix": (inner, width), "stack": (*stacks, inner, width)}[kind]
-        term = made("({} @ {})", lambda _, a, b: matmul(a, b), x, self._of_shape(right))
+        term = self.made("({} @ {})", lambda _, a, b: matmul(a, b), x, self._of_shape(right))
         return f"{left} @ {kind}", term
 
 

@@ -4,21 +4,23 @@ import json
 
 import pytest
 from graphs import Graph, in_decimals, in_floats
-from reference import CELL_BY_CELL, Reference, gradients, mp
+from layer_graphs import EVERY_KIND, LayerGraph
+from reference import CELL_BY_CELL, gradients, mp
 from test_pencil import redo
 
 from tracer.export.jsonl import render
 from tracer.proof.gradients import prove
 from tracer.steps.run import Run
 
-SEEDS = range(60)
+SEEDS, LAYER_SEEDS = range(60), range(40)
+GRAPHS = [*((Graph, seed) for seed in SEEDS), *((LayerGraph, seed) for seed in LAYER_SEEDS)]
 PRODUCTS = [f"{a} @ {b}" for a in ("list", "matrix", "stack") for b in ("list", "matrix", "stack")]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_values_and_gradients_are_the_references(seed):
-    graph = Graph(seed)
-    entries, run = graph.worked(Reference()), Run(graph.document().lesson)
+@pytest.mark.parametrize(("kind", "seed"), GRAPHS)
+def test_values_and_gradients_are_the_references(kind, seed):
+    graph = kind(seed)
+    entries, run = graph.worked(graph.reference), Run(graph.document().lesson)
     slopes, wanted = gradients(entries["loss"].item()), {}
     for name, array in entries.items():
         assert run.shape(*run.tensor(name)) == array.shape, name
@@ -31,6 +33,7 @@ def test_values_and_gradients_are_the_references(seed):
 
 
 def test_the_graphs_use_everything():
+    assert set().union(*(LayerGraph(seed).used for seed in LAYER_SEEDS)) >= EVERY_KIND
     assert set().union(*(Graph(seed).used for seed in SEEDS)) >= {
         *CELL_BY_CELL,
         *PRODUCTS,
@@ -40,18 +43,18 @@ def test_the_graphs_use_everything():
     }
 
 
-@pytest.mark.parametrize("seed", SEEDS[::4])
-def test_every_written_line_can_be_redone(seed):
+@pytest.mark.parametrize(("kind", "seed"), GRAPHS[::4])
+def test_every_written_line_can_be_redone(kind, seed):
     digits = 3 + seed % 3
-    lines = map(json.loads, render(Graph(seed).document(digits=digits)))
+    lines = map(json.loads, render(kind(seed).document(digits=digits)))
     steps = [step for step in lines if "op" in step]
     assert {"forward", "loss", "backward"} <= {step["phase"] for step in steps}
     for step in steps:
         redo(step, digits)
 
 
-@pytest.mark.parametrize("seed", SEEDS[1::6])
-def test_every_gradient_is_proved(seed):
-    proof = prove(Run(Graph(seed).document().lesson))
+@pytest.mark.parametrize(("kind", "seed"), GRAPHS[1::6])
+def test_every_gradient_is_proved(kind, seed):
+    proof = prove(Run(kind(seed).document().lesson))
     assert len(proof.gradients) == proof.out_of
     assert all(gradient.agrees for gradient in proof.gradients)

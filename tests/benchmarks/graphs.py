@@ -1,23 +1,13 @@
-"""Values and gradients against PyTorch's: random models, a convolution and attention."""
+"""Values and gradients against PyTorch's: random models, with layers and without."""
 
-import json
 from collections.abc import Iterator
-from decimal import Decimal
-from itertools import product
-from pathlib import Path
 
 import numpy as np
 import torch
 from graphs import Graph, in_decimals, in_floats
+from layer_graphs import LayerGraph
 from torch.nn import functional
 
-from tracer.core.arrays import Program
-from tracer.core.backward import backward
-from tracer.core.decimals import Exact
-from tracer.core.evaluate import Pass
-from tracer.core.shapes import shapes_of
-from tracer.core.tree import PADDING, Axis, Tensor, View, op, total
-from tracer.course.load import read
 from tracer.steps.run import Run
 
 SEEDS = range(1000, 1200)
@@ -50,6 +40,28 @@ class Torch:
     def call(self, name, x):
         return (_FUNCTIONS.get(name) or getattr(torch, name))(x)
 
+    conv = staticmethod(functional.conv2d)
+
+    def pool(self, name, x, size, stride):
+        return getattr(functional, name + "2d")(x, size, stride)
+
+    def norm(self, name, x, eps):
+        if name == "layer_norm":
+            return functional.layer_norm(x, x.shape[-1:], eps=eps)
+        return functional.batch_norm(x, None, None, training=True, eps=eps)
+
+    def attention(self, q, k, v, heads, causal, scale):
+        split = (x.unflatten(-1, (heads, -1)).transpose(1, 2) for x in (q, k, v))
+        out = functional.scaled_dot_product_attention(*split, is_causal=causal, scale=scale)
+        return out.transpose(1, 2).flatten(2)
+
+    def recurrent(self, name, x, w, u, bias):
+        module = getattr(torch.nn, name.upper())(w.shape[1], u.shape[1], batch_first=True)
+        zeros = torch.zeros(len(w), dtype=torch.float64)
+        weights = {"weight_ih_l0": w, "weight_hh_l0": u, "bias_hh_l0": zeros}
+        weights["bias_ih_l0"] = zeros if bias is None else bias
+        return torch.func.functional_call(module, weights, x)[0]
+
 
 def with_gradients(entries):
     slopes = torch.autograd.grad(entries["loss"], list(entries.values()), materialize_grads=True)
@@ -68,69 +80,14 @@ def lesson_gap(lesson, entries):
     return np.max([gap(work_out(run, theirs), theirs) for work_out in (in_decimals, in_floats)])
 
 
-def random_models():
-    return np.max([lesson_gap(g.document().lesson, g.worked(Torch())) for g in map(Graph, SEEDS)])
-
-
-def convolution(channels=2, side=7, filters=3, size=3, stride=2, padding=1):
-    """A view lays each window out as a row, and a product meets the rows with the filters."""
-    draw = np.random.default_rng(0)
-    x = Torch().array(draw.normal(size=(channels, side, side)).round(3))
-    k = Torch().array(draw.normal(size=(filters, channels, size, size)).round(3))
-    z = functional.conv2d(x, k, stride=stride, padding=padding)
-    theirs = with_gradients({"x": x, "K": k, "z": z, "loss": z.sin().sum()})
-
-    starts = range(-padding, side + padding - size + 1, stride)
-    picks = [
-        (channel * side + top + down) * side + left + across
-        if 0 <= top + down < side and 0 <= left + across < side
-        else PADDING
-        for top, left in product(starts, starts)
-        for channel, down, across in product(range(channels), range(size), range(size))
-    ]
-    image, kernel, windows, scores, loss = map(Tensor, ("x", "K", "windows", "z", "loss"))
-    arrays = {image: x.detach().numpy().reshape(-1, side)}
-    arrays[kernel] = k.detach().numpy().reshape(filters, -1)
-    rules = {
-        windows: View((image,), (len(starts) ** 2, channels * size * size), picks),
-        scores: kernel @ windows.T,
-        loss: total(total(op("sin", scores)), Axis.DOWN),
-    }
-    shapes = shapes_of(rules, {table: array.shape for table, array in arrays.items()})
-    sheet = rules | backward(rules, shapes, {}, loss)
-    wanted = [loss, *(t for own in (image, kernel, scores) for t in (own, own.gradient))]
-    del theirs["dloss"]
-    program = Program(sheet, arrays, wanted)
-    program.run()
-    given = {table: [list(map(Decimal, row)) for row in rows] for table, rows in arrays.items()}
-    exact = Pass(sheet, given, Exact())
-    ways = (program.__getitem__, exact.whole)
-    return np.max([gap({table.name: way(table) for table in wanted}, theirs) for way in ways])
-
-
-def attention(tokens=4, width=6):
-    """Two heads, typed as an author would type them."""
-    draw = np.random.default_rng(0)
-    model = {"x": draw.normal(size=(tokens, width)).round(3).tolist()}
-    model |= {name: draw.normal(size=(width, width)).round(3).tolist() for name in "QKV"}
-    entries = {name: Torch().array(numbers) for name, numbers in model.items()}
-    heads = [(entries["x"] @ entries[x]).reshape(tokens, 2, -1).transpose(0, 1) for x in "QKV"]
-    out = functional.scaled_dot_product_attention(*heads).transpose(0, 1).reshape(tokens, width)
-    entries |= {"out": out, "loss": out.sin().sum()}
-    half = width // 2
-    for name in "QKV":
-        model[name.lower()] = f"stack((x @ {name})[:, :{half}], (x @ {name})[:, {half + 1}:])"
-    model["mixed"] = f"softmax(q @ transpose(k) / sqrt({half})) @ v"
-    model |= {"out": "join(mixed[1], mixed[2])", "loss": "sum(sin(out))"}
-    return lesson_gap(read(json.dumps({"model": model}), Path("heads.yaml")).lesson, entries)
-
-
 def measure() -> Iterator[tuple[str, str, str, str]]:
-    for what, trial in (
-        (f"{len(SEEDS)} random models", random_models),
-        ("A strided, padded convolution", convolution),
-        ("Attention with two heads", attention),
-    ):
-        worst = trial()
+    for what, kind in (("models", Graph), ("models of layers", LayerGraph)):
+        graphs = map(kind, SEEDS)
+        worst = np.max([lesson_gap(g.document().lesson, g.worked(Torch())) for g in graphs])
         met = "met" if worst <= BAR else "missed"
-        yield f"{what}: largest gap from PyTorch", f"{worst:.1e}", f"{BAR:g}", met
+        yield (
+            f"{len(SEEDS)} random {what}: largest gap from PyTorch",
+            f"{worst:.1e}",
+            f"{BAR:g}",
+            met,
+        )

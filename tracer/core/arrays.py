@@ -15,6 +15,7 @@ from tracer.core.shapes import shape_of, shapes_of
 from tracer.core.tree import (
     Aside,
     Axis,
+    Count,
     Dot,
     Fold,
     Forms,
@@ -103,6 +104,8 @@ class Program:
                 return self._buffers[formula]
             case Transpose(of):
                 return self._bind(of).T
+            case Count(last):
+                return np.arange(1, last + 1, dtype=self._dtype)[None]
             case Aside(_, of):
                 return self._bind(of, out)
             case Forms(textbook, _, steady):
@@ -115,6 +118,9 @@ class Program:
             case Op(op, operands):
                 arrays = (_quickest(op, self._bind(operand), out) for operand in operands)
                 return self._call(OPERATIONS[op].numpy(np), *arrays, out=out)
+            case Dot(left, right, stacks) if stacks > 1:
+                self._calls.append((_stacked, [self._bind(left), self._bind(right), stacks, out]))
+                return out
             case Dot(left, right):
                 return self._product(self._bind(left), self._bind(right), out)
             case Fold("add", of, axis):  # a product with ones is quicker than numpy's own total
@@ -129,12 +135,14 @@ class Program:
                 cells = np.empty(
                     1 + sum(prod(shape_of(x, self._shapes)) for x in sources), self._dtype
                 )
-                index = np.reshape(picks, out.shape)
+                index = np.fromiter(picks, np.intp).reshape(out.shape)
                 self._calls.append((_view, [cells, index, out, *map(self._bind, sources)]))
                 return out
             case Gather(op, of, spread, _, picks):
                 terms = self._call(np.positive, self._bind(of), out=np.empty(spread, self._dtype))
-                return self._call(_GATHERS[op], terms.ravel(), np.array(picks) + 1, out=out)
+                return self._call(
+                    _GATHERS[op], terms.ravel(), np.fromiter(picks, np.intp) + 1, out=out
+                )
         raise TypeError(formula)
 
     def _filled(self, table: Tensor, out: Array | None) -> Array:
@@ -160,6 +168,11 @@ def _view(cells: Array, picks: Array, out: Array, *sources: Array) -> None:
     """The last of the `cells` is the 0 that padding picks."""
     np.concatenate([*(source.ravel() for source in sources), [0]], out=cells, casting="unsafe")
     out[:] = cells.take(picks)
+
+
+def _stacked(left: Array, right: Array, stacks: int, out: Array) -> None:
+    first, second = (x.reshape(stacks, -1, x.shape[1]) for x in (left, right))
+    out[:] = (first @ second).reshape(out.shape)
 
 
 def _totals(terms: Array, bins: Array, out: Array) -> None:

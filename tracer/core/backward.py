@@ -8,6 +8,7 @@ from functools import reduce
 from operator import eq
 
 from tracer.core.operations import OPERATIONS, chain
+from tracer.core.picks import inverse
 from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     ONE,
@@ -30,8 +31,9 @@ from tracer.core.tree import (
     op,
     total,
 )
+from tracer.core.views import each_turned
 
-Path = tuple[Tensor, Formula]  # a tensor, and the blame that one use hands back to it
+Path = tuple[Formula, Formula]  # an operand, and the blame that one use hands back to it
 # A slope that reads better on paper than the derived one: from a tensor's blame, its paths back.
 Declared = Callable[[Formula], list[Path]]
 
@@ -51,13 +53,16 @@ def backward(
     `start` is the loss's own blame. `finish` has the last word on each gradient's rule.
     """
     paths: dict[Tensor, list[Formula]] = {}
+    shapes = {**shapes, **{tensor.gradient: shapes[tensor] for tensor in rules}}
     for tensor, rule in reversed(rules.items()):
         if tensor != loss and tensor not in paths:
             continue
         blame = start if tensor == loss else tensor.gradient
-        found = (
-            declared[tensor](blame) if tensor in declared else _back(rule, tensor, blame, shapes)
-        )
+        if tensor in declared:
+            shares = declared[tensor](blame)
+            found = [x for operand, share in shares for x in _back(operand, operand, share, shapes)]
+        else:
+            found = list(_back(rule, tensor, blame, shapes))
         # A gradient is written once its last use is in: a layer's own first, then the way on.
         for source, path in sorted(found, key=lambda each: not each[0].is_parameter):
             paths[source] = [*paths.pop(source, []), path]
@@ -77,7 +82,7 @@ def _sum_of(paths: list[Formula]) -> Formula:
 
 def _back(
     formula: Formula, result: Formula, blame: Formula, shapes: Mapping[Tensor, Layout]
-) -> Iterator[Path]:
+) -> Iterator[tuple[Tensor, Formula]]:
     """The paths through a formula, whose value is `result`, to each tensor that it reads."""
     if isinstance(formula, Tensor):
         yield formula, blame
@@ -87,7 +92,7 @@ def _back(
 
 def _shares(
     formula: Formula, result: Formula, blame: Formula, shapes: Mapping[Tensor, Layout]
-) -> Iterator[tuple[Formula, Formula]]:
+) -> Iterator[Path]:
     """One primitive's operands, each with its share of the blame."""
     match formula:
         case Op(name, operands):
@@ -95,13 +100,23 @@ def _shares(
             for operand, share in zip(operands, shares, strict=True):
                 if share is not None:
                     yield operand, _unstretched(share, formula, operand, shapes)
-        case Dot(left, right):
-            yield left, blame @ right.T
-            yield right, left.T @ blame
+        case Dot(left, right, stacks):
+            turned = [each_turned(x, shape_of(x, shapes), stacks) for x in (left, right)]
+            yield left, Dot(blame, turned[1], stacks)
+            yield right, Dot(turned[0], blame, stacks)
+        case Transpose(of) if isinstance(blame, Dot) and blame.stacks == 1:
+            yield of, Dot(blame.right.T, blame.left.T)
         case Transpose(of):
-            yield of, Dot(blame.right.T, blame.left.T) if isinstance(blame, Dot) else blame.T
+            yield of, blame.T
         case Fold() | Gather():
             yield formula.of, _spread_over(formula, result, blame)
+        case View((source,), layout, picks):
+            own = shape_of(source, shapes)
+            undone = inverse(picks, own[0] * own[1])
+            if undone and shape_of(blame, shapes) == layout:
+                yield source, View((blame,), own, undone)
+            else:
+                yield source, Gather("add", blame, layout, own, picks)
         case View(sources, layout, picks):
             first = 0
             for source in sources:

@@ -16,6 +16,7 @@ from tracer.core.tree import (
     Aside,
     Axis,
     Cell,
+    Count,
     Dot,
     Fold,
     Forms,
@@ -73,12 +74,16 @@ class Walk(ABC, Generic[V]):
                 rows, columns = self.shapes[formula]
                 return self.cell(formula, row if rows > 1 else 0, column if columns > 1 else 0)
             case Op():
+                if formula.role == "paths" and (only := self._only_path(formula, row, column)):
+                    return self.evaluate(only, row, column)
                 operands = [self.evaluate(operand, row, column) for operand in formula.operands]
                 return self.apply(formula, operands)
             case Number():
                 return self.number(formula.value)
             case Dot():
-                return self.dot(formula, row, column)
+                return self.dot(unstacked(formula, row, self.shapes), row, column)
+            case Count(last):
+                return self.number(Decimal(min(column + 1, last)))
             case Forms():
                 return self.evaluate(self.form(formula, row, column), row, column)
             case Transpose():
@@ -102,10 +107,41 @@ class Walk(ABC, Generic[V]):
         so_far = None
         for at in places:
             form = self.form(node.of, *at)
-            if form != ZERO:  # a term that the rule itself leaves out is not written
+            # A term that the rule itself leaves out is not written.
+            if form != ZERO and not (node.op == "add" and self.is_hole(form, *at)):
                 term = self.evaluate(form, *at)
                 so_far = term if so_far is None else self.apply(node, (so_far, term))
         return self.evaluate(ZERO) if so_far is None else so_far
+
+    def is_hole(self, formula: Formula, row: int, column: int) -> bool:
+        """Whether the cell is padding or an empty sum: a 0 that the shapes alone put there."""
+        match formula if formula.has_holes else None:
+            case View() as view:
+                found = viewed(view, row, column, self.shapes)
+                return not found or self.is_hole(*found)
+            case Transpose(of):
+                return self.is_hole(of, column, row)
+            case Op(_, paths):
+                return all(self.is_hole(path, row, column) for path in paths)
+            case Gather(_, of, spread, layout) as gather:
+                pickers = gather.pickers.get(_position(layout, row, column), ())
+                return all(self.is_hole(of, *divmod(k, spread[1])) for k in pickers)
+        return False
+
+    def terms(self, node: Dot, row: int, column: int) -> Sequence[int]:
+        """Which pairs of a product are written: those with no hole in them, or else the first."""
+        every = range(shape_of(node.left, self.shapes)[1])
+        if not (node.left.has_holes or node.right.has_holes):
+            return every
+        holes = self.is_hole
+        kept = [k for k in every if not (holes(node.left, row, k) or holes(node.right, k, column))]
+        return kept or every[:1]
+
+    def _only_path(self, paths: Op, row: int, column: int) -> Formula | None:
+        first, second = paths.operands
+        if self.is_hole(second, row, column):
+            return first
+        return second if self.is_hole(first, row, column) else None
 
 
 class Pass(Walk[V]):
@@ -207,7 +243,15 @@ class Pass(Walk[V]):
         return self._lines[key]
 
     def pairs(self, node: Dot, row: int, column: int) -> tuple[Sequence[V], Sequence[V]]:
-        return self.line(node.left, Axis.ACROSS, row), self.line(node.right, Axis.DOWN, column)
+        """The numbers of its `terms`."""
+        left, right = (
+            self.line(node.left, Axis.ACROSS, row),
+            self.line(node.right, Axis.DOWN, column),
+        )
+        if not (node.left.has_holes or node.right.has_holes):
+            return left, right
+        terms = self.terms(node, row, column)
+        return [left[k] for k in terms], [right[k] for k in terms]
 
     def number(self, value: Decimal) -> V:
         return self.arithmetic.number(value)
@@ -225,6 +269,15 @@ class Pass(Walk[V]):
             if case.relation(cast(Decimal, self.evaluate(case.probe, row, column)), case.bound):
                 return self.form(case.form, row, column)
         return self.form(formula.textbook, row, column)
+
+
+def unstacked(node: Dot, row: int, shapes: Mapping[Tensor, Layout]) -> Dot:
+    """The plain product that has this row, with only the matrix on the right that it meets."""
+    if node.stacks == 1:
+        return node
+    (rows, across), columns = shape_of(node.left, shapes), shape_of(node.right, shapes)[1]
+    first = row // (rows // node.stacks) * (cells := across * columns)
+    return Dot(node.left, View((node.right,), (across, columns), range(first, first + cells)))
 
 
 def viewed(

@@ -35,6 +35,8 @@ from tracer.refusal import Refusal, counted, suggestion
 class Lowering(ABC):
     """A subclass says what names mean, and what becomes of each result on the way."""
 
+    SPANS = ("span", "onward", "up_to", "every")
+
     @abstractmethod
     def named(self, name: str) -> Shaped: ...
 
@@ -46,6 +48,10 @@ class Lowering(ABC):
         """Called with the result of each primitive that does arithmetic."""
         return result
 
+    def operand(self, typed: Formula) -> Shaped:
+        """For what reads it more than once, and so needs it worked out already."""
+        return self.lower(typed)
+
     def lower(self, typed: Formula) -> Shaped:
         match typed:
             case Tensor(name):
@@ -55,7 +61,7 @@ class Lowering(ABC):
             case Dot(left, right):
                 return self._product(self.lower(left), self.lower(right), typed)
             case Transpose(of):
-                return _transposed(self.lower(of))
+                return views.transposed(self.lower(of))
             case Fold(name, of, axis):
                 return self.kept(_kept_axis_fold(name, self.lower(of), axis), typed)
             case Aside(kind, of):
@@ -70,6 +76,8 @@ class Lowering(ABC):
     def call(self, call: Call) -> Shaped:
         if call.name == "index":
             return self._index(call)
+        if call.name not in SHAPED:
+            raise Refusal(f"{call.name} is only for an option, as in causal={call.name}")
         least, most, options, function = SHAPED[call.name]
         if not least <= len(call.arguments) <= (most or len(call.arguments)):
             wanted = counted(least, "value") if most else f"{least} or more values"
@@ -84,12 +92,13 @@ class Lowering(ABC):
         return function(self, call)
 
     def whole(self, typed: Formula) -> int:
-        found = [typed.value] if isinstance(typed, Number) else self._fixed(typed)
-        if len(found) != 1:
+        if len(found := self.fixed(typed)) != 1:
             raise Refusal(f"this needs one whole number, not {len(found)}")
         return _whole(found[0])
 
-    def _fixed(self, typed: Formula) -> Sequence[Decimal]:
+    def fixed(self, typed: Formula) -> Sequence[Decimal]:
+        if isinstance(typed, Number):
+            return [typed.value]
         if isinstance(typed, Tensor) and (numbers := self.numbers(typed.name)) is not None:
             return numbers
         raise Refusal("an index or a size must be a number, or an entry of numbers that stay fixed")
@@ -123,44 +132,42 @@ class Lowering(ABC):
         if len(right.shape) <= 2:
             shape = views.allowed((*left.shape[:-1], columns))
             return self.kept(Shaped(left.formula @ right.formula, shape), typed)
-        # Stacks of matrices pair off: every product of the two at once, then totalled.
-        rows = views.reshaped(left, (*left.shape, 1))
-        each = views.reshaped(
-            right, (*right.shape[:-2], 1, down, columns) if left.shape[1:] else right.shape
-        )
-        pairs = Op("multiply", ())
-        products = self.kept(self._cell_by_cell(pairs, [rows, each]), Call("products", (typed,)))
-        return self.kept(_fold_along("add", products, len(products.shape) - 2), typed)
+        stack = views.common_shape([left.shape[:-2], right.shape[:-2]])
+        rows = left.shape[-2:-1]  # none, for a list
+        first = views.repeated(left, views.allowed((*stack, *(rows or (1,)), across)))
+        second = views.repeated(right, views.allowed((*stack, down, columns)))
+        shape = views.allowed((*stack, *rows, columns))
+        return self.kept(Shaped(Dot(first.formula, second.formula, prod(stack)), shape), typed)
 
     def _index(self, call: Call) -> Shaped:
         of, items = self.lower(call.arguments[0]), call.arguments[1:]
         if len(items) > len(of.shape):
             raise Refusal(f"{spoken(of.shape)} cannot take {len(items)} indices")
-        choices = [self._choice(*pair, of) for pair in zip(items, of.shape, strict=False)]
-        return views.selected(of, choices)
+        return views.selected(of, [self._choice(of, *pair) for pair in enumerate(items)])
 
-    def _choice(self, item: Formula, size: int, of: Shaped) -> int | Sequence[int]:
+    def _choice(self, of: Shaped, axis: int, item: Formula) -> int | Sequence[int]:
         """Counted from 1 as it is typed, with both ends of a span included."""
-
-        def inside(index: int) -> int:
-            if not 1 <= index <= size:
-                raise Refusal(
-                    f"index {index} is outside {spoken(of.shape)}; count from 1 to {size}"
-                )
-            return index - 1
-
-        if isinstance(item, Call) and item.name in ("span", "onward", "up_to", "every"):
-            ends = [inside(self.whole(end)) for end in item.arguments]
+        if isinstance(item, Call) and item.name in self.SPANS:
+            ends = [_inside(of, axis, self.whole(end)) for end in item.arguments]
             first = ends[0] if item.name in ("span", "onward") else 0
-            last = ends[-1] if item.name in ("span", "up_to") else size - 1
+            last = ends[-1] if item.name in ("span", "up_to") else of.shape[axis] - 1
             if first > last:
                 raise Refusal(f"the span {first + 1}:{last + 1} is empty; put the lower end first")
             return range(first, last + 1)
         if isinstance(item, Tensor) and (shape := self.lower(item).shape):
             if len(shape) > 1:
                 raise Refusal(f"an index is a number or a list, not {spoken(shape)}")
-            return [inside(_whole(number)) for number in self._fixed(item)]
-        return inside(self.whole(item))
+            return self.indices_in(of, axis, item)
+        return _inside(of, axis, self.whole(item))
+
+    def indices_in(self, of: Shaped, axis: int, typed: Formula) -> list[int]:
+        return [_inside(of, axis, _whole(number)) for number in self.fixed(typed)]
+
+
+def _inside(of: Shaped, axis: int, index: int) -> int:
+    if not 1 <= index <= (size := of.shape[axis]):
+        raise Refusal(f"index {index} is outside {spoken(of.shape)}; count from 1 to {size}")
+    return index - 1
 
 
 def _whole(number: Decimal) -> int:
@@ -173,13 +180,6 @@ def _labelled(result: Shaped, typed: Call) -> Shaped:
     if isinstance(result.formula, View):
         return Shaped(replace(result.formula, typed=typed), result.shape)
     return result
-
-
-def _transposed(of: Shaped) -> Shaped:
-    """The last two axes change places. A list becomes a column."""
-    if (axes := len(of.shape)) <= 2:
-        return Shaped(of.formula.T, layout_of(of.shape)[::-1] if axes else ())
-    return views.permuted(of, [*range(axes - 2), axes - 1, axes - 2])
 
 
 def _kept_axis_fold(name: str, of: Shaped, axis: Axis) -> Shaped:
@@ -197,7 +197,7 @@ def _fold_along(name: str, of: Shaped, axis: int) -> Shaped:
         is_last = axis == len(of.shape) - 1
         return Shaped(Fold(name, of.formula.T if is_last else of.formula, Axis.DOWN), shape)
     offsets = Shaped(of.formula, shape).offsets
-    offsets.insert(axis, [0] * of.shape[axis])
+    offsets.insert(axis, (0,) * of.shape[axis])
     picks = views.positions(offsets)
     return Shaped(Gather(name, of.formula, layout_of(of.shape), layout_of(shape), picks), shape)
 

@@ -46,6 +46,8 @@ _HABITS = {
     ("<", ">"): "step(a - b) is 1 where a is over b, and else 0",
 }
 _OTHER_NAMES = {
+    **dict.fromkeys(["conv1d", "conv2d", "convolve"], "write conv(x, K)"),
+    **dict.fromkeys(["embed", "embedding"], "E[tokens] picks a row of E for each token"),
     "log": "the natural logarithm is ln",
     **dict.fromkeys(["cat", "concat", "concatenate"], "join(A, B) puts them side by side"),
 }
@@ -57,7 +59,8 @@ def _gelu_tanh(x: Formula) -> Formula:
 
 
 Function = tuple[int, Callable[..., Formula]]  # how many operands it takes, and what it builds
-FUNCTIONS: dict[str, Function] = {
+Functions = Mapping[str, Function | None]  # with None for one that waits on its operands' shapes
+FUNCTIONS: dict[str, Function | None] = {
     "gelu_tanh": (1, _gelu_tanh),
     "dot": (2, lambda left, right: left @ right.T),
     "transpose": (1, lambda of: of.T),
@@ -74,9 +77,7 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr", lexer="basic")
 
 
-def parse(
-    text: str, functions: Mapping[str, Function] = FUNCTIONS, taken: Container[str] = ()
-) -> Formula:
+def parse(text: str, functions: Functions = FUNCTIONS, taken: Container[str] = ()) -> Formula:
     """The formula, with each name as a table that the caller must supply.
 
     `e^x` is the exponential, unless `e` is among the names that are `taken`.
@@ -125,30 +126,35 @@ def _number(typed: str) -> Formula:
         raise Refusal(str(error)) from None
 
 
-def _call(name: str, arguments: list[Formula], functions: Mapping[str, Function]) -> Formula:
+def _call(name: str, arguments: list[Formula], functions: Functions) -> Formula:
     options = [x for x in arguments if isinstance(x, Call) and x.name == "option"]
-    if name in SHAPED and name not in functions:
+    if (name in SHAPED or name in functions) and not functions.get(name):
         named = (
-            (key.name, value)
+            (key.name, _flag(value))
             for key, value in (x.arguments for x in options)
             if isinstance(key, Tensor)
         )
-        return Call(name, tuple(x for x in arguments if x not in options), tuple(named))
+        return Call(name, tuple(_flag(x) for x in arguments if x not in options), tuple(named))
     if name in OPERATIONS and OPERATIONS[name].is_function:
         functions = {name: (OPERATIONS[name].arity, partial(op, name)), **functions}
-    if name not in functions:
+    if not (found := functions.get(name)):
         known = [*functions, *SHAPED, *(x for x, entry in OPERATIONS.items() if entry.is_function)]
         advice = _OTHER_NAMES.get(name) or suggestion(name, sorted(set(known)))
         raise Refusal(f'there is no function "{name}"; {advice}')
     if options:
         raise Refusal(f"{name} takes no options; leave out the =")
-    count, function = functions[name]
+    count, function = found
     if len(arguments) != count:
         said = f"{name} takes {counted(count, 'value')}, not {len(arguments)}"
         if name == "max" and len(arguments) == 1:
             said += "; the largest cell of A is largest(A)"
         raise Refusal(said)
     return function(*arguments)
+
+
+def _flag(argument: Formula) -> Formula:
+    is_flag = isinstance(argument, Tensor) and argument.name in ("true", "false", "True", "False")
+    return Call(argument.name.lower(), ()) if is_flag and isinstance(argument, Tensor) else argument
 
 
 def _check_size(formula: Formula) -> None:

@@ -8,6 +8,7 @@ from tracer.core.tree import (
     Aside,
     Axis,
     Call,
+    Count,
     Dot,
     Fold,
     Forms,
@@ -41,13 +42,15 @@ def shape_of(formula: Formula, shapes: Mapping[Tensor, Layout]) -> Layout:
         case Fold(_, of, axis):
             rows, columns = shape_of(of, shapes)
             return (rows, 1) if axis is Axis.ACROSS else (1, columns)
-        case Dot(left, right):
+        case Dot(left, right, stacks):
             (rows, across), (down, columns) = shape_of(left, shapes), shape_of(right, shapes)
-            if across != down:
+            if across * stacks != down:
                 raise Mismatch(f"rows of {across} cannot be paired with columns of {down}")
             return rows, columns
         case View() | Gather():
             return formula.layout
+        case Count(last):
+            return 1, last
         case Call(name):
             raise Refusal(f"{name} is for tensors, and this takes single numbers")
         case Op(_, operands):

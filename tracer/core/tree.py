@@ -10,6 +10,9 @@ from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
+from tracer.core.picks import PADDING as PADDING
+from tracer.core.picks import has_padding
+
 Shape = tuple[int, ...]  # a size for each axis
 Layout = tuple[int, int]  # rows and columns
 
@@ -69,6 +72,18 @@ class Formula:
     def height(self) -> int:
         return 1 + max((part.height for part in parts(self)), default=0)
 
+    @cached_property
+    def has_holes(self) -> bool:
+        """Whether some cell of it may be padding, or may gather nothing."""
+        match self:
+            case View(sources, _, picks):
+                return has_padding(picks) or any(source.has_holes for source in sources)
+            case Transpose(of):
+                return of.has_holes
+            case Op(_, operands, "paths"):
+                return all(operand.has_holes for operand in operands)
+        return isinstance(self, Gather)
+
 
 Term = Formula | Decimal | int
 
@@ -90,6 +105,13 @@ class Role(Enum):
     MEMORY = auto()
 
 
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """What the layer that made a tensor knows of it. A `symbol` stands for it in formulas."""
+
+    symbol: str
+
+
 @dataclass(frozen=True)
 class Tensor(Formula):
     """A named array. Those of a built-in layer have its number as `layer`, and 0 around the layers.
@@ -104,6 +126,11 @@ class Tensor(Formula):
     of: Tensor | None = field(default=None, compare=False)  # whose gradient or memory it is
     shape: Shape | None = field(default=None, compare=False)  # left out, its rows and columns
     meaning: Formula | None = field(default=None, compare=False)  # of an unnamed part, as typed
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+    def __getstate__(self) -> dict[str, object]:
+        """An origin holds the whole graph behind it, and a worker builds its own."""
+        return vars(self) | {"origin": None}
 
     def __hash__(self) -> int:
         return hash((self.name, self.layer, self.updated))
@@ -149,7 +176,7 @@ class Tensor(Formula):
     def aside(self, word: str) -> Tensor:
         """A result on the way to this one. A built-in layer has one of each word."""
         name = f"{self.name} {word}" if self.layer is None else word
-        return Tensor(name, self.layer, role=self.role)
+        return Tensor(name, self.layer, role=self.role, origin=(self.of or self).origin)
 
 
 @dataclass(frozen=True)
@@ -167,8 +194,11 @@ class Op(Formula):
 
 @dataclass(frozen=True)
 class Dot(Formula):
+    """Each side has so many `stacks`: matrices, one below another, which pair off."""
+
     left: Formula
     right: Formula
+    stacks: int = 1
 
 
 @dataclass(frozen=True)
@@ -199,7 +229,11 @@ class View(Formula):
     typed: Formula | None = None  # how to write it
 
 
-PADDING = -1
+@dataclass(frozen=True)
+class Count(Formula):
+    """A row of the numbers from 1 to `last`."""
+
+    last: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -362,8 +396,8 @@ def rewrite(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
     match formula:
         case Op():
             formula = replace(formula, operands=tuple(map(inner, formula.operands)))
-        case Dot(left, right):
-            formula = Dot(inner(left), inner(right))
+        case Dot(left, right, stacks):
+            formula = Dot(inner(left), inner(right), stacks)
         case Fold() | Gather() | Transpose() | Aside():
             formula = replace(formula, of=inner(formula.of))
         case View(sources):

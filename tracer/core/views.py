@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from tracer.core.picks import Lattice
 from tracer.core.shapes import Mismatch, spoken
-from tracer.core.tree import Formula, Shape, View, layout_of
+from tracer.core.tree import Formula, Layout, Shape, View, layout_of
 from tracer.refusal import Refusal
 
 MOST_AXES = 6
@@ -41,8 +41,8 @@ def allowed(shape: Shape) -> Shape:
     return shape
 
 
-def positions(offsets: Sequence[Sequence[int]]) -> list[int]:
-    return list(map(sum, product(*offsets)))
+def positions(offsets: Sequence[Sequence[int]]) -> Lattice:
+    return Lattice(tuple(offsets))
 
 
 def view(sources: Sequence[Shaped], shape: Shape, picks: Sequence[int]) -> Shaped:
@@ -60,7 +60,8 @@ def selected(of: Shaped, choices: Sequence[int | Sequence[int]]) -> Shaped:
     offsets, shape = of.offsets, list[int]()
     for axis, choice in enumerate(choices):
         chosen = [choice] if isinstance(choice, int) else choice
-        offsets[axis] = [offsets[axis][index] for index in chosen]
+        if chosen != range(of.shape[axis]):
+            offsets[axis] = tuple(offsets[axis][index] for index in chosen)
         shape += [] if isinstance(choice, int) else [len(choice)]
     return view([of], allowed((*shape, *of.shape[len(choices) :])), positions(offsets))
 
@@ -68,6 +69,28 @@ def selected(of: Shaped, choices: Sequence[int | Sequence[int]]) -> Shaped:
 def permuted(of: Shaped, order: Sequence[int]) -> Shaped:
     shape, offsets = tuple(of.shape[axis] for axis in order), of.offsets
     return view([of], shape, positions([offsets[axis] for axis in order]))
+
+
+def transposed(of: Shaped) -> Shaped:
+    """The last two axes change places. A list becomes a column."""
+    if (axes := len(of.shape)) <= 2:
+        return Shaped(of.formula.T, layout_of(of.shape)[::-1] if axes else ())
+    return permuted(of, [*range(axes - 2), axes - 1, axes - 2])
+
+
+def each_turned(matrices: Formula, layout: Layout, stacks: int) -> Formula:
+    """Each of a stack of matrices, transposed."""
+    shape = (stacks, layout[0] // stacks, layout[1]) if stacks > 1 else layout
+    return transposed(Shaped(matrices, shape)).formula
+
+
+def repeated(of: Shaped, shape: Shape) -> Shaped:
+    """With a cell for each of this shape's, along the axes that it stretches on."""
+    padded = Shaped(of.formula, (1,) * (len(shape) - len(of.shape)) + of.shape)
+    if padded.shape == shape:
+        return padded
+    offsets = [x if len(x) == n else (0,) * n for x, n in zip(padded.offsets, shape, strict=True)]
+    return view([of], shape, positions(offsets))
 
 
 def common_shape(shapes: Sequence[Shape]) -> Shape:
@@ -87,10 +110,7 @@ def stretched(of: Shaped, shape: Shape) -> Formula:
     """Ready to meet a tensor of this shape. One row, or one column, stretches by itself."""
     if layout_of(of.shape)[0] in (1, layout_of(shape)[0]):
         return of.formula
-    padded = Shaped(of.formula, (1,) * (len(shape) - len(of.shape)) + of.shape)
-    wide = (*shape[:-1], padded.shape[-1])
-    offsets = [x if len(x) == n else [0] * n for x, n in zip(padded.offsets, wide, strict=True)]
-    return view([of], wide, positions(offsets)).formula
+    return repeated(of, (*shape[:-1], of.shape[-1])).formula
 
 
 def stacked(parts: Sequence[Shaped]) -> Shaped:

@@ -16,6 +16,7 @@ from tracer.data.settings import BUILT_IN, Data, target_width
 from tracer.lesson.seeded import draw_entry, draw_weights
 from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.custom import MOST_OPERATIONS, MOST_OPERATIONS_IN_FLOATS, OWN, Custom, Entry
+from tracer.nn.layers.lowering import LAYER_FUNCTIONS
 from tracer.nn.losses import CROSS_ENTROPIES
 from tracer.nn.model import Model
 from tracer.nn.network import Dense, Network
@@ -32,7 +33,9 @@ Row = tuple[Decimal, ...]
 Words = Literal["standard", "pencil"]
 
 # What an author's formulas may call: the plain functions and every activation.
-LESSON_FUNCTIONS = FUNCTIONS | {name: (1, rule.forward) for name, rule in ACTIVATIONS.items()}
+LESSON_FUNCTIONS = (
+    FUNCTIONS | LAYER_FUNCTIONS | {name: (1, rule.forward) for name, rule in ACTIVATIONS.items()}
+)
 
 
 @dataclass(frozen=True)

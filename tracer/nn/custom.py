@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, partial
 from itertools import count
 from math import prod
 
-from tracer.core.backward import Path
 from tracer.core.evaluate import Matrix
-from tracer.core.functions import Lowering
 from tracer.core.grammar import FUNCTIONS, Function
 from tracer.core.shapes import shape_of, spoken
 from tracer.core.tree import (
@@ -26,13 +24,17 @@ from tracer.core.tree import (
     Sheet,
     Tensor,
     enter_rule,
+    is_view,
     layout_of,
     nodes,
     rewrite,
+    tensors_in,
     total,
 )
-from tracer.core.views import Shaped, selected
+from tracer.core.views import Shaped, selected, stacked
 from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.layers.layer import LayerCall, Parts, back_through, part_of, whole
+from tracer.nn.layers.lowering import LAYER_FUNCTIONS, LayerLowering, in_time, lowered_as
 from tracer.nn.losses import Exit, loss_fault, loss_for
 from tracer.nn.model import Graph, Model
 from tracer.nn.names import LOSS, OWN_LOSS, X, Y, entry_cell
@@ -45,9 +47,9 @@ MOST_OPERATIONS_IN_FLOATS = 10_000_000_000
 OWN = "own"  # the name of a loss that is an entry
 
 
-def model_functions() -> dict[str, Function]:
+def model_functions() -> dict[str, Function | None]:
     """An activation stays whole until it is lowered, so that it keeps its declared slope."""
-    return FUNCTIONS | {name: (1, partial(_called, name)) for name in ACTIVATIONS}
+    return FUNCTIONS | LAYER_FUNCTIONS | {name: (1, partial(_called, name)) for name in ACTIVATIONS}
 
 
 def _called(name: str, operand: Formula) -> Call:
@@ -121,18 +123,48 @@ class Custom(Model):
         return self.built(rows).graph
 
     def backward(self, rows: int, examples: int | None = None) -> Sheet:
-        entries = self.built(rows).entries.values()
-        others = tuple(tensor for tensor in entries if tensor != LOSS)
-        start = LOSS.gradient
-        return {start: ONE} | self.graph(rows, examples).backward(LOSS, start, also=others)
+        built, start = self.built(rows), LOSS.gradient
+        named = (*built.entries.values(), *filter(has_gradient, built.inner.values()))
+        others = tuple(tensor for tensor in named if tensor != LOSS)
+        sheet: Sheet = {start: ONE, **self.graph(rows, examples).backward(LOSS, start, also=others)}
+        for tensor, steps in built.in_time.items():
+            blames = [Shaped(step.gradient, step.shape or ()) for step in steps]
+            sheet[tensor.gradient] = stacked(blames).formula
+        return sheet
+
+    def varied(self, rows: int, layer: LayerCall) -> Sheet:
+        """With a variation of one call: its rules, and the gradients of its tensors and inputs."""
+        graph, own, parts = self.graph(rows), self.built(rows).parts(layer), layer.lowered()
+        kept = {x: slope for x, slope in graph.declared.items() if x not in own.rules}
+        rules: Sheet = {}
+        for tensor, rule in graph.rules.items():
+            if tensor == own.result:
+                rules |= parts.rules
+            elif tensor not in own.rules:
+                rules[tensor] = rule
+        changed = Graph(graph.given, rules, kept | parts.declared)
+        back = changed.backward(LOSS, LOSS.gradient) if self.loss else {}
+        touched = {*parts.rules, *layer.inputs}
+        return parts.rules | {x: rule for x, rule in back.items() if x.of in touched or x.origin}
 
 
-class Builder(Lowering):
-    """`entries` has the tensor of each name, and `owners` the entry that each rule is part of."""
+def has_gradient(tensor: Tensor) -> bool:
+    part = part_of(tensor)
+    return not part or part.kind not in part.layer.bypassed
+
+
+class Builder(LayerLowering):
+    """`entries` has the tensor of each name, and `owners` the entry that each rule is part of.
+
+    `inner` has the tensors inside the `layers`, by name. Those `in_time` stack one for each step.
+    """
 
     def __init__(self, model: Custom, rows: int) -> None:
         self.graph, self._model = Graph(), model
         self.entries: dict[str, Tensor] = {}
+        self.layers: list[Parts] = []
+        self.inner: dict[str, Tensor] = {}
+        self.in_time: dict[Tensor, list[Tensor]] = {}
         self.owners: dict[Tensor, str] = {}
         self.formulas: dict[str, Formula] = {}  # as they are to be written
         self._shapes: dict[Tensor, Shape] = {}
@@ -151,7 +183,11 @@ class Builder(Lowering):
             self._add_named_loss(rows)
 
     def shape(self, name: str) -> Shape:
-        return self._shapes[self.entries[name]]
+        return self._shapes[self.entries.get(name) or self.inner[name]]
+
+    def parts(self, layer: LayerCall) -> Parts:
+        """Those that the model has for this call, or for the one that it is a variation of."""
+        return next(parts for parts in self.layers if parts.layer.naming is layer.naming)
 
     def _give(self, name: str, tensor: Tensor, shape: Shape) -> None:
         self.entries[name], self._shapes[tensor] = tensor, shape
@@ -190,11 +226,11 @@ class Builder(Lowering):
         return rewrite(typed, marked) if self._has_matrices else typed
 
     def named(self, name: str) -> Shaped:
-        if tensor := self.entries.get(name):
-            return Shaped(tensor, self._shapes[tensor])
-        if found := entry_cell(
-            name, {x: self.shape(x) for x in self.entries if name.startswith(x)}
-        ):
+        if tensor := self.entries.get(name) or self.inner.get(name):
+            is_stack = tensor in self.in_time  # whose blame must reach the steps themselves
+            return Shaped(self.graph.rules[tensor] if is_stack else tensor, self._shapes[tensor])
+        known = (x for names in (self.entries, self.inner) for x in names if name.startswith(x))
+        if found := entry_cell(name, {x: self.shape(x) for x in known}):
             return selected(self.named(found[0]), found[1])
         if name == self._entry.name:
             raise Refusal(f"{name} is made from itself; a formula may use only earlier entries")
@@ -243,9 +279,36 @@ class Builder(Lowering):
         result = self.kept(Shaped(rule.forward(z), score.shape), call)
         a = result.formula
         assert isinstance(z, Tensor) and isinstance(a, Tensor)
-        self.graph.declared[a] = partial(_back_through, call.name, z, a)
+        self.graph.declared[a] = partial(back_through, call.name, z, a)
         self._activated[a] = call.name, z
         return result
+
+    def is_of_batch(self, tokens: Formula) -> bool:
+        rule = self.graph.rules.get(tokens) if isinstance(tokens, Tensor) else tokens
+        if tokens in (X, Y) or rule is None:
+            return tokens in (X, Y)
+        return is_view(rule) and all(map(self.is_of_batch, tensors_in(rule)))
+
+    def enter_layer(self, layer: LayerCall, call: Call) -> Shaped:
+        name = self._entry.name
+        result = Tensor(name, role=Role.LOSS if name == "loss" else Role.VALUE)
+        if call != self._entry.formula or name == "loss":
+            part = f"{name} part {next(self._numbers)}"
+            result = replace(result, name=part, meaning=self._written(call))
+        taken = {*(entry.name for entry in self._model.entries), *self.inner}
+        parts = lowered_as(layer, call, result, name, taken)
+        for tensor, rule in parts.rules.items():
+            self._enter(tensor, Shaped(rule, whole(tensor).shape), tensor)
+        self.layers.append(parts)
+        self.graph.declared |= parts.declared
+        self.inner |= parts.inner
+        for stack, steps in in_time(parts).items():
+            every = stacked(list(map(whole, steps)))
+            tensor = self.inner[stack] = Tensor(stack, role=result.role, shape=every.shape)
+            self._enter(tensor, every, tensor)
+            self.in_time[tensor] = steps
+        self._has_matrices = True
+        return whole(parts.result)
 
     def _store(self, result: Shaped, meaning: Formula | None) -> Shaped:
         """With no `meaning`, it is the entry itself."""
@@ -309,10 +372,6 @@ class Builder(Lowering):
             )
         self.entries["loss"], self._shapes[LOSS] = LOSS, ()
         self.graph.declared |= rule.declared(out, own, own.gradient)
-
-
-def _back_through(activation: str, z: Tensor, a: Tensor, blame: Formula) -> list[Path]:
-    return [(z, ACTIVATIONS[activation].backward(blame, z, a))]
 
 
 def _at(key: str, message: str) -> Refusal:

@@ -29,7 +29,8 @@ def cell_of(table: Tensor, indices: Sequence[int]) -> Formula:
         return slope(LOSS, cell_of(table.of, indices))
     if table.meaning and indices:
         return Call("cell", (table, *(Number(Decimal(index)) for index in indices)))
-    return replace(table, name="_".join([table.name, *map(str, indices)]))
+    stem = (table.origin and table.origin.symbol) or table.name
+    return replace(table, name="_".join([stem, *map(str, indices)]), origin=None)
 
 
 def abridged(meaning: Formula) -> Formula:

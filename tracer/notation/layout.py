@@ -12,6 +12,7 @@ from tracer.core.tree import (
     Aside,
     Axis,
     Call,
+    Count,
     Dot,
     Fold,
     Forms,
@@ -140,6 +141,10 @@ def _box(formula: Formula) -> tuple[Box, _Binds]:
             return _operation(name, (of,))
         case Op(name, operands, role):
             return _operation(role if role == "pairwise" else name, operands)
+        case Call("true" | "false" as word):
+            return Atom(word, "word"), _Binds.ATOM
+        case Count(last):
+            return Atom(f"1…{last}", "number"), _Binds.ATOM
         case Call("every"):
             return _COLON, _Binds.ATOM
         case Call("cell", (of, *indices)):
@@ -214,6 +219,8 @@ def _indices(numbers: list[str]) -> Atom | None:
 
 def _symbol(table: Tensor) -> Box:
     """`w2_1_3` as w⁽²⁾₁₃, `dz1_2` as ∂L/∂z⁽¹⁾₂, a whole table as a capital."""
+    if table.origin and table.origin.symbol:
+        return _name(table.origin.symbol)
     if table.layer is not None:
         letter = _LETTERS.get(table.name, table.name)
         if table.name in COUNTS and len(letter.removeprefix("d")) == 1:

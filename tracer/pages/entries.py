@@ -13,11 +13,11 @@ from typing import Annotated, Any
 from pydantic import PlainValidator, WithJsonSchema
 
 from tracer.core.evaluate import Matrix
-from tracer.core.functions import Lowering
 from tracer.core.grammar import parse
 from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     Aside,
+    Call,
     Dot,
     Fold,
     Formula,
@@ -34,9 +34,11 @@ from tracer.core.tree import (
     rewrite,
     tensors_in,
 )
-from tracer.core.views import Shaped
+from tracer.core.views import Shaped, stacked
 from tracer.lesson.lesson import LESSON_FUNCTIONS, Lesson
 from tracer.nn.activations import softmax
+from tracer.nn.layers.layer import LayerCall, whole
+from tracer.nn.layers.lowering import LayerLowering, in_time, lowered_as
 from tracer.pages.fields import Keys, Name, Numbers, Text, key, number
 from tracer.pages.scope import Scope
 from tracer.pages.spec import Passages
@@ -97,7 +99,7 @@ class EntryKeys(Keys):
     fits: bool = key("False shows a product whose lengths do not match, as a lesson.", True)
 
 
-class EntrySheet(Lowering):
+class EntrySheet(LayerLowering):
     """Entries, added in order. An entry may use earlier ones and the network's quantities."""
 
     def __init__(self, lesson: Lesson) -> None:
@@ -126,6 +128,8 @@ class EntrySheet(Lowering):
             raise Refusal(f"{name} is worked out, so it cannot vary; put `vary` on its numbers")
         if formula:
             self.formulas[name] = formula
+        self._entry, self._numbers = name, count(1)
+        self._calls: dict[Call, Shaped] = {}
         if not entry.fits:
             self.misfits[name] = self._misfit(formula)
             return
@@ -135,7 +139,10 @@ class EntrySheet(Lowering):
         elif formula:
             rule, shape = self.lower(formula)
             table = Tensor(name, shape=shape)
-            if is_view(rule):
+            if rule == table:  # a layer has entered it
+                assert isinstance(rule, Tensor)
+                table = rule
+            elif is_view(rule):
                 self._sheet[table], self._shapes[table] = rule, layout_of(shape)
             else:
                 self._enter(table, self._split(rule, name), name)
@@ -154,6 +161,44 @@ class EntrySheet(Lowering):
     def numbers(self, name: str) -> Sequence[Decimal]:
         return self.scope().numbers(name)
 
+    def call(self, call: Call) -> Shaped:
+        """An activation reads its operand several times, and a layer is to be entered once."""
+        if call not in self._calls:
+            self._calls[call] = super().call(call)
+        return self._calls[call]
+
+    def operand(self, typed: Formula) -> Shaped:
+        rule, shape = self.lower(typed)
+        if is_view(rule) or isinstance(rule, Number):
+            return Shaped(rule, shape)
+        call = Call("operand", (typed,))
+        if call not in self._calls:
+            table = Tensor(self._next_part(), shape=shape, meaning=typed)
+            self._enter(table, self._split(rule, self._entry), self._entry)
+            self._calls[call] = whole(table)
+        return self._calls[call]
+
+    def enter_layer(self, layer: LayerCall, call: Call) -> Shaped:
+        name = self._entry
+        is_all = call == self.formulas[name]
+        result = Tensor(name) if is_all else Tensor(self._next_part(), meaning=call)
+        parts = lowered_as(layer, call, result, name, {name, *self._named})
+        for table, rule in parts.rules.items():
+            if is_view(rule) and layer.kinds:
+                self._sheet[table], self._shapes[table] = rule, layout_of(whole(table).shape)
+            else:
+                self._enter(table, rule, name)
+        self._named |= {inner: whole(table) for inner, table in parts.inner.items()}
+        for stack, steps in in_time(parts).items():
+            rule, shape = stacked(list(map(whole, steps)))
+            table = Tensor(stack, shape=shape)
+            self._sheet[table], self._shapes[table] = rule, layout_of(shape)
+            self._named[stack] = whole(table)
+        return whole(parts.result)
+
+    def _next_part(self) -> str:
+        return f"{self._entry} part {next(self._numbers)}"
+
     def _misfit(self, formula: Formula | None) -> Dot:
         if not (isinstance(formula, Dot) and is_view(formula.left) and is_view(formula.right)):
             raise Refusal("`fits: false` is for one product of two names, such as dot(row, dials)")
@@ -164,19 +209,18 @@ class EntrySheet(Lowering):
     def _split(self, formula: Formula, name: str) -> Formula:
         """Parts that several cells would repeat get tables of their own, and are written once."""
         parts: dict[Formula, Tensor] = {}
-        numbers = count(1)
 
         def set_aside(part: Formula) -> Formula:
             if is_view(part):
                 return part
             if part not in parts:
-                parts[part] = Tensor(f"{name} part {next(numbers)}", meaning=part)
+                parts[part] = Tensor(self._next_part(), meaning=part)
                 self._enter(parts[part], part, name)
             return parts[part]
 
-        def change(whole: Layout, node: Formula) -> Formula:
+        def change(layout: Layout, node: Formula) -> Formula:
             if isinstance(node, Dot):
-                node = Dot(set_aside(node.left), set_aside(node.right))
+                node = Dot(set_aside(node.left), set_aside(node.right), node.stacks)
             elif isinstance(node, View):
                 node = replace(
                     node,
@@ -187,7 +231,7 @@ class EntrySheet(Lowering):
             elif isinstance(node, Fold | Gather) and _has_sums(node.of):
                 node = replace(node, of=set_aside(node.of))
             is_repeated = (
-                isinstance(node, Dot | Fold | Gather) and shape_of(node, self._shapes) != whole
+                isinstance(node, Dot | Fold | Gather) and shape_of(node, self._shapes) != layout
             )
             return set_aside(node) if is_repeated else node
 

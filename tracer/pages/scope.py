@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from decimal import Decimal
 from functools import cached_property
 
 from tracer.core.decimals import Exact, Pencil
 from tracer.core.evaluate import Matrix, Pass
-from tracer.core.functions import Lowering
 from tracer.core.grammar import parse
 from tracer.core.shapes import shape_of
-from tracer.core.tree import Cell, Formula, Op, Shape, Sheet, Tensor, layout_of, tensors_in
+from tracer.core.tree import Call, Cell, Formula, Op, Shape, Sheet, Tensor, layout_of, tensors_in
 from tracer.core.views import Shaped
 from tracer.lesson.lesson import LESSON_FUNCTIONS, Lesson
+from tracer.nn.layers.layer import LayerCall, whole
+from tracer.nn.layers.lowering import LayerLowering, lowered_as
 from tracer.nn.names import Quantity, entry_cell, match_matrix, place_of
 from tracer.refusal import Refusal, suggestion
 from tracer.steps.run import Run, Value, run_of
@@ -32,7 +34,7 @@ def read_formula(text: str) -> Formula:
     return parse(text, LESSON_FUNCTIONS)
 
 
-class Scope(Lowering):
+class Scope(LayerLowering):
     """The network's quantities and matrices, and any tables of the page's own, which come first."""
 
     def __init__(
@@ -44,6 +46,7 @@ class Scope(Lowering):
         self.lesson = lesson
         sheet, given = sheet or {}, given or {}
         self.own = {table.name: table for table in (*given, *sheet)}
+        self._layers: Sheet = {}  # the rules of those that the formula in hand calls
         borrowed = [
             t for rule in sheet.values() for t in tensors_in(rule) if t.name not in self.own
         ]
@@ -72,14 +75,20 @@ class Scope(Lowering):
         if table := self.own.get(name):
             return self.written.shapes[table] if table.shape is None else table.shape
         self.matrix(name)  # refuses a name that means nothing here
-        whole = None if self.own_cell(name) else self._run.tensor(name)
-        return self._run.shape(*whole) if whole else ()
+        found = None if self.own_cell(name) else self._run.tensor(name)
+        return self._run.shape(*found) if found else ()
 
     def named(self, name: str) -> Shaped:
         return Shaped(self.own.get(name) or Tensor(name), self.shape(name))
 
     def numbers(self, name: str) -> Sequence[Decimal]:
         return [number for row in self.matrix(name) for number in row]
+
+    def enter_layer(self, layer: LayerCall, call: Call) -> Shaped:
+        name = f"layer {len(self._layers)}"
+        parts = lowered_as(layer, call, Tensor(name), name, ())
+        self._layers |= parts.rules
+        return whole(parts.result)
 
     def matrix(self, name: str, exact: bool = False) -> Matrix:
         worked = self.exact if exact else self.written
@@ -96,9 +105,12 @@ class Scope(Lowering):
 
     def evaluate(self, formula: Formula, exact: bool = False, like: Cell | None = None) -> Decimal:
         """A formula's one number or, if it has the shape of a cell's table, its number there."""
-        formula = self.lower(formula).formula
-        given = {table: self.matrix(table.name, exact) for table in tensors_in(formula)}
-        worked = Pass({}, given, Exact() if exact else Pencil(self.lesson.digits))
+        own = copy(self)  # pages are built on several threads
+        own._layers = rules = dict[Tensor, Formula]()
+        formula = own.lower(formula).formula
+        read = (x for rule in (formula, *rules.values()) for x in tensors_in(rule))
+        given = {table: self.matrix(table.name, exact) for table in read if table not in rules}
+        worked = Pass(rules, given, Exact() if exact else Pencil(self.lesson.digits))
         rows, columns = shape_of(formula, worked.shapes)
         if like and (rows, columns) == layout_of(self.shape(like.table.name)):
             return worked.evaluate(formula, like.row, like.column)
@@ -135,10 +147,10 @@ class Scope(Lowering):
             Quantity.parse(name)  # refuses it, saying what names look like
         run = self._run
         passes = run.exact if exact else run.written
-        if not (whole := run.tensor(name)):
+        if not (found := run.tensor(name)):
             quantity = run.quantity(name)
             return ((passes(quantity.update)[run.locate(quantity)],),)
-        table, update = whole
+        table, update = found
         if table not in passes(update).shapes:
             raise Refusal(f"there is no {name} in this lesson's network")
         return passes(update).whole(table)

@@ -42,6 +42,7 @@ from tracer.core.tree import (
     rewrite,
     total,
 )
+from tracer.core.views import each_turned
 from tracer.nn.model import Model
 from tracer.nn.names import LOSS
 from tracer.proof import ask
@@ -91,8 +92,8 @@ def _links(model: Model, examples: int) -> Sheet:
 
     def cut(node: Formula) -> Formula:
         match node:
-            case Dot(left, right):
-                return part(Dot(part(left), part(right)))
+            case Dot(left, right, stacks):
+                return part(Dot(part(left), part(right), stacks))
             case Fold() | Gather():
                 return part(replace(node, of=part(node.of)))
             case View(sources):
@@ -178,10 +179,11 @@ class Sweep:
         """What this link hands back to each operand. Its working goes on the sheet `back`."""
         blame = _by(table)
         match rule := self._links[table]:
-            case Dot(left, right):
+            case Dot(left, right, stacks):
                 rates = [filled(self._slopes[_PRODUCT, slot(k)], (left, right)) for k in (0, 1)]
-                yield left, blame @ dress(rates[0]).T
-                yield right, dress(rates[1]).T @ blame
+                turned = [each_turned(dress(x), shape_of(x, self._shapes), stacks) for x in rates]
+                yield left, Dot(blame, turned[0], stacks)
+                yield right, Dot(turned[1], blame, stacks)
             case Fold("add") | Gather("add"):  # each term of a total has slope 1
                 yield rule.of, _spread(blame, rule)
             case Fold() | Gather():  # the largest has slope 1, which a tie shares

@@ -23,7 +23,7 @@ from tracer.lesson.lesson import (
     starting_state,
 )
 from tracer.lesson.seeded import draw_mask
-from tracer.nn.custom import OWN, Custom
+from tracer.nn.custom import OWN, Custom, has_gradient
 from tracer.nn.model import Model
 from tracer.nn.names import (
     LOSS,
@@ -135,8 +135,10 @@ class Run:
         if not isinstance(self.network, Custom):
             return {}
         if (rows := self.examples(update)) not in self._named:
-            own = self.network.built(rows).entries
-            gradients = {f"d{name}": x.gradient for name, x in own.items() if self.network.loss}
+            built = self.network.built(rows)
+            own = built.entries | built.inner
+            blamed = (x for x in own.items() if self.network.loss and has_gradient(x[1]))
+            gradients = {f"d{name}": tensor.gradient for name, tensor in blamed}
             if self.network.loss != OWN:  # a named loss has no slope by its targets
                 gradients.pop("dY", None)
             memory = {tensor.name: tensor for tensor in optimiser_tables(self.lesson)}

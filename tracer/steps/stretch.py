@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from tracer.core.evaluate import Pass
-from tracer.core.tree import Cell, Forms, Formula, Gather, Tensor, nodes
+from tracer.core.tree import Cell, Forms, Formula, Tensor, nodes
 from tracer.nn.names import Counts, counts_of
 from tracer.runtime.lazy import Lazy
 from tracer.steps.working import Step, Working
@@ -40,7 +40,7 @@ class Workings:
 
 def _is_uneven(formula: Formula) -> bool:
     """Whether its cells can differ in their number of lines."""
-    return any(isinstance(node, Forms | Gather) for node in nodes(formula))
+    return any(isinstance(node, Forms) or node.has_holes for node in nodes(formula))
 
 
 class Stretch(Lazy[Step]):

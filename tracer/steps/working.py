@@ -25,6 +25,7 @@ from tracer.core.tree import (
     op,
     slope,
 )
+from tracer.nn.layers.layer import part_of
 from tracer.nn.names import LOSS, OWN_LOSS, Quantity, counts_of, indices_of
 from tracer.notation.authors import cell_of
 from tracer.runtime.lazy import Chain, Lazy, Made
@@ -123,10 +124,15 @@ class Working(Walk[Operand], Lazy[Step]):
         rule = rule or worked.sheet[table]
         result = self.evaluate(rule, target.row, target.column)
         is_aside = table.in_model and table.shape is None and not (table.of or counts_of(table))
-        is_spared = table.meaning and isinstance(rule, Forms)  # softmax's shift, where it is 0
-        if not self._count and not (is_aside or is_spared):
+        if not self._count and not (is_aside or self._is_spared(rule)):
             self._write([Step(self, 0, "copy", (result,), result.value)])
         self._steps = Chain(self._parts)
+
+    def _is_spared(self, rule: Formula) -> bool:
+        """Softmax's shift is not written where it is 0, nor is a cell that a mask hides."""
+        if part := part_of(self.target.table):
+            return part.layer.spares(part.kind, self.target)
+        return bool(self.target.table.meaning) and isinstance(rule, Forms)
 
     def __len__(self) -> int:
         return self._count
@@ -164,14 +170,18 @@ class Working(Walk[Operand], Lazy[Step]):
         pencil, first = self.worked.arithmetic, self._count
         assert isinstance(pencil, Pencil)
         self.dots[first] = self.worked.pairs(node, row, column)
+        terms = self.terms(node, row, column)
         products = list(map(pencil.multiply, *self.dots[first]))
         sums = list(accumulate(products, pencil.add))
 
         @cache  # a running sum asks for it again
         def product(k: int) -> Step:
-            pair = self._factor(node.left, row, k), self._factor(node.right, k, column)
+            pair = (
+                self._factor(node.left, row, terms[k]),
+                self._factor(node.right, terms[k], column),
+            )
             line = first + max(0, 2 * k - 1)
-            return Step(self, line, "multiply", pair, products[k], "product", k)
+            return Step(self, line, "multiply", pair, products[k], "product", terms[k])
 
         def running(k: int) -> Step:
             if not k:
@@ -181,7 +191,7 @@ class Working(Walk[Operand], Lazy[Step]):
             else:
                 before = _so_far(sums[k - 1], first + 2 * k - 2)
             pair = before, product(k).as_operand
-            return Step(self, first + 2 * k, "add", pair, sums[k], "sum", k)
+            return Step(self, first + 2 * k, "add", pair, sums[k], "sum", terms[k])
 
         def step(line: int) -> Step:
             return product((line + 1) // 2) if line % 2 else running(line // 2)

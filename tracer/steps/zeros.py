@@ -15,8 +15,8 @@ def zero_run(stretch: Stretch, index: int) -> range | None:
     cell, line = stretch.locate(index)
     if cell.table.kind == "dw":
         run = _dead_weights(stretch, cell)
-    elif (term := stretch.workings.of(cell)[line].term) is not None:
-        run = _dead_pairs(stretch, cell, line, term)
+    elif stretch.workings.of(cell)[line].term is not None:
+        run = _dead_pairs(stretch, cell, line)
     else:
         return None
     return run if len(run) > 1 and index in run else None
@@ -46,12 +46,14 @@ def _dead_weights(stretch: Stretch, cell: Cell) -> range:
     return range(first.start, last.stop)
 
 
-def _dead_pairs(stretch: Stretch, cell: Cell, line: int, term: int) -> range:
+def _dead_pairs(stretch: Stretch, cell: Cell, line: int) -> range:
     """Products with a zero, and the lines that add them. The line that ends a cell stays."""
     dots = stretch.workings.of(cell).dots
     first = max(start for start in dots if start <= line)
     left, right = dots[first]
-    if not (dead := _spread(term, len(left), lambda k: not (left[k] and right[k]))):
+    if not (
+        dead := _spread((line - first + 1) // 2, len(left), lambda k: not (left[k] and right[k]))
+    ):
         return dead
     lines = stretch.lines_of(cell)
     return lines[first:-1][max(0, 2 * dead[0] - 1) : 2 * dead[-1] + 1]

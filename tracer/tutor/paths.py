@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import islice
 from operator import add
 
-from tracer.core.evaluate import Pass
+from tracer.core.evaluate import Pass, unstacked
 from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     PADDING,
@@ -22,6 +22,7 @@ from tracer.core.tree import (
     Transpose,
     View,
     nodes,
+    parts,
 )
 from tracer.runtime.owner import remembered
 from tracer.tutor.sites import Site, at_each_node
@@ -109,7 +110,8 @@ def _terms(formula: Formula, row: int, column: int, site: Site) -> Iterator[Form
     rows, columns = shape_of(formula, site.worked.shapes)
     row, column = min(row, rows - 1), min(column, columns - 1)
     match formula:
-        case Dot(left, right):
+        case Dot():
+            left, right = parts(unstacked(formula, row, site.worked.shapes))
             for k in range(shape_of(left, site.worked.shapes)[1]):
                 yield _pick(left, row, k, site) * _pick(right, k, column, site)
         case Fold("add", of, axis):

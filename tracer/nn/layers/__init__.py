@@ -1,0 +1,1 @@
+"""Convolution, pooling, embeddings, norms, attention and recurrence, made of the primitives."""

@@ -1,0 +1,163 @@
+"""Attention: queries meet keys, and a softmax of their scores mixes the values."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import Decimal
+from math import prod
+from operator import lt, ne
+
+from tracer.core.backward import Path
+from tracer.core.operations import chain
+from tracer.core.picks import PADDING
+from tracer.core.shapes import spoken
+from tracer.core.tree import (
+    ONE,
+    ZERO,
+    Aside,
+    Case,
+    Cell,
+    Dot,
+    Forms,
+    Formula,
+    Gather,
+    Shape,
+    Tensor,
+    View,
+    exp,
+    largest,
+    layout_of,
+    op,
+    total,
+)
+from tracer.core.views import Shaped, allowed, permuted, reshaped, transposed
+from tracer.nn.layers.arguments import Arguments
+from tracer.nn.layers.layer import RESULT, LayerCall, Parts
+from tracer.refusal import counted
+
+_VAST_SCORE = Decimal(25)  # as in softmax, whose exponentials would be too vast to be of use
+
+
+@dataclass(frozen=True, eq=False)
+class Attention(LayerCall):
+    """With no `scale`, scores are divided by the root of a head's width."""
+
+    queries: Shaped
+    keys: Shaped
+    values: Shaped
+    heads: int
+    causal: bool
+    scale: Formula | None
+
+    kinds = ("scores", "root", "scaled", "shift", "exps", "totals", "weights")
+    bypassed = ("root", "shift", "exps", "totals")
+
+    @property
+    def width(self) -> int:
+        """Of one head's queries and keys."""
+        return self.queries.shape[-1] // self.heads
+
+    @property
+    def grid(self) -> Shape:
+        """The shape of the scores: any batch, the heads if there are several, queries and keys."""
+        heads = [self.heads] if self.heads > 1 else []
+        return *self.queries.shape[:-2], *heads, self.queries.shape[-2], self.keys.shape[-2]
+
+    def hides(self, row: int, column: int) -> bool:
+        """Whether the mask covers this cell of the grid."""
+        return self.causal and column > row % self.grid[-2]
+
+    def spares(self, kind: str, cell: Cell) -> bool:
+        """The mask is written once, as a weight of 0."""
+        if kind == "weights" and not cell.table.of:
+            return False
+        return kind == "shift" or (kind != RESULT and self.hides(cell.row, cell.column))
+
+    def build(self, parts: Parts) -> None:
+        grid, stacks = allowed(self.grid), prod(self.grid[:-2])
+        queries, keys, values = map(self._by_head, (self.queries, self.keys, self.values))
+        met = Dot(queries.formula, transposed(keys).formula, stacks)
+        scores = parts.add("scores", Shaped(self._masked(met), grid))
+        weights = self._softmax(parts, self._scaled(parts, scores))
+        mixed = Dot(self._masked(weights), values.formula, stacks)
+        by_head = Shaped(mixed, (*grid[:-1], values.shape[-1]))
+        shape = *self.queries.shape[:-1], self.values.shape[-1]
+        parts.add(RESULT, reshaped(_swapped(by_head), shape) if self.heads > 1 else by_head)
+
+    def _by_head(self, x: Shaped) -> Shaped:
+        """Each head has its own run of the columns."""
+        if self.heads == 1:
+            return x
+        return _swapped(reshaped(x, (*x.shape[:-1], self.heads, x.shape[-1] // self.heads)))
+
+    def _masked(self, cells: Formula) -> Formula:
+        """A hidden cell is padding, so it is never worked out and is in no sum."""
+        if not self.causal:
+            return cells
+        rows, columns = layout = layout_of(self.grid)
+        every = range(rows * columns)
+        return View(
+            (cells,), layout, [PADDING if self.hides(*divmod(k, columns)) else k for k in every]
+        )
+
+    def _scaled(self, parts: Parts, scores: Tensor) -> Tensor:
+        if self.scale is not None:
+            rule = scores if self.scale == ONE else self._masked(scores * self.scale)
+            return parts.add("scaled", Shaped(rule, self.grid))
+        root = parts.add("root", Shaped(op("sqrt", self.width), ()))
+        scaled = parts.add("scaled", Shaped(self._masked(scores / root), self.grid))
+        parts.declared[scaled] = lambda blame: [
+            (scores, self._masked((blame / root).named("share")))
+        ]
+        return scaled
+
+    def _softmax(self, parts: Parts, z: Tensor) -> Tensor:
+        grid, column = self.grid, (*self.grid[:-1], 1)
+        modest = Case(largest(abs(z)), lt, _VAST_SCORE, ZERO)
+        shift = parts.add("shift", Shaped(Forms(self._top(z), (modest,)), column))
+        shifted = self._masked(exp(self._masked((z - shift).named("softmax_shift"))))
+        plain = self._masked(exp(z))
+        rule = Forms(plain, (Case(shift, ne, Decimal(0), shifted),), shifted)
+        exps = parts.add("exps", Shaped(rule, grid))
+        totals = parts.add("totals", Shaped(total(self._masked(exps)), column))
+        shares = (exps / totals).named("softmax_share", near_one=True)
+        weights = parts.add("weights", Shaped(self._masked(shares), grid))
+
+        def back(blame: Formula) -> list[Path]:
+            weighed = (blame * weights).named("softmax_weigh", near_one=True)
+            average = Aside("average", total(self._masked(weighed)))
+            return [(z, self._masked(chain((blame - average).named("softmax_excess"), weights)))]
+
+        parts.declared[weights] = back
+        return weights
+
+    def _top(self, z: Tensor) -> Formula:
+        """Each row's largest score, of those that are not hidden."""
+        if not isinstance(mask := self._masked(z), View):
+            return largest(z)
+        rows, columns = mask.layout
+        return Gather("max", z, mask.layout, (rows, 1), [k // columns for k in mask.picks])
+
+
+def _swapped(x: Shaped) -> Shaped:
+    """Tokens and heads change places."""
+    last = len(x.shape) - 1
+    return permuted(x, [*range(last - 2), last - 1, last - 2, last])
+
+
+def attention(given: Arguments) -> Attention:
+    q, k, v = given["Q"], given["K"], given["V"]
+    shapes = f"Q is {spoken(q.shape)}, K is {spoken(k.shape)} and V is {spoken(v.shape)}"
+    if min(len(x.shape) for x in (q, k, v)) < 2:
+        raise given.refusal(f"{shapes}; each needs a row for each token")
+    if not q.shape[:-2] == k.shape[:-2] == v.shape[:-2]:
+        raise given.refusal(f"{shapes}; they need the same axes before their last two")
+    if q.shape[-1] != k.shape[-1]:
+        raise given.refusal(f"{shapes}; a query and a key need the same length")
+    if k.shape[-2] != v.shape[-2]:
+        raise given.refusal(f"{shapes}; K and V need the same number of rows, one for each token")
+    (heads,) = given.counts("heads", (1,))
+    for width in (q.shape[-1], v.shape[-1]):
+        if width % heads:
+            raise given.refusal(f"{heads} heads cannot share {counted(width, 'column')} equally")
+    return Attention(q, k, v, heads, given.flag("causal"), given.number("scale"))
