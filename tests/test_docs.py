@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from tracer.cli import run
-from tracer.course.check import check
 from tracer.course.json_schema import lesson_schema
 from tracer.course.load import read
+from tracer.tutor.checking import check_with_questions
 
 ROOT = Path(__file__).parents[1]
 DOCS = {
@@ -31,7 +31,7 @@ def whole_lessons():
 
 @pytest.mark.parametrize("text", list(whole_lessons()))
 def test_each_whole_lesson_passes(text):
-    assert check(read(text, Path("example.yaml"))).passed
+    assert check_with_questions(read(text, Path("example.yaml"))).passed
 
 
 def test_the_tutorial_runs_and_prints_what_it_shows(tmp_path, monkeypatch, capsys):

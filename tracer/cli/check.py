@@ -10,12 +10,13 @@ from glob import glob
 
 from tracer.classroom.variants import varies
 from tracer.cli.lesson_options import add_lesson, open_lesson
-from tracer.course.check import Miss, check
+from tracer.course.check import Miss
 from tracer.course.document import Document
 from tracer.course.remarks import NOTHING_VARIES
 from tracer.refusal import Fault, Refusal, harmless
 from tracer.steps.words import speak
 from tracer.tutor.asked import Asked
+from tracer.tutor.checking import check_with_questions
 from tracer.tutor.key import Key
 from tracer.tutor.likely import first_wrong_line, place_of
 from tracer.tutor.mistakes import MISTAKES
@@ -42,7 +43,7 @@ def _expanded(typed: str) -> list[str]:
 def _check_one(options: Namespace, lesson: str) -> int:
     try:
         document = open_lesson(options, lesson)
-        report = check(document)
+        report = check_with_questions(document)
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
         return 2

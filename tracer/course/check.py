@@ -39,6 +39,7 @@ class Miss:
 
 @dataclass
 class Report:
+    pages: list[Page] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     failures: list[Fault] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)
@@ -59,6 +60,8 @@ class Report:
         parts = [f"{counted(figures, 'figure')} hold{'s' * (figures == 1)}", f"{gradients} proved"]
         if held("claim"):
             parts.append(f"{counted(held('claim'), 'claim')} verified")
+        if held("question"):
+            parts.append(f"{counted(held('question'), 'question')} answered")
         if not self.passed:
             parts.append(f"{len(self.failures) + len(self.misses)} failed")
         return ", ".join(parts)
@@ -73,7 +76,8 @@ def figure_holds(figure: Decimal, value: Value, digits: int) -> bool:
 
 
 def check(document: Document) -> Report:
-    report, pages = Report(), document.pages()
+    pages = document.pages()
+    report = Report(pages)
     _hold(report, document, document.keys.expect, Scope(document.lesson), ())
     for leaf, page in zip(document.leaves, pages, strict=True):
         if page.missing:

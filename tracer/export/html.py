@@ -22,6 +22,7 @@ from tracer.render.markup import block_html, mathml
 from tracer.render.svg import draw
 
 MOST_STEPS = 2_000
+_KEYS = ("space", "home", "end", "backspace", *"←→↑↓[]wbs?")  # those of page.js
 
 
 class _Pieces(dict[str, int]):
@@ -34,7 +35,7 @@ class _Pieces(dict[str, int]):
 def render(document: Document, options: Options = USUAL) -> Iterator[str]:
     pieces, sections, menu, steps = _Pieces(), [], [], []
     for number, page in options.built(document):
-        stops = list(beats(page, stride_for(page, options.stride, MOST_STEPS)))
+        stops = list(beats(page, stride_for(page, options.stride, MOST_STEPS), _KEYS))
         title = escape(f"{number}. {page.title}")
         menu.append(f"<option>{title}</option>")
         sections.append(f"<section><h2>{title}</h2>\n{''.join(_paper(stops))}</section>")

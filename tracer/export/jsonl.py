@@ -9,12 +9,14 @@ from tracer.content.blocks import Beat, Block, Line, Maths, Rows, text_of
 from tracer.core.numbers import plain
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
+from tracer.export.summary import beats
 from tracer.notation.typeset import inline
 
 
 def render(document: Document, options: Options = USUAL) -> Iterator[str]:
     for number, page in options.built(document):
-        for step, beat in enumerate(page, 1):
+        for steps, beat in beats(page, "operation"):
+            step = steps.stop
             place = {"page": number, "step": step, "phase": beat.phase, "heading": beat.heading}
             yield json.dumps(_fields(beat) | place | {"why": beat.why}) + "\n"
 

@@ -20,6 +20,7 @@ from tracer.core.tree import Cell, Dot, Fold, Formula, Gather, Op, Role, Tensor,
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import block_items
+from tracer.export.summary import printed
 from tracer.export.text import item_lines
 from tracer.nn.names import Quantity
 from tracer.pages.kinds.trace import TracePage
@@ -104,7 +105,8 @@ def _page(page: Page) -> Iterator[str]:
                 yield "\n" + _comment(heading := beat.heading)
         if not (isinstance(page, WorkedPage) and (found := page.stretch_at(index))):
             yield from (
-                "\n" + _comment("\n".join(item_lines(item))) for item in block_items(page[index])
+                "\n" + _comment("\n".join(item_lines(item)))
+                for item in block_items(printed(page, index))
             )
             index += 1
             continue

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 from itertools import islice
 
-from tracer.content.blocks import Beat, Line, Rows, Span, paragraph
+from tracer.content.blocks import Beat, Block, Line, Paragraph, Rows, Span, paragraph
 from tracer.pages.page import STRIDES, Page, Stride
+from tracer.pages.passages import ScoreBeat
+from tracer.pages.posed import Posed, posed_at
+from tracer.pages.prose import for_keys
 from tracer.pages.worked import WorkedPage
 from tracer.refusal import Refusal, counted
 from tracer.steps.words import capital
@@ -39,13 +43,36 @@ def stride_for(page: Page, wanted: Stride | None, most: int | None) -> Stride:
     return fitting
 
 
-def beats(page: Page, stride: Stride) -> Iterator[tuple[range, Beat]]:
-    """A beat for each stop, with the steps that it stands for."""
+def beats(page: Page, stride: Stride, keys: Container[str] = ()) -> Iterator[tuple[range, Beat]]:
+    """A beat for each stop, with the steps that it stands for. `keys` are those that work."""
     for steps in strides(page, stride):
         if len(steps) > 1 and isinstance(page, WorkedPage):
             yield steps, _summary(page, steps)
         else:
-            yield from ((range(index, index + 1), page[index]) for index in steps)
+            shown = ((index, printed(page, index, keys)) for index in steps)
+            yield from ((range(index, index + 1), beat) for index, beat in shown if beat.blocks)
+
+
+def printed(page: Page, index: int, keys: Container[str] = ()) -> Beat:
+    """A beat for a reader who cannot answer: a question comes with its answer."""
+    beat = page[index]
+    if beat.line:
+        return beat
+    blocks = () if isinstance(beat, ScoreBeat) else beat.blocks
+    if posed := posed_at(page, index):
+        blocks = _answered(posed)
+    return replace(beat, blocks=for_keys(blocks, keys))
+
+
+def _answered(posed: Posed) -> tuple[Block, ...]:
+    from tracer.tutor.kinds import card_of
+
+    try:
+        card = card_of(posed)
+    except Refusal:  # it does not fit these numbers, as `check` will say
+        return ()
+    answer = Paragraph((Span("Answer: "), Span(card.answer_in_words, "strong")), "verdict")
+    return *card.prompt, *card.listed, answer, *card.explanation
 
 
 def _summary(page: WorkedPage, steps: range) -> Beat:

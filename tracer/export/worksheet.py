@@ -31,7 +31,7 @@ from tracer.export.spoilers import is_safe
 from tracer.pages.kinds.text import Spec as TextSpec
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
-from tracer.pages.prose import paragraphs
+from tracer.pages.prose import for_keys, paragraphs_of
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Question
 from tracer.refusal import Refusal
@@ -122,7 +122,7 @@ def statement(document: Document, exercise: Exercise, with_story: bool) -> Itera
     for passage, scope in (*told, *((passage, page.scope) for passage in page.spec.intro)):
         if not passage.when and is_safe(passage.text, page):
             kept = (x for x in _SENTENCE_END.split(passage.text) if not _ABOUT_A_KEY.search(x))
-            yield from paragraphs(passage.model_copy(update={"text": "".join(kept)}), scope)
+            yield from for_keys(paragraphs_of("".join(kept), scope))
 
 
 def _givens(exercise: Exercise, found: Sequence[Exercise]) -> Iterator[Item]:

@@ -13,9 +13,9 @@ from tracer.content.figures import Figure
 from tracer.core.tree import Cell
 from tracer.lesson.lesson import Lesson
 from tracer.pages.fields import Keys, Name, Numbers, key
-from tracer.pages.prose import paragraphs
+from tracer.pages.passages import SCORE, beat_of
 from tracer.pages.scope import Scope
-from tracer.pages.spec import Ask, Figures, Passage, Passages
+from tracer.pages.spec import Ask, Figures, Passage, Passages, Stops
 from tracer.refusal import Refusal
 from tracer.runtime.lazy import Chain, Lazy
 
@@ -37,7 +37,7 @@ class Place(NamedTuple):
 class Claim:
     """Something `check` counts. `failure` says why it does not hold; `key` is where it is."""
 
-    kind: Literal["figure", "gradient", "claim"]
+    kind: Literal["figure", "gradient", "claim", "question"]
     count: int = 1
     failure: str = ""
     key: tuple[str | int, ...] = ()
@@ -76,6 +76,10 @@ class PageSpec(Keys):
     intro: Passages = key("Prose before the page's own steps; each passage is one step.", ())
     say: Passages = key("Prose after the page's own steps; each passage is one step.", ())
     ask: Ask = key("What the reader must work out, with optional marks.", {})
+    closed_book: bool = key("True asks with no working shown, and ends with a score.", False)
+    tour: Stops = key(
+        "The quantities that Space stops at, each with optional prose.", (), max_length=100
+    )
     expect: dict[str, Figures] = key("Figures that `check` holds the page to.", {})
 
     @property
@@ -91,6 +95,7 @@ class Page(Chain[Beat]):
     """The author's `intro`, the page's own `body`, then the author's `say`."""
 
     missing = ""  # why the page cannot run, if its data is not here
+    has_arithmetic = False
 
     def __init__(
         self,
@@ -103,12 +108,24 @@ class Page(Chain[Beat]):
     ) -> None:
         self.spec, self.scope, self.lesson = spec, scope, scope.lesson
         self.title = spec.title or title
+        for name in ("tour", "closed_book"):
+            if getattr(spec, name) and not self.has_arithmetic:
+                with under(name):
+                    raise Refusal(f"`{name}` is for a `trace`, `row` or `work` page")
         self.claims, self._figures = tuple(claims), tuple(figures)
         before, after = prose_beats(spec.intro, scope, "intro"), prose_beats(spec.say, scope, "say")
+        after = [SCORE, *after] if spec.closed_book else after
         super().__init__([before, *body, after])
         self.body = range(len(before), len(self) - len(after))
         if not len(self):
             raise Refusal("this page has nothing to show; give it some text")
+
+    def is_arithmetic(self, index: int) -> bool:
+        return False
+
+    def prose(self) -> Iterator[tuple[int, Beat]]:
+        """The beats that were made with the page, unlike its arithmetic, and where each is."""
+        return _listed(self, 0)
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         """What stands beside this step. With `hidden`, the step itself is not yet worked out."""
@@ -146,10 +163,18 @@ class Unwritten(PageSpec):
         raise NotImplementedError
 
 
+def _listed(chain: Chain[Beat], first: int) -> Iterator[tuple[int, Beat]]:
+    for start, part in zip(chain.starts, chain.parts, strict=False):
+        if isinstance(part, list):
+            yield from enumerate(part, first + start)
+        elif isinstance(part, Chain):
+            yield from _listed(part, first + start)
+
+
 def prose_beats(passages: Iterable[Passage], scope: Scope, key: str) -> list[Beat]:
     beats = []
     for number, passage in enumerate(passages):
         with under(key, number):
-            if blocks := paragraphs(passage, scope):
-                beats.append(Beat(blocks))
+            if beat := beat_of(passage, scope):
+                beats.append(beat)
     return beats

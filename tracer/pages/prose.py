@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 from textwrap import dedent
+from typing import TypeVar
 
-from tracer.content.blocks import Paragraph, Prose, Span, text_of
+from tracer.content.blocks import Block, Paragraph, Prose, Span, text_of
 from tracer.core.decimals import brief
 from tracer.core.numbers import pretty
+from tracer.pages.question_keys import Conditional
 from tracer.pages.scope import Scope
-from tracer.pages.spec import Passage
-from tracer.refusal import Refusal
+from tracer.refusal import Refusal, suggestion
 from tracer.steps.wording import percent
 from tracer.steps.words import vocabulary
 
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^\W\d][\w #@-]*)(?::([a-z]+|%|,))?\}")
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{key ([^\s{}]+)\}|\{([^\W\d][\w #@-]*)(?::([a-z]+|%|,))?\}")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?=\n)")
+_KEYS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "esc"} | {
+    name: name for name in ("space", "enter", "esc", "tab", "home", "end", "backspace")
+}
+B = TypeVar("B", bound=Block)
 _WHOLE_PART = re.compile(r"\d+")
 _MOST_LISTED = 40
 _FORMS: dict[str | None, Callable[[Decimal], str]] = {
@@ -43,7 +50,9 @@ def fill_plainly(text: str, scope: Scope) -> str:
 
 
 def _stand_in(found: re.Match[str], scope: Scope) -> Prose:
-    name, form = found.groups()
+    key, name, form = found.groups()
+    if key:
+        return (Span(_key(key), "key"),)
     if not name:
         return (Span(found[0][0]),)
     try:
@@ -51,6 +60,31 @@ def _stand_in(found: re.Match[str], scope: Scope) -> Prose:
         return _word(name, form, scope) if is_word else (_numbers(name, form, scope),)
     except Refusal as refusal:
         raise Refusal(f"{found[0]}: {refusal}. For a plain brace, double it") from None
+
+
+def _key(name: str) -> str:
+    if len(name) > 1 and name.lower() not in _KEYS:
+        raise Refusal(f'there is no key "{name[:40]}"; {suggestion(name, _KEYS)}')
+    return _KEYS.get(name.lower(), name)
+
+
+def for_keys(blocks: Iterable[B], working: Container[str] = ()) -> tuple[B | Paragraph, ...]:
+    """Without the sentences that name any key but these."""
+    kept: list[B | Paragraph] = []
+    for block in blocks:
+        if not isinstance(block, Paragraph) or all(x.tone != "key" for x in block.prose):
+            kept.append(block)
+            continue
+        sentences: list[list[Span]] = [[]]
+        for span in block.prose:
+            first, *rest = _SENTENCE_END.split(span.text) if span.tone == "plain" else [span.text]
+            sentences[-1].append(Span(first, span.tone))
+            sentences += ([Span(text)] for text in rest)
+        true = (s for s in sentences if all(x.tone != "key" or x.text in working for x in s))
+        if spans := [span for sentence in true for span in sentence if span.text]:
+            opening = spans[0]._replace(text=spans[0].text.lstrip())
+            kept.append(replace(block, prose=(opening, *spans[1:])))
+    return tuple(kept)
 
 
 def _word(name: str, form: str | None, scope: Scope) -> Prose:
@@ -74,10 +108,14 @@ def _numbers(name: str, form: str | None, scope: Scope) -> Span:
     return Span(rows[0] if len(rows) == 1 else f"[{', '.join(rows)}]", "strong")
 
 
-def paragraphs(passage: Passage, scope: Scope) -> tuple[Paragraph, ...]:
+def paragraphs(passage: Conditional, scope: Scope) -> tuple[Paragraph, ...]:
     # Both are filled, so that a fault in either is found before the numbers ever change.
-    shown, other = (tuple(_paragraphs(t, scope)) for t in (passage.text, passage.otherwise))
+    shown, other = (paragraphs_of(t, scope) for t in (passage.text, passage.otherwise))
     return shown if scope.holds(passage.when) else other
+
+
+def paragraphs_of(text: str, scope: Scope) -> tuple[Paragraph, ...]:
+    return tuple(_paragraphs(text, scope))
 
 
 def _paragraphs(text: str, scope: Scope) -> Iterator[Paragraph]:

@@ -9,15 +9,16 @@ from decimal import Decimal
 from functools import cached_property
 
 from tracer.core.decimals import Exact, Pencil
-from tracer.core.evaluate import Matrix, Pass
+from tracer.core.evaluate import Matrix, Pass, with_cell
 from tracer.core.grammar import parse
 from tracer.core.shapes import shape_of
 from tracer.core.tree import Call, Cell, Formula, Op, Shape, Sheet, Tensor, layout_of, tensors_in
 from tracer.core.views import Shaped
+from tracer.lesson.edits import with_entry
 from tracer.lesson.lesson import LESSON_FUNCTIONS, Lesson
 from tracer.nn.layers.layer import LayerCall, whole
 from tracer.nn.layers.lowering import LayerLowering, lowered_as
-from tracer.nn.names import Quantity, entry_cell, match_matrix, place_of
+from tracer.nn.names import RATE, Quantity, X, Y, entry_cell, match_matrix, place_of
 from tracer.refusal import Refusal, suggestion
 from tracer.steps.run import Run, Value, run_of
 
@@ -34,6 +35,13 @@ def read_formula(text: str) -> Formula:
     return parse(text, LESSON_FUNCTIONS)
 
 
+def read_comparison(text: str) -> Op:
+    formula = read_formula(text)
+    if not isinstance(formula, Op) or formula.op not in _COMPARISONS:
+        raise Refusal(f'"{text}" compares nothing; use =, <, <=, > or >=')
+    return formula
+
+
 class Scope(LayerLowering):
     """The network's quantities and matrices, and any tables of the page's own, which come first."""
 
@@ -45,6 +53,7 @@ class Scope(LayerLowering):
     ) -> None:
         self.lesson = lesson
         sheet, given = sheet or {}, given or {}
+        self._sheet, self._given = sheet, given
         self.own = {table.name: table for table in (*given, *sheet)}
         self._layers: Sheet = {}  # the rules of those that the formula in hand calls
         borrowed = [
@@ -60,6 +69,29 @@ class Scope(LayerLowering):
     @cached_property
     def _run(self) -> Run:
         return run_of(self.lesson)
+
+    def with_number(self, name: str, value: Decimal) -> Scope:
+        """The same names, after one given number is changed."""
+        self.evaluate(Tensor(name))  # refuses all but one number
+        if cell := self.own_cell(name):
+            if cell.table not in self._given:
+                raise Refusal(f"{name} is worked out, so it cannot be set; name a given number")
+            rows = tuple(map(tuple, with_cell(self._given[cell.table], *cell[1:], value)))
+            return Scope(self.lesson, self._sheet, {**self._given, cell.table: rows})
+        return Scope(
+            with_entry(self.lesson, self.given_cell(name), value), self._sheet, self._given
+        )
+
+    def given_cell(self, name: str) -> Cell:
+        """Where an input, a target, a weight, a bias or the learning rate is."""
+        (quantity,) = self._run.quantities(name)
+        cell = self._run.locate(quantity)
+        is_typed = cell.table in (X, Y) and not self.lesson.data
+        if quantity.update or not (is_typed or cell.table in (RATE, *self.lesson.parameters)):
+            raise Refusal(
+                f"{name} cannot be set; name an input, a target, a weight, a bias or rate"
+            )
+        return cell
 
     def own_cell(self, name: str) -> Cell | None:
         """One cell of the page's own tables: `total`, `scores_2` or `grid_1_3`."""
@@ -122,9 +154,7 @@ class Scope(LayerLowering):
         return all(self._holds(text) for text in comparisons)
 
     def _holds(self, text: str) -> bool:
-        formula = read_formula(text)
-        if not isinstance(formula, Op) or formula.op not in _COMPARISONS:
-            raise Refusal(f'"{text}" compares nothing; use =, <, <=, > or >=')
+        formula = read_comparison(text)
         return bool(_COMPARISONS[formula.op](*map(self.evaluate, formula.operands)))
 
     def _labelled(self, name: str) -> str:

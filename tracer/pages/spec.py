@@ -5,24 +5,44 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
+from pydantic import BeforeValidator, PlainValidator, WithJsonSchema, model_validator
 
 from tracer.pages.fields import (
     NUMBER_SCHEMA,
     Keys,
+    Name,
     Number,
+    OneOf,
     OrBare,
     Several,
     Text,
     key,
     number,
 )
+from tracer.pages.question_keys import QuestionKeys
 
 
-class Passage(Keys):
-    text: Text = key("Prose, with {placeholders}. A blank line starts a new paragraph.")
-    when: Several[Text] = key("Comparisons that must all hold, such as `loss@1 < loss`.", ())
-    otherwise: Text = key("The prose to show when they do not.", "")
+class Passage(QuestionKeys):
+    """Prose, a question, or prose that depends on how the reader has done."""
+
+    solved: Text = key("Prose for a reader who solved every question so far, unaided.", "")
+    partly: Text = key("Prose for a reader who solved some of them.", "")
+    watched: Text = key("Prose for a reader who solved none, and for every export.", "")
+    of: Annotated[str, OneOf("lesson", "page")] = key(
+        "Whose questions count for `solved`: the `lesson`'s so far, or this `page`'s.", "lesson"
+    )
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Passage:
+        self.check_question()
+        if not self.model_fields_set & {"solved", "partly", "watched", "of"}:
+            if not (self.kind or "text" in self.model_fields_set):
+                raise ValueError("needs `text`, or a `question`")
+        elif self.text or self.kind:
+            raise ValueError("`solved`, `partly` and `watched` make a passage of their own")
+        elif not self.watched:
+            raise ValueError("needs `watched` too, for a reader who answered nothing")
+        return self
 
 
 def _with_marks(typed: Any) -> Any:
@@ -57,3 +77,13 @@ Figures = Annotated[
     PlainValidator(_figures),
     WithJsonSchema({"anyOf": [NUMBER_SCHEMA, {"type": "array"}]}),
 ]
+
+
+class Stop(Keys):
+    at: Name = key("The quantity or matrix that the tour stops at.")
+    intro: Passages = key("Prose and questions before it is worked out.", ())
+    say: Passages = key("Prose and questions after it is worked out.", ())
+    every_line: bool = key("True stops at each line of its working, not only the last.", False)
+
+
+Stops = Several[Annotated[Stop, OrBare("at")]]

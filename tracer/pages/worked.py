@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from itertools import islice
 from typing import Literal
 
 from tracer.content.blocks import Beat
 from tracer.core.tree import Cell, Formula, Tensor, equals
 from tracer.nn.names import Quantity
-from tracer.pages.page import Page, PageSpec, Place, Stride, under
+from tracer.pages.page import Page, PageSpec, Place, Stride, prose_beats, under
 from tracer.pages.scope import Scope
+from tracer.pages.tour import Interleaved
 from tracer.refusal import Refusal
-from tracer.runtime.lazy import Made
+from tracer.runtime.lazy import Lazy, Made
 from tracer.steps.run import Value, run_of
 from tracer.steps.stretch import Stretch
 from tracer.steps.working import Operand, Step, cell_symbol
@@ -25,6 +28,7 @@ from tracer.steps.zeros import zero_run
 # or each result of the backward pass.
 Asking = Literal["listed", "operations", "units", "backward"]
 Spot = tuple[int, Cell]  # a cell, in the pass after this many updates
+MOST_UNLISTED = 100  # questions of a closed book that has no `ask`
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,8 @@ class Question:
 
 
 class WorkedPage(Page):
+    has_arithmetic = True
+
     def __init__(
         self, spec: PageSpec, scope: Scope, title: str, parts: Iterable[Stretch | list[Beat]]
     ) -> None:
@@ -85,13 +91,81 @@ class WorkedPage(Page):
             for part, stretch in self.stretches.items()
             for table in stretch.tables
         }
+        prose = self._prose_of_stops(spec, scope)
         body = [
-            Made(len(p), partial(self._beat, p)) if isinstance(p, Stretch) else p for p in parts
+            self._beats(p, prose.get(n)) if isinstance(p, Stretch) else p
+            for n, p in enumerate(parts, 1)
         ]
         super().__init__(spec, scope, title, body)
         self.make = lru_cache(maxsize=256)(self.make)  # type: ignore[method-assign]
+        self._breaks = [index for index, beat in self.prose() if not beat.line] if prose else []
         with under("ask"):
             self.asked = self.spots(spec.ask, strict=True)
+        if spec.closed_book and not spec.ask:
+            self.asked = self._every_result()
+
+    def _beats(self, stretch: Stretch, prose: Mapping[int, list[Beat]] | None) -> Lazy[Beat]:
+        make = partial(self._beat, stretch)
+        return Interleaved(len(stretch), make, prose) if prose else Made(len(stretch), make)
+
+    def _prose_of_stops(self, spec: PageSpec, scope: Scope) -> dict[int, dict[int, list[Beat]]]:
+        """By part, and then by the step that it comes before."""
+        placed: list[tuple[int, int, int, list[Beat]]] = []
+        for number, stop in enumerate(spec.tour):
+            with under("tour", number):
+                homes = [home for spot in self.named(stop.at) if (home := self._home(*spot))]
+                if not homes:
+                    raise Refusal(f"this page does not work out {stop.at}, so it cannot stop there")
+                first = min((part, lines.start) for part, lines in homes)
+                last = max((part, lines.stop) for part, lines in homes)
+                placed.append((*first, 1, prose_beats(stop.intro, scope, "intro")))
+                placed.append((*last, 0, prose_beats(stop.say, scope, "say")))
+        prose: dict[int, dict[int, list[Beat]]] = {}
+        for part, step, _, beats in sorted(placed, key=lambda found: found[:3]):
+            if phased := [replace(beat, phase=self.stretches[part].phase) for beat in beats]:
+                prose.setdefault(part, {}).setdefault(step, []).extend(phased)
+        return prose
+
+    def _every_result(self) -> dict[Spot, Decimal]:
+        found = list(islice(self.questions("units"), MOST_UNLISTED + 1))
+        if len(found) > MOST_UNLISTED:
+            with under("closed_book"):
+                raise Refusal(f"this makes over {MOST_UNLISTED} questions; list some under `ask`")
+        return {(question.update, question.step.cell): Decimal(1) for question in found}
+
+    @cached_property
+    def tour(self) -> list[int]:
+        """Where Space stops, if not at every step: the named stops, questions, and all prose."""
+        if not (self.spec.tour or self.spec.closed_book):
+            return []
+        stops = {index for index, beat in self.prose() if not beat.line}
+        for stop in self.spec.tour:
+            spans = [steps for spot in self.named(stop.at) if (steps := self.steps_of(*spot))]
+            if stop.every_line:
+                stops.update(*spans)
+            elif (last := max(steps[-1] for steps in spans)) not in self._remarked.values():
+                stops.add(last)
+        stops.update(steps[-1] for spot in self.asked if (steps := self.steps_of(*spot)))
+        return sorted(stops)
+
+    @cached_property
+    def _remarked(self) -> dict[int, int]:
+        """The step that each passage of a stop's `say` is about."""
+        found: dict[int, int] = {}
+        for stop in self.spec.tour:
+            spans = (self.steps_of(*spot) for spot in self.named(stop.at))
+            last, said = max(x[-1] for x in spans if x), prose_beats(stop.say, self.scope, "say")
+            found |= dict.fromkeys(range(last + 1, last + 1 + len(said)), last)
+        return found
+
+    def pictured(self, index: int) -> int:
+        """The step that the figures show. It stays lit while a stop's prose speaks of it."""
+        return self._remarked.get(index, index)
+
+    def is_secret(self, update: int, cell: Cell) -> bool:
+        """With the book closed, a result that is not asked for is never shown."""
+        is_unasked = self.spec.closed_book and (update, cell) not in self.asked
+        return is_unasked and self.steps_of(update, cell) is not None
 
     @abstractmethod
     def beat(self, stretch: Stretch, step: Step) -> Beat: ...
@@ -121,17 +195,39 @@ class WorkedPage(Page):
         return self.beat(stretch, stretch[index])
 
     def stretch_at(self, index: int) -> tuple[Stretch, int] | None:
-        """The stretch that holds a step, and where on the page it starts."""
+        """The stretch that holds a step, and what to take from its index to find it there."""
         part = self.part_at(index)
-        return (self.stretches[part], self.starts[part]) if part in self.stretches else None
+        if part not in self.stretches:
+            return None
+        beats, start = self.parts[part], self.starts[part]
+        shift = beats.prose_before(index - start) if isinstance(beats, Interleaved) else 0
+        return None if shift is None else (self.stretches[part], start + shift)
 
-    def steps_of(self, update: int, cell: Cell) -> range | None:
-        """Where on this page a cell is worked out."""
+    def is_arithmetic(self, index: int) -> bool:
+        return self.stretch_at(index) is not None
+
+    def _home(self, update: int, cell: Cell) -> tuple[int, range] | None:
+        """The part that works out a cell, and which of its stretch's steps do."""
         for row in (cell.row, None):
             part = self._homes.get((update, cell.table, row))
             if part and cell in self.stretches[part].worked:
-                return _moved(self.stretches[part].lines_of(cell), self.starts[part]) or None
+                return (part, lines) if (lines := self.stretches[part].lines_of(cell)) else None
         return None
+
+    def steps_of(self, update: int, cell: Cell) -> range | None:
+        """Where on this page a cell is worked out."""
+        if not (home := self._home(update, cell)):
+            return None
+        beats, lines = self.parts[home[0]], home[1]
+        first = beats.index_of(lines.start) if isinstance(beats, Interleaved) else lines.start
+        return _moved(range(len(lines)), self.starts[home[0]] + first)
+
+    def _unbroken(self, steps: range, index: int) -> range:
+        """Those of the steps that no stop's prose parts from this one."""
+        at = bisect_right(self._breaks, index)
+        first = self._breaks[at - 1] + 1 if at else 0
+        stop = self._breaks[at] if at < len(self._breaks) else len(self)
+        return range(max(first, steps.start), min(stop, steps.stop))
 
     def find(self, name: str) -> int | None:
         """The step that completes a quantity."""
@@ -212,14 +308,16 @@ class WorkedPage(Page):
         if stretch.phase != "backward" and not (forward_too and stretch.phase == "forward"):
             return None
         run = zero_run(stretch, index - start)
-        return run and _moved(run, start)
+        return run and self._unbroken(_moved(run, start), index)
 
     def stops(self, index: int, stride: Stride) -> range:
         if stride == "operation" or not (found := self.stretch_at(index)):
             return super().stops(index, stride)
         stretch, start = found
         if stride == "unit":
-            return _moved(stretch.span(stretch.unit_at(index - start)), start)
+            return self._unbroken(
+                _moved(stretch.span(stretch.unit_at(index - start)), start), index
+            )
 
         def group(part: int) -> object:
             if (other := self.stretches.get(part)) is None:
@@ -231,7 +329,7 @@ class WorkedPage(Page):
             first -= 1
         while group(last + 1) == group(last):
             last += 1
-        return range(self.starts[first], self.starts[last + 1])
+        return self._unbroken(range(self.starts[first], self.starts[last + 1]), index)
 
     def layer_of(self, stretch: Stretch) -> object:
         """What the stretches that one stride of a layer takes have in common."""

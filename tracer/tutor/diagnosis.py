@@ -15,7 +15,6 @@ from tracer.nn.names import Counts, counts_of
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
 from tracer.steps.run import Value
-from tracer.steps.words import speak
 from tracer.steps.working import Step
 from tracer.tutor.asked import Asked
 from tracer.tutor.bands import Band, Precision, are_close, gap
@@ -89,7 +88,7 @@ def every_slip(
             with suppress(Refusal):  # such as ln of a negative number: nobody got an answer
                 value = _value(asked, change, near) if remote or not is_remote else None
                 if value and _differs(value, unchanged):
-                    said = _feedback(asked, mistake)
+                    said = mistake.feedback(asked.lesson.words)
                     yield Slip(mistake.id, value, said, change, rule, spots, is_remote)
 
 
@@ -120,7 +119,7 @@ def _wrong_rules(
 
 def dropped_minuses(asked: Asked, own: Change = UNCHANGED) -> Iterator[Slip]:
     """A sign lost from the result or from one operand. Any other slip is the likelier."""
-    said, spots = _feedback(asked, DROPPED_MINUS), frozenset([asked.spot])
+    said, spots = DROPPED_MINUS.feedback(asked.lesson.words), frozenset([asked.spot])
     with suppress(Refusal):
         unchanged = asked.value(own)
         if unchanged.written and asked.before_update(own) is None:
@@ -135,10 +134,6 @@ def dropped_minuses(asked: Asked, own: Change = UNCHANGED) -> Iterator[Slip]:
             with suppress(Refusal):
                 if (value := _value(asked, change, None)) and _differs(value, unchanged):
                     yield Slip(DROPPED_MINUS.id, value, said, change, spots=spots)
-
-
-def _feedback(asked: Asked, mistake: Mistake) -> str:
-    return speak(f"It looks as if you {mistake.did}. {mistake.remedy}", asked.lesson.words)
 
 
 def _differs(value: Value, unchanged: Value) -> bool:

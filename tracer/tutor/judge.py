@@ -7,14 +7,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from tracer.pages.posed import Posed
 from tracer.pages.worked import Question, Spot
 from tracer.refusal import Refusal
 from tracer.tutor import judgement as verdicts
 from tracer.tutor.answers import readings, why_unreadable
 from tracer.tutor.asked import Asked, borrowed
+from tracer.tutor.card import read_option, read_shape
 from tracer.tutor.evidence import Evidence, Explanation
 from tracer.tutor.follow_through import is_impossible, takes_no_arithmetic
 from tracer.tutor.judgement import Judgement
+from tracer.tutor.kinds import card_of
+from tracer.tutor.kinds.goal import Goal
 from tracer.tutor.problem import Problem
 from tracer.tutor.rerun import UNCHANGED, Change
 from tracer.tutor.right import Right
@@ -22,8 +26,12 @@ from tracer.tutor.right import Right
 _NO_WORK = "that left nothing to work out"
 
 
-def judge(question: Question, typed: str, earlier: Mapping[Question, str] = {}) -> Judgement:
+def judge(
+    question: Question | Posed, typed: str, earlier: Mapping[Question, str] = {}
+) -> Judgement:
     """A question on the screen. `earlier` holds the wrong answers that the student let stand."""
+    if isinstance(question, Posed):
+        return _by_its_card(question, typed)
     asked = Asked.of_question(question, on_screen=True)
     operands = asked.problem.operands(asked.spot) if question.is_whole else []
     answers = {
@@ -33,6 +41,24 @@ def judge(question: Question, typed: str, earlier: Mapping[Question, str] = {}) 
         if (other := Asked.of_question(before, on_screen=True)).problem is asked.problem
     }
     return judge_all(answers | {asked: typed})[asked]
+
+
+def _by_its_card(posed: Posed, typed: str) -> Judgement:
+    card, value = card_of(posed), None
+    if card.entry == "number":
+        if not (numbers := readings(typed)):
+            return Judgement("unreadable", message=why_unreadable(typed))
+        judged = Goal(posed) if posed.beat.passage.turn else card
+        replies = {number: judged.reply_to(number) for number in numbers}
+        value = next((x for x in numbers if replies[x].outcome == "right"), numbers[0])
+        reply = replies[value]
+    elif text := read_option(typed, card) if card.options else read_shape(typed):
+        reply = card.reply_to(text)
+    elif card.options:
+        return Judgement("unreadable", message=f"Choose from 1 to {len(card.options)}.")
+    else:
+        return Judgement("unreadable", message="That is not a shape I can read. Try one like 2x3.")
+    return Judgement(reply.outcome, value, (reply.mistake,) if reply.mistake else (), reply.said)
 
 
 def judge_all(answers: Mapping[Asked, str]) -> dict[Asked, Judgement]:

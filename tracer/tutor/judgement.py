@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
 
 from tracer.content.blocks import Block
 from tracer.core.numbers import pretty
 from tracer.steps.words import speak
 from tracer.tutor.asked import Asked
+from tracer.tutor.card import Outcome, first_fitting
 from tracer.tutor.diagnosis import Slip
 from tracer.tutor.likely import side_by_side
 from tracer.tutor.mistakes import NAMED
+from tracer.tutor.near_misses import near_misses
 
-Outcome = Literal["right", "wrong", "carried", "coarse", "unreadable"]
-
+TOO_FEW_DIGITS = "That has too few digits to judge. Give it again with more."
 LONGEST_MESSAGE = 150
 _MOST_SHOWN = 3
 
@@ -49,7 +49,7 @@ def right(asked: Asked, number: Decimal) -> Judgement:
 
 
 def coarse(asked: Asked, number: Decimal) -> Judgement:
-    advice = "That has too few digits to judge. Give it again with more."
+    advice = TOO_FEW_DIGITS
     if number == asked.before_update():
         advice = speak(
             "That is the old {dial}. Give enough digits to show its step.", asked.lesson.words
@@ -64,7 +64,7 @@ def wrong(asked: Asked, number: Decimal, slips: Sequence[Slip] = ()) -> Judgemen
     found = list({slip.mistake: slip for slip in reversed(slips)}.values())[::-1]
     several = len(found) > 1
     blocks = [b for slip in found[:_MOST_SHOWN] for b in side_by_side(asked, slip, several)]
-    mistakes, message = tuple(slip.mistake for slip in found), _explain(asked, found)
+    mistakes, message = tuple(slip.mistake for slip in found), _explain(asked, number, found)
     is_turned = number and number.copy_negate() in asked.answer
     if is_turned and found and all(slip.spots != {asked.spot} for slip in found):
         message += " Or a minus went astray."
@@ -89,9 +89,10 @@ def _some(names: Sequence[str]) -> str:
     return " and ".join(names[:2]) + (" and more" if len(names) > 2 else "")
 
 
-def _explain(asked: Asked, found: Sequence[Slip]) -> str:
+def _explain(asked: Asked, number: Decimal, found: Sequence[Slip]) -> str:
     if not found:
-        return "Not that, and no slip that I know gives this number. Redo it a line at a time."
+        reply = first_fitting(number, near_misses(asked))
+        return reply.said if reply else "Far too large. Redo it a line at a time."
     if len(found) == 1:
         return found[0].feedback
     deeds = ", or ".join(NAMED[slip.mistake].did for slip in found)

@@ -12,6 +12,7 @@ from tracer.nn.names import built_in
 from tracer.tutor import chain_slips, paths
 from tracer.tutor.chain_slips import going_back, is_contest, operation_of
 from tracer.tutor.sites import Mistake, Site
+from tracer.tutor.size_slips import SIZE_MISTAKES
 
 
 def _score_behind(chance: Formula, site: Site) -> Formula | None:
@@ -236,5 +237,5 @@ MISTAKES = {mistake.id: mistake for mistake in (
 # It can be made anywhere and has no rule, so it is named only where no other mistake fits.
 DROPPED_MINUS = Mistake("dropped_minus", "lost a minus sign",
                         "Go through it again, and watch each sign.", "handshake", lambda *_: None)
-NAMED = MISTAKES | {DROPPED_MINUS.id: DROPPED_MINUS}
+NAMED = MISTAKES | SIZE_MISTAKES | {DROPPED_MINUS.id: DROPPED_MINUS}
 # fmt: on

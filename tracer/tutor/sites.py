@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from tracer.core.evaluate import Pass
 from tracer.core.tree import Cell, Formula, Op, Tensor, op, rewrite
+from tracer.lesson.lesson import Words
+from tracer.steps.words import speak
 from tracer.tutor.rerun import Rule
 from tracer.tutor.roles import Reading, reading_of, rule_of
 
@@ -56,6 +58,9 @@ class Mistake:
     ways: int = 1
     whole: bool = False
     is_local: bool = False
+
+    def feedback(self, words: Words) -> str:
+        return speak(f"It looks as if you {self.did}. {self.remedy}", words)
 
     @cached_property
     def rules(self) -> Callable[[Tensor | None], tuple[Rule, ...]]:

@@ -72,7 +72,8 @@ class TracePage(WorkedPage):
         if spec.updates > 1 and spec.updates * products(lesson) > MOST_REPEATED_PRODUCTS:
             raise Refusal("this network is too large to trace several updates on one page")
         phases = PHASES if "all" in spec.trace else spec.trace
-        also = {tensor for name in (*spec.ask, *spec.include) for tensor in self._tensors(name)}
+        names = (*spec.ask, *spec.include, *(stop.at for stop in spec.tour))
+        also = {tensor for name in names for tensor in self._tensors(name)}
         parts = [part for k in self.updates for part in self._parts(self.run, k, phases, also)]
         if not parts and self._model and "forward" in phases:
             raise Refusal("this model has nothing to work out; give an entry a formula")
@@ -195,6 +196,7 @@ class TracePage(WorkedPage):
 
     def moment(self, index: int, hidden: bool = False) -> Moment:
         """The pass as it stands at a step. Prose shows it as the last step before left it."""
+        index = self.pictured(index)
         part = self.part_at(index)
         near = next((p for p in range(part, 0, -1) if p in self.stretches), None)
         stretch = self.stretches.get(near or next(iter(self.stretches), 0))
@@ -203,7 +205,7 @@ class TracePage(WorkedPage):
 
         def known(cell: Cell) -> bool:
             if (done := self.completion(update, cell)) is not None:
-                return done <= reached
+                return done <= reached and not self.is_secret(update, cell)
             if self._model and worked.home(cell).table in worked.given:
                 return True
             return PHASES.index(cell.table.phase) < PHASES.index(self.phases[0])

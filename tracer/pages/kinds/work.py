@@ -154,12 +154,13 @@ class WorkPage(WorkedPage):
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         """The matrices that the entry in hand uses, or else the single numbers so far."""
+        index = self.pictured(index)
         name, line = self._entry_of_part[self.part_at(index)], self[index].line
         worked, tones = self.scope.written, tones_of(line.step) if line else {}
 
         def shown(cell: Cell) -> Span:
             tone, steps = tones.get(cell, "plain"), self.steps_of(0, cell)
-            if steps and steps[-1] > index - hidden:
+            if steps and (steps[-1] > index - hidden or self.is_secret(0, cell)):
                 return Span("?", "soft") if tone == "plain" else Span("…", tone)
             return Span(pretty(worked[cell]), tone)
 
