@@ -179,7 +179,9 @@ class PathsPage(WorkedPage):
             self.wording, self.run.written(), lambda cell: True, tones={self.start: "result"}
         )
         if self.run.lesson.layers:
-            return self._layers_lit(replace(moment, example=paths[0][0].row), paths)
+            return self._layers_lit(
+                replace(moment, example=paths[0][0].row, phase="backward"), paths
+            )
         graph, *grids = replace(moment, model=self._picture, resting_at=self.start.table).figures()
         assert isinstance(graph, GraphFigure)
         tensors = ([cell.table for cell in (self.start, *path)] for path in paths)
@@ -204,7 +206,6 @@ class PathsPage(WorkedPage):
             picture,
             columns=tuple(replace(c, focus=focus.get(n, 0)) for n, c in enumerate(picture.columns)),
             lit=lambda *wire: wire in wires or wire[0] > beyond,
-            backward=True,
             focus=first,
         )
         return picture, moment.weights(moment.network.layers[first - 1], units[0][0], source)

@@ -7,10 +7,18 @@ from typing import NamedTuple
 
 from tracer.content.blocks import Prose
 from tracer.content.figures import Figure
-from tracer.render.terminal.shelves import draw_figures
+from tracer.content.graph import GraphFigure
+from tracer.content.network import Picture
+from tracer.core.tree import Cell
+from tracer.render.terminal.figures import heights, widths
+from tracer.render.terminal.network import diagram_of, whole_height
+from tracer.render.terminal.network.one_unit import LOWEST, highest
+from tracer.render.terminal.shelves import draw_placed, place_figures
 
 NARROWEST_WITH_FIGURES = 70
-_WIDEST_PAPER = 72
+_NARROWEST_PAPER, _USUAL_PAPER, _WIDEST_PAPER, _LOWEST_PAPER = 44, 72, 104, 9
+_ROOMY_BESIDE, _NARROWEST_FOR_EXTRAS = 100, 36
+_MARGIN = 1
 
 
 class Area(NamedTuple):
@@ -21,10 +29,11 @@ class Area(NamedTuple):
 
 
 class Pane(NamedTuple):
-    """Figures have no frame and no title: their lines fill the area."""
+    """Figures have no frame. `spots` says where in the pane the network's numbers stand."""
 
     area: Area
     lines: list[Prose]
+    spots: dict[Cell, Area]
 
 
 class Arrangement(NamedTuple):
@@ -37,7 +46,62 @@ class Arrangement(NamedTuple):
 def arrange(figures: Sequence[Figure], width: int, height: int) -> Arrangement:
     """The first figure matters most, and the last is the first to be left out."""
     if not figures or width < NARROWEST_WITH_FIGURES:
-        return Arrangement((), Area(0, 0, width, height))
-    paper = min(_WIDEST_PAPER, (11 * width + 19) // 20)
-    pane = Pane(Area(0, 0, width - paper, height), draw_figures(figures, width - paper, height))
-    return Arrangement((pane,), Area(width - paper, 0, paper, height))
+        return Arrangement((), _centred(Area(0, 0, width, height)))
+    paper = max(_NARROWEST_PAPER, min(_USUAL_PAPER, 9 * width // 20))
+    for figure in figures[:2]:
+        if rows := _rows_on_top(figure, width - paper - 2 * _MARGIN, width - 2 * _MARGIN, height):
+            below = Area(0, rows, width, height - rows)
+            others = [other for other in figures if other is not figure]
+            is_extra = isinstance(figure, Picture) and figure is figures[0]
+            if is_extra and width - _USUAL_PAPER < _NARROWEST_FOR_EXTRAS:
+                others = []
+            panes, area = _side_by_side(others, below, _USUAL_PAPER if is_extra else paper)
+            return Arrangement((_pane([figure], Area(0, 0, width, rows)), *panes), area)
+    return _side_by_side(figures, Area(0, 0, width, height), paper)
+
+
+def _rows_on_top(figure: Figure, beside: int, width: int, height: int) -> int:
+    """A figure that is wider than it is tall goes above the paper, unless it fits beside it."""
+    spare = height - max(_LOWEST_PAPER, 2 * height // 5)
+    if isinstance(figure, Picture):
+        if beside >= _ROOMY_BESIDE:
+            return 0
+        if rows := whole_height(figure, width, spare):
+            return rows
+        if whole_height(figure, beside, height):
+            return 0
+        rows = whole_height(figure, width, height - _LOWEST_PAPER)
+        return rows or min(spare, highest(figure)) * (spare >= LOWEST)
+    least, most = heights(figure, width)
+    needed = widths(figure)[isinstance(figure, GraphFigure)]
+    return min(most, spare) if needed > beside and least <= spare else 0
+
+
+def _side_by_side(figures: Sequence[Figure], area: Area, paper: int) -> Arrangement:
+    """Figures that need little leave the rest to the paper."""
+    if not figures:
+        return Arrangement((), _centred(area))
+    useful = sum(widths(figure)[1] + 4 * _MARGIN for figure in figures)
+    left = min(area.width - paper, max(useful, _NARROWEST_FOR_EXTRAS))
+    paper = min(_WIDEST_PAPER, area.width - left)
+    x = (area.width - left - paper) // 2
+    pane = _pane(figures, area._replace(x=x, width=left))
+    return Arrangement((pane,), area._replace(x=x + left, width=paper))
+
+
+def _centred(area: Area) -> Area:
+    width = min(area.width, _WIDEST_PAPER)
+    return area._replace(x=(area.width - width) // 2, width=width)
+
+
+def _pane(figures: Sequence[Figure], area: Area) -> Pane:
+    placed = place_figures(figures, area.width - 2 * _MARGIN, area.height)
+    placed = [place._replace(x=place.x + _MARGIN) for place in placed]
+    lines, corners = draw_placed(placed, area.height)
+    spots = {
+        cell: Area(x + across.start, y + row, len(across), 1)
+        for (figure, _, _, width, height), (x, y) in zip(placed, corners, strict=True)
+        if isinstance(figure, Picture)
+        for cell, (across, row) in diagram_of(figure, width, height).spots.items()
+    }
+    return Pane(area, lines, spots)

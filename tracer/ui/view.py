@@ -18,7 +18,6 @@ from tracer.pages.page import Page
 from tracer.pages.worked import WorkedPage
 from tracer.render.terminal import draw_figures
 from tracer.render.terminal.lines import gap, spread, width_of, wrap
-from tracer.render.terminal.shelves import full_height
 from tracer.steps.drift import drift
 from tracer.steps.run import Value
 from tracer.steps.words import capital, speak
@@ -99,12 +98,7 @@ class ReaderView:
             self.equation = matrices.equation
             return tuple(matrices.grids())
         moment = page.moment(index, hidden)
-        figures = page.figures(index, hidden) if page.spec.view == "network" else moment.figures()
-        for grid in moment.neighbours() if height >= _TALL_PANE else ():
-            if full_height((*figures, grid)) > height:
-                break
-            figures += (grid,)
-        return figures
+        return page.figures(index, hidden) if page.spec.view == "network" else moment.figures()
 
     def _add_panes(self, height: int) -> None:
         figures, width, reader = self._figures(height - 2), self.width, self.reader

@@ -226,7 +226,7 @@ class TracePage(WorkedPage):
         step = line.step
         if step.cell.table.kind == "dw":
             example = step.term or 0
-        return replace(moment, step=step, example=example, tones=tones_of(step))
+        return replace(moment, step=step, example=example, tones=tones_of(step), hidden=hidden)
 
     def _picture(self, update: int) -> ModelPicture:
         from tracer.pages.figures.model import ModelPicture  # a dense first frame does without

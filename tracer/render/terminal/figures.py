@@ -8,7 +8,7 @@ from tracer.content.graph import GraphFigure
 from tracer.content.network import Picture
 from tracer.render.terminal.graph import draw_graph, graph_height, graph_width
 from tracer.render.terminal.grid import draw_grid, grid_height
-from tracer.render.terminal.network import draw_picture, picture_height
+from tracer.render.terminal.network import draw_picture, picture_heights, picture_widths
 from tracer.render.terminal.plot import draw_pixels, draw_plot
 
 _TALLEST_PLOT, _WIDEST = 26, 200
@@ -32,7 +32,7 @@ def heights(figure: Figure, width: int) -> tuple[int, int]:
     """The least that it can do with, and the most that it can use."""
     match figure:
         case Picture():
-            return min(6, picture_height(figure)), picture_height(figure)
+            return picture_heights(figure, width)
         case GraphFigure():
             return min(6, graph_height(figure)), graph_height(figure, airy=True)
         case Grid():
@@ -47,7 +47,7 @@ def widths(figure: Figure) -> tuple[int, int]:
     """The least that it can do with, and the most that it can use."""
     match figure:
         case Picture():
-            return 30, 80
+            return picture_widths(figure)
         case GraphFigure():
             return 30, graph_width(figure) or _WIDEST
         case Grid():

@@ -13,9 +13,8 @@ from tracer.content.blocks import LIVE_TONES, Prose, Span
 from tracer.content.figures import window
 from tracer.content.graph import GraphFigure, Node
 from tracer.render.terminal.canvas import Canvas
-from tracer.render.terminal.network import Arms, box_characters
+from tracer.render.terminal.wires import ROUNDED, Arms, box_characters
 
-_ROUNDED = str.maketrans("┌┐└┘", "╭╮╰╯")
 _WIDEST_SPARE = 5  # more cells for each wire, where there is room
 _MOST_LANES, _MOST_MEASURED = 12, 40
 
@@ -136,7 +135,7 @@ class _Drawing:
         for (x, y), arms in self.arms.items():
             if len(arms) == 4 and (x, y) not in joins:
                 arms = {"UP": arms["UP"], "DOWN": arms["DOWN"]}
-            character = box_characters()[frozenset(arms.items())].translate(_ROUNDED)
+            character = box_characters()[frozenset(arms.items())].translate(ROUNDED)
             if x == self.right:
                 x, character = x - 1, "…"
             self.canvas.put(x, y, character, "result" if "HEAVY" in arms.values() else "soft")

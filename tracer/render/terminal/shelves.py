@@ -1,61 +1,102 @@
-"""Sharing a pane among figures."""
+"""Sharing a pane among figures: side by side on shelves, and the shelves one under another."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tracer.content.blocks import Prose
 from tracer.content.figures import Figure, Grid
-from tracer.content.network import Picture
-from tracer.render.terminal.figures import draw_figure, heights
-from tracer.render.terminal.grid import draw_grid, grid_height
-from tracer.render.terminal.lines import beside, width_of
-from tracer.render.terminal.network import picture_height
+from tracer.render.terminal.figures import draw_figure, heights, widths
+from tracer.render.terminal.lines import fit, gap, width_of
 
-_MOST_BESIDE = 6  # rows or columns, for a grid that may stand beside another
+_BETWEEN = 4
+_SMALL_GRID = 8  # rows: so few are not worth a window
 
 
-def full_height(figures: Sequence[Figure], width: int = 80) -> int:
-    return sum(heights(figure, width)[1] + 1 for figure in figures) - 1
+class Placed(NamedTuple):
+    figure: Figure
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+def place_figures(figures: Sequence[Figure], width: int, height: int) -> list[Placed]:
+    """The first figure is always there. The others are if they fit, the earlier the sooner."""
+    shelves = _shelves(figures, width, height)
+    spans = [_shared([widths(x) for x in shelf], width, _BETWEEN) for shelf in shelves]
+    needs = list(map(_needs, shelves, spans))
+    is_spaced = sum(least + 1 for least, _ in needs) - 1 <= height
+    rows = _shared(needs, height, is_spaced)
+    spare = height - sum(rows) - is_spaced * (len(rows) - 1)
+    between = is_spaced + min(1, spare // len(rows))
+    y, placed = (height - sum(rows) - between * (len(rows) - 1)) // 2, []
+    for shelf, cells, tall in zip(shelves, spans, rows, strict=True):
+        x = (width - sum(cells) - _BETWEEN * (len(cells) - 1)) // 2
+        for figure, wide in zip(shelf, cells, strict=True):
+            placed.append(Placed(figure, x, y, wide, tall))
+            x += wide + _BETWEEN
+        y += tall + between
+    return placed
+
+
+def _shelves(figures: Sequence[Figure], width: int, height: int) -> list[list[Figure]]:
+    shelves = [list(figures[:1])]
+    for figure in figures[1:]:
+        beside, below = [*shelves[:-1], [*shelves[-1], figure]], [*shelves, [figure]]
+        shelves = next((way for way in (beside, below) if _fits(way, width, height)), shelves)
+    return shelves
+
+
+def _fits(shelves: list[list[Figure]], width: int, height: int) -> bool:
+    """No figure is narrowed to let another stand beside it, unless it stretches anyway."""
+    last = [
+        most if most <= width else min(most, 2 * least) for least, most in map(widths, shelves[-1])
+    ]
+    if len(last) > 1 and sum(last) + _BETWEEN * (len(last) - 1) > width:
+        return False
+    if len(last) == 1 and widths(shelves[-1][0])[0] > width:
+        return False
+    spans = (_shared([widths(x) for x in shelf], width, _BETWEEN) for shelf in shelves)
+    return sum(_needs(*pair)[0] + 1 for pair in zip(shelves, spans, strict=True)) - 1 <= height
+
+
+def _needs(shelf: Sequence[Figure], spans: Sequence[int]) -> tuple[int, int]:
+    def need(figure: Figure, width: int) -> tuple[int, int]:
+        least, most = heights(figure, width)
+        return most if isinstance(figure, Grid) and figure.shape[0] <= _SMALL_GRID else least, most
+
+    least, most = map(max, zip(*map(need, shelf, spans), strict=True))
+    return least, most
+
+
+def _shared(needs: Sequence[tuple[int, int]], room: int, between: int) -> list[int]:
+    """Each gets its least, and then an equal share of the rest, as far as it can use that."""
+    room -= between * (len(needs) - 1)
+    given = [min(least, room) for least, _ in needs]
+    spare = max(0, room - sum(given))
+    by_hunger = sorted(range(len(needs)), key=lambda k: needs[k][1] - given[k])
+    for served, k in enumerate(by_hunger):
+        extra = max(0, min(needs[k][1] - given[k], spare // (len(needs) - served)))
+        given[k], spare = given[k] + extra, spare - extra
+    return given
+
+
+def draw_placed(placed: Sequence[Placed], height: int) -> tuple[list[Prose], list[tuple[int, int]]]:
+    """The pane's lines, and the corner of each drawing, which is centred in its place."""
+    lines: list[Prose] = [()] * height
+    ends, corners = [0] * height, []
+    for figure, x, y, wide, tall in placed:
+        drawn = draw_figure(figure, wide, tall)[:tall]
+        used = min(wide, max(map(width_of, drawn), default=0))
+        x, y = x + (wide - used) // 2, y + (tall - len(drawn)) // 2
+        for row, line in enumerate(drawn, y):
+            lines[row] += gap(x - ends[row]), *fit(line, used)
+            ends[row] = x + used
+        corners.append((x, y))
+    return lines, corners
 
 
 def draw_figures(figures: Sequence[Figure], width: int, height: int) -> list[Prose]:
-    """One under another. Short of room, small grids stand side by side, and then the last go."""
-    is_roomy = full_height(figures, width) <= height
-    shelves = [[figure] for figure in figures] if is_roomy else _shelves(figures, width)
-    needs = [
-        list(map(max, zip(*(heights(x, width) for x in shelf), strict=True))) for shelf in shelves
-    ]
-    while len(shelves) > 1 and sum(least for least, _ in needs) > height:
-        del shelves[-1], needs[-1]
-    given = [least for least, _ in needs]
-    spaced = sum(min(most, least + 2) for least, most in needs) + len(needs) - 1 <= height
-    for _ in range(height - sum(given) - spaced * (len(given) - 1)):
-        if hungry := [k for k, (_, most) in enumerate(needs) if given[k] < most]:
-            given[min(hungry, key=lambda k: given[k] - needs[k][0])] += 1
-    if figures and isinstance(first := figures[0], Picture):  # spread out, if there is room to
-        airy = picture_height(first, pitch=4)
-        given[0] = airy if sum(given) - given[0] + airy + len(given) <= height - 4 else given[0]
-    lines: list[Prose] = []
-    for shelf, rows in zip(shelves, given, strict=True):
-        lines += [()] * (spaced and bool(lines))
-        drawn = [draw_figure(figure, width, rows) for figure in shelf]
-        lines += beside(drawn, 3) if len(drawn) > 1 else drawn[0]
-    return lines[:height]
-
-
-def _shelves(figures: Sequence[Figure], width: int) -> list[list[Figure]]:
-    shelves: list[list[Figure]] = []
-    room = 0
-    for figure in figures:
-        cells = width
-        if isinstance(figure, Grid) and not figure.row_name and max(figure.shape) <= _MOST_BESIDE:
-            # Room is kept for numbers not yet worked out, so that nothing jumps when they are.
-            drawn = draw_grid(figure, 10 * width, grid_height(figure))
-            cells = max(8 * figure.shape[1], *map(width_of, drawn))
-        if cells > room:
-            shelves.append([])
-            room = width
-        shelves[-1].append(figure)
-        room -= cells + 3
-    return shelves
+    return draw_placed(place_figures(figures, width, height), height)[0]
