@@ -215,7 +215,7 @@ def test_a_plot_stays_on_its_canvas(points, y_range):
 
 def test_pixels_are_as_dark_as_their_ink():
     drawing = ElementTree.fromstring("".join(draw(Pixels("7", ((0, 1), (0.5, 0)))).elements()))
-    assert [shape.get("fill-opacity") for shape in drawing][1:3] == ["1.00", "0.50"]
+    assert [shape.get("fill-opacity") for shape in drawing][1:3] == ["0.5", "1"]
 
 
 EARLIER = "# Old\n\nAnswer key - kept\n\n## 1. Forward\n"

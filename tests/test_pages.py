@@ -38,7 +38,8 @@ def said(built):
     return [text_of(block.prose) for block in blocks if isinstance(block, Paragraph)]
 
 
-def cells(grid):
+def cells(figure):
+    grid = getattr(figure, "result", figure)
     return [[grid.cell(r, c).text for c in range(grid.shape[1])] for r in range(grid.shape[0])]
 
 

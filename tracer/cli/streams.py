@@ -14,9 +14,13 @@ _LOOK_ALIKES = {
     for stand_in, characters in {
         "-": "−–─┄╴",
         "=": "━",
-        "|": "│┃▏⎛⎜⎝⎞⎟⎠",
+        "|": "│┃┊▏▎▍⎛⎜⎝⎞⎟⎠",
+        "[": "⎡⎢⎣",
+        "]": "⎤⎥⎦",
+        '"': "▀",
+        "_": "▄",
         ">": "▶›→",
-        "<": "◀←⌫",
+        "<": "◀←⌫‹",
         "^": "↑▲",
         "v": "↓√▼",
         "x": "×✗",
@@ -28,12 +32,12 @@ _LOOK_ALIKES = {
         "S": "Σ",
         ":": "⋮░",
         "+": "✓▒",
-        "#": "▓█■",
+        "#": "▓█■▌▋▊▉",
     }.items()
     for character in characters
 }
 # Windows Terminal's font, Cascadia, lacks these, and borrowed glyphs spill out of their cells.
-_IN_CASCADIA = str.maketrans("⁽⁾⁻ᵀ⊙✗⎛⎜⎝⎞⎟⎠⋮⋯⌫", "()¯T○×╭│╰╮│╯:…«")
+_IN_CASCADIA = str.maketrans("⁽⁾⁻ᵀ⊙✗⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⋮⋯⌫", "()¯T○×╭│╰╮│╯┌│└┐│┘:…«")
 _CASCADIA = "utf_8_cascadia"
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, NewType
 
 from tracer.core.numbers import pretty
 from tracer.core.tree import Formula
@@ -26,7 +26,11 @@ ContentTone = Literal[
     "positive",
     "negative",
 ]
-Tone = Literal[ContentTone, "past", "formula", "frame", "key"]  # the last four are the app's own
+# Two pixels, one above the other, each a tone and its strength: "positive 3 negative 8". The text
+# of such a span says as much as one character can, for wherever there is no colour.
+Shade = NewType("Shade", str)
+Tone = Literal[ContentTone, "past", "formula", "frame", "key"] | Shade  # those four are the app's
+FULL_STRENGTH = 8
 OPERAND_TONES: tuple[Tone, Tone] = ("first", "second")
 LIVE_TONES = (*OPERAND_TONES, "result")
 STATUS_WORDS = {

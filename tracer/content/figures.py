@@ -2,20 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cache, cached_property
+from typing import Literal, NamedTuple
 
 from tracer.content.blocks import Span, Tone
 from tracer.content.graph import GraphFigure
 from tracer.content.network import Picture
+from tracer.core.numbers import pretty
+from tracer.core.tree import Axis
 
 Point = tuple[float, float]
+BLANKS = ("?", "…")  # what stands for a number that is not worked out yet, or is being asked for
+_NO_NOTE = Span("")
+_FROM_THE_POINT = re.compile(r"(?<=\d)[.e][\de−]*$")
+
+
+@dataclass(frozen=True)
+class Final:
+    """The numbers that a grid holds once all are worked out. Equal keys promise equal numbers."""
+
+    key: Hashable
+    number: Callable[[int, int], Decimal] = field(compare=False)
 
 
 @dataclass(frozen=True)
 class Grid:
-    """A labelled matrix. A cell in any tone but `plain`, `soft` and `strong` is live."""
+    """A table, or a matrix. A cell in any tone but `plain`, `soft` and `strong` is live.
+
+    The parts of a title are two spaces apart, and the later ones may be left out. With `final`,
+    room is kept for the blanks, and a heat map is sampled once and not at every step.
+    """
 
     title: str
     shape: tuple[int, int]
@@ -23,6 +43,78 @@ class Grid:
     row_name: Callable[[int], str] | None = None
     column_name: Callable[[int], str] | None = None
     focus: tuple[int, int] = (0, 0)
+    final: Final | None = None
+    is_matrix: bool = False
+    along: Axis | None = None  # a sum runs this way through the focus
+
+    @cached_property
+    def at(self) -> Callable[[int, int], Span]:
+        """`cell`, asked once however often it is measured and drawn."""
+        return cache(self.cell)
+
+    def room_for(self, row: int, column: int) -> str:
+        """A cell's text or, for a blank, one as long as it is likely to need."""
+        if (text := self.at(row, column).text) not in BLANKS:
+            return text
+        return pretty(self.final.number(row, column)) if self.final else "−0.000"
+
+    @property
+    def is_large(self) -> bool:
+        """Too large to take in as digits. A long, thin list is not."""
+        rows, columns = self.shape
+        return columns > 12 or (rows > 16 and columns > 4)
+
+    @property
+    def is_live(self) -> bool:
+        """Whether a step is at its focus, even one that only adds up what was read there."""
+        return self.focus != (0, 0) or self.at(0, 0).tone not in ("plain", "soft")
+
+
+class Term(NamedTuple):
+    """A matrix in a formula, with the signs on each side of it."""
+
+    before: str
+    grid: Grid
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Equation:
+    """Every matrix of a formula, and last its result. The title is the formula itself.
+
+    `is_product` says that it starts with a product whose rows and columns are the result's.
+    """
+
+    title: str
+    terms: tuple[Term, ...]
+    is_product: bool = False
+
+    @property
+    def result(self) -> Grid:
+        return self.terms[-1].grid
+
+
+class Bar(NamedTuple):
+    name: str
+    number: Span
+    share: float  # of the full length
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Bars:
+    title: str
+    bars: tuple[Bar, ...]
+
+    def foremost(self, room: int) -> list[Bar]:
+        """In their own order: any that are live or have a note, and then the longest."""
+
+        def rank(k: int) -> tuple[bool, float]:
+            bar = self.bars[k]
+            return bool(bar.note) or bar.number.tone not in ("plain", "soft"), bar.share
+
+        ranked = sorted(range(len(self.bars)), key=rank, reverse=True)
+        return [self.bars[k] for k in sorted(ranked[: max(1, room)])]
 
 
 @dataclass(frozen=True)
@@ -55,14 +147,33 @@ class Plot:
 
 @dataclass(frozen=True)
 class Pixels:
-    """An image, from 0 (blank) to 1 (ink). `lit` counts pixels row by row."""
+    """An image, from 0 (blank) to 1 (ink), or from −1 if `signed`. `lit` counts row by row."""
 
     title: str
     rows: tuple[tuple[float, ...], ...]
     lit: int | None = None
+    signed: bool = False
+    note: Span = _NO_NOTE  # under it
 
 
-Figure = Picture | GraphFigure | Grid | Plot | Pixels
+@dataclass(frozen=True)
+class Gallery:
+    """Images of one size. Those that there is no room for are left off the end."""
+
+    title: str
+    images: tuple[Pixels, ...]
+
+
+Figure = Picture | GraphFigure | Grid | Equation | Bars | Plot | Pixels | Gallery
+
+
+def gallery_of(figure: Gallery | Pixels) -> Gallery:
+    return figure if isinstance(figure, Gallery) else Gallery("", (figure,))
+
+
+def from_the_point(number: str) -> str:
+    """What stands to the right of the units, in a column of numbers."""
+    return found[0] if (found := _FROM_THE_POINT.search(number)) else ""
 
 
 def window(size: int, focus: int, room: int) -> range:

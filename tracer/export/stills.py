@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from tracer.content.blocks import Paragraph, Rows, Span
-from tracer.content.figures import Figure, Grid
+from tracer.content.figures import Equation, Figure, Grid
 from tracer.content.network import Picture
 from tracer.core.evaluate import Matrix
 from tracer.core.tree import Tensor
@@ -69,7 +69,8 @@ class Stills:
         elif isinstance(page, TracePage) and page.lesson.model and last == page.body.stop - 1:
             yield from model_graph(page, page.moment(last), page.updates[-1])
         elif self._ends_a_matrix(page, last):
-            grids = [figure for figure in page.figures(last) if isinstance(figure, Grid)]
+            shown = (x.result if isinstance(x, Equation) else x for x in page.figures(last))
+            grids = [figure for figure in shown if isinstance(figure, Grid)]
             yield from map(_unlit, grids[-1:])
         elif isinstance(page, TracePage) and last == page.body.stop - 1:
             moment = replace(page.moment(last), step=None, tones={})

@@ -3,30 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
+from functools import partial
+from typing import NamedTuple
 
 from tracer.content.blocks import Span
-from tracer.content.figures import Grid
-from tracer.core.evaluate import Pass
+from tracer.content.figures import Equation, Final, Grid, Term
+from tracer.core.evaluate import Pass, viewed
 from tracer.core.shapes import shape_of, spoken
 from tracer.core.tree import (
+    Aside,
+    Axis,
+    Call,
     Cell,
     Dot,
+    Fold,
     Forms,
     Formula,
+    Gather,
     Layout,
     Op,
     Tensor,
     Transpose,
+    View,
     equals,
-    nodes,
+    is_view,
     rewrite,
+    tensors_in,
 )
 from tracer.nn.names import indices_of
 from tracer.notation.typeset import inline
 from tracer.steps.working import Step
 
 Labels = Callable[[Tensor, int], Callable[[int], str] | None]  # a table's names along an axis
+_HOLE = Tensor("□")
+_CLOSING = ")|ᵀ⁰¹²³⁴⁵⁶⁷⁸⁹⁻"  # signs that belong to the matrix before them
+_LAST = 10**9  # as an index, which is then cut to fit
+_NEAR = 8  # lines of a working
 
 
 def as_columns(rule: Formula) -> Formula:
@@ -80,11 +94,32 @@ def row_names(table: Tensor) -> Callable[[int], str] | None:
 
 
 def tensor_grid(
-    layout: Layout, table: Tensor, shown: Callable[[Cell], Span], labels: Labels
+    layout: Layout,
+    table: Tensor,
+    shown: Callable[[Cell], Span],
+    labels: Labels,
+    worked: Pass[Decimal] | None = None,
 ) -> Grid:
+    """With the pass that it is `worked` out in, it keeps room for its blanks."""
     title = f"{inline(table)}  {size_of(table, layout)}"
     down, across = labels(table, 0) or row_names(table), labels(table, 1)
-    return Grid(title, layout, lambda r, c: shown(Cell(table, r, c)), down, across)
+    final = Final((worked, table), partial(worked.cell, table)) if worked else None
+    return Grid(
+        title, layout, lambda r, c: shown(Cell(table, r, c)), down, across, (0, 0), final, True
+    )
+
+
+def _spaced(formula: str) -> str:
+    """A slash is lost between matrices, and a product that is divided needs no brackets."""
+    return formula.replace("(□ · □)/", "□ · □/").replace("/", " ÷ ")
+
+
+class _Operand(NamedTuple):
+    """A tensor or a view of one, and where in it the step is."""
+
+    formula: Formula
+    focus: tuple[int, int]
+    along: Axis | None = None
 
 
 class MatrixView:
@@ -99,26 +134,48 @@ class MatrixView:
         self._sides = sides
         self._step, self._shown, self._columns, self._labels = step, shown, columns, labels
         self._worked: Pass[Decimal] = step.working.worked
-        self._rule = rewrite(self._worked.sheet[step.cell.table], self._readable)
+        table = step.cell.table
+        rule = rewrite(self._worked.sheet[table], self._readable)
+        if columns:
+            rule = _turned(as_columns(rule)) if _keeps_its_shape(table) else as_columns(rule)
+        self._rule = rule
+        self._shapes = {
+            x: shape_of(x.T if self._is_flipped(x) else x, self._worked.shapes)
+            for x in (table, *tensors_in(rule))
+        }
 
     @property
     def equation(self) -> Op:
-        table, rule = self._step.cell.table, self._rule
-        if self._columns:
-            rule = _turned(as_columns(rule)) if _keeps_its_shape(table) else as_columns(rule)
-        return equals(table, rule)
+        return equals(self._step.cell.table, self._rule)
 
-    def grids(self) -> list[Grid]:
-        """The operands as they stand in the equation, then the result."""
-        found = list(nodes(self.equation.operands[1]))
-        turned = {node.of for node in found if isinstance(node, Transpose)}
-        tables = dict.fromkeys(node for node in found if isinstance(node, Tensor))
-        shown = [table for table in tables if self._worked.shapes[table] != (1, 1)] or list(tables)
-        return [self._grid(table, table in turned) for table in (*shown, self._step.cell.table)]
+    def figure(self) -> Equation:
+        """The formula is set with a hole for each matrix, and the signs are what lies between."""
+        table, row, column = self._step.cell
+        at = (column, row) if self._is_flipped(table) else (row, column)
+        operands: list[_Operand] = []
+        holed = self._holed(self._rule, *at, None, operands)
+        before, *signs = _spaced(inline(equals(holed, _HOLE))).split(_HOLE.name)
+        terms = []
+        for operand, sign in zip((*operands, _Operand(table, at)), signs, strict=True):
+            cut = sign.rindex("= ") if "= " in sign else len(sign) - len(sign.lstrip(_CLOSING))
+            terms.append(Term(before, self._grid(operand), sign[:cut].rstrip()))
+            before = sign[cut:].lstrip()
+        return Equation(inline(self.equation), tuple(terms), self._is_product(operands))
+
+    def grids(self) -> list[Equation]:
+        return [self.figure()]
+
+    def _is_flipped(self, table: Tensor) -> bool:
+        return self._columns and not _keeps_its_shape(table)
 
     def _readable(self, node: Formula) -> Formula:
         if isinstance(node, Forms):
-            return node.textbook
+            # The textbook's, unless the working took a form that reads other tensors.
+            working = self._step.working
+            steps = self._step, *map(working.make, range(min(len(working), _NEAR)))
+            read = {x.cell.table for step in steps for x in step.operands if x.cell}
+            forms = node.textbook, *(case.form for case in node.cases)
+            return max(forms, key=lambda form: len(read.intersection(tensors_in(form))))
         if isinstance(node, Op) and node.op == "multiply":
             sides = (shape_of(operand, self._worked.shapes) for operand in node.operands)
             is_own = self._step.cell.table.layer is None and (1, 1) not in sides
@@ -126,42 +183,93 @@ class MatrixView:
                 return Op("pairwise", node.operands)
         return node
 
-    def _grid(self, table: Tensor, transposed: bool) -> Grid:
-        flipped = transposed != (self._columns and not _keeps_its_shape(table))
-        shape = self._worked.shapes[table]
-        lines, (row, column) = self._live_lines(table), self._focus(table)
+    def _holed(
+        self, formula: Formula, row: int, column: int, along: Axis | None, found: list[_Operand]
+    ) -> Formula:
+        """Follows the step's cell down the formula, to the cell that it reads in each operand."""
+        if is_view(formula):
+            shape = shape_of(formula, self._shapes)
+            focus = min(row, shape[0] - 1), min(column, shape[1] - 1)
+            is_summed = along is not None and shape[along] > 1
+            found.append(_Operand(formula, focus, along if is_summed else None))
+            return _HOLE
+        match formula:
+            case Op(_, operands):
+                holed = tuple(self._holed(x, row, column, along, found) for x in operands)
+                return replace(formula, operands=holed)
+            case Dot(left, right):
+                k = _LAST if self._step.term is None else self._step.term
+                left = self._holed(left, row, k, Axis.ACROSS, found)
+                return Dot(left, self._holed(right, k, column, Axis.DOWN, found))
+            case Fold(_, of, axis):
+                axis = Axis(axis ^ self._columns)
+                k = self._read(of)[axis]
+                at = (row, k) if axis is Axis.ACROSS else (k, column)
+                return replace(formula, of=self._holed(of, *at, axis, found))
+            case Transpose(of):
+                turned = None if along is None else Axis(1 - along)
+                return Transpose(self._holed(of, column, row, turned, found))
+            case Gather(of=of) | Aside(of=of):
+                return replace(formula, of=self._holed(of, *self._read(of), None, found))
+            case View(sources):
+                holed = tuple(self._holed(x, *self._read(x), None, found) for x in sources)
+                return Call("pick", holed)
+        return formula
 
-        def cell(r: int, c: int) -> Span:
-            at = (c, r) if flipped else (r, c)
-            span = self._shown(Cell(table, *at))
-            on_line = any(at[axis] == index for axis, index in lines)
-            if lines and span.tone == "plain":
-                return span._replace(tone="strong" if on_line else "soft")
+    def _read(self, formula: Formula) -> tuple[int, int]:
+        """The cell of it that this step reads or, failing that, the nearest step before."""
+        tables, working = tensors_in(formula), self._step.working
+        lines = range(self._step.line, max(-1, self._step.line - _NEAR), -1)
+        cells = (x.cell for line in lines for x in reversed(working[line].operands) if x.cell)
+        table, row, column = next((x for x in cells if x.table in tables), self._step.cell)
+        return (column, row) if self._is_flipped(table) else (row, column)
+
+    def _is_product(self, operands: list[_Operand]) -> bool:
+        first = self._rule
+        while isinstance(first, Op):
+            first = first.operands[0]
+        if not (isinstance(first, Dot) and is_view(first.left) and is_view(first.right)):
+            return False
+        fits = shape_of(first, self._shapes) == self._shapes[self._step.cell.table]
+        return fits and all(operand.along is None for operand in operands[2:])
+
+    def _home(self, formula: Formula, row: int, column: int) -> Cell | None:
+        """The tensor's cell that stands at this place of an operand, unless it is padding."""
+        match formula:
+            case Tensor():
+                return Cell(
+                    formula, *((column, row) if self._is_flipped(formula) else (row, column))
+                )
+            case Transpose(of):
+                return self._home(of, column, row)
+        assert isinstance(formula, View)
+        found = viewed(formula, row, column, self._shapes)
+        return found and self._home(*found)
+
+    def _grid(self, operand: _Operand) -> Grid:
+        formula, focus, along = operand
+        shape, worked = shape_of(formula, self._shapes), self._worked
+
+        def cell(row: int, column: int) -> Span:
+            home = self._home(formula, row, column)
+            span = self._shown(home) if home else Span("0", "soft")
+            if along is not None and span.tone == "plain":
+                is_on_line = (row, column)[1 - along] == focus[1 - along]
+                return span._replace(tone="strong" if is_on_line else "soft")
             return span
 
-        down, across = (self._labels(table, axis) for axis in ((1, 0) if flipped else (0, 1)))
-        shape = shape[::-1] if flipped else shape
-        name = inline(table.T if transposed else table)
-        focus = (column, row) if flipped else (row, column)
-        title = f"{name}  {spoken(shape) if flipped else size_of(table, shape)}"
-        down = down if down or flipped else row_names(table)
-        if sides := self._sides(table):
-            title += "  " + " × ".join(sides[::-1] if flipped else sides)
-        return Grid(title, shape, cell, down, across, focus)
+        def number(row: int, column: int) -> Decimal:
+            home = self._home(formula, row, column)
+            return worked[home] if home else Decimal(0)
 
-    def _live_lines(self, table: Tensor) -> list[tuple[int, int]]:
-        """The row (axis 0) or column (axis 1) of this table that the dot product runs along."""
-        lines = []
-        for dot in (node for node in nodes(self._rule) if isinstance(node, Dot)):
-            for axis, factor in enumerate((dot.left, dot.right)):
-                if table in (factor, factor.T):
-                    lines.append((axis ^ (factor != table), self._step.cell[1:][axis]))
-        return lines
-
-    def _focus(self, table: Tensor) -> tuple[int, int]:
-        step, (rows, columns) = self._step, self._worked.shapes[table]
-        read = (x.cell for x in step.operands if x.cell and x.cell.table == table)
-        at = list(next(read, step.cell)[1:])
-        for axis, index in self._live_lines(table):
-            at[axis], at[1 - axis] = index, max(rows, columns) if step.term is None else step.term
-        return min(at[0], rows - 1), min(at[1], columns - 1)
+        table = formula.of if isinstance(formula, Transpose) else formula
+        notes, down, across = [spoken(shape)], None, None
+        if isinstance(table, Tensor):
+            turn = -1 if (table is not formula) != self._is_flipped(table) else 1
+            down, across = (self._labels(table, 0), self._labels(table, 1))[::turn]
+            if turn == 1:
+                notes, down = [size_of(table, shape)], down or row_names(table)
+            notes.append(" × ".join(self._sides(table)[::turn]))
+        title = "  ".join(filter(None, [inline(formula), *(notes if shape != (1, 1) else ())]))
+        final = Final((worked, formula, self._columns), number)
+        return Grid(title, shape, cell, down, across, focus, final, True, along)

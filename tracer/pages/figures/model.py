@@ -80,14 +80,15 @@ class ModelPicture:
         resting: Tensor | None = None,
     ) -> tuple[Figure, ...]:
         graph, labels = self.graph(shown, tones, step, resting), self._side_labels
+        worked = self._worked
         if not self.matrices:
-            grids = []
+            grids: list[Figure] = []
         elif step:
-            grids = MatrixView(step, shown, labels=labels).grids()
+            grids = [MatrixView(step, shown, labels=labels).figure()]
         else:
             tables = [resting] if resting in self.matrices and resting else self._given
             tables = tables or self.matrices[:1]
-            grids = [tensor_grid(self._worked.shapes[x], x, shown, labels) for x in tables]
+            grids = [tensor_grid(worked.shapes[x], x, shown, labels, worked) for x in tables]
         return (graph, *grids) if graph else tuple(grids)
 
     def graph(

@@ -50,4 +50,6 @@ def _figures(name: str, scope: Scope) -> tuple[Figure, ...]:
     if scope.lesson.model and (whole := run_of(scope.lesson).tensor(name)):
         down, across = (Captions.of_model(scope.lesson).labels(whole[0], k) for k in (0, 1))
     title, down = f"{name}  {size_of(table, layout)}", down or row_names(table)
-    return (Grid(title, layout, lambda r, c: Span(pretty(rows[r][c])), down, across),)
+    return (
+        Grid(title, layout, lambda r, c: Span(pretty(rows[r][c])), down, across, is_matrix=True),
+    )

@@ -239,7 +239,7 @@ class TracePage(WorkedPage):
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         if matrices := self.matrices(index, self.spec.view, hidden):
-            return tuple(matrices.grids())
+            return (matrices.figure(),)
         return self.moment(index, hidden).figures()
 
     def matrices(self, index: int, view: str, hidden: bool = False) -> MatrixView | None:

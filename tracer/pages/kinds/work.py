@@ -168,13 +168,13 @@ class WorkPage(WorkedPage):
             return worked.shapes.get(table, (1, 1)) != (1, 1)
 
         if line and any(map(is_matrix, tensors_in(worked.sheet[line.step.cell.table]))):
-            return tuple(MatrixView(line.step, shown, labels=self.captions.labels).grids())
+            return (MatrixView(line.step, shown, labels=self.captions.labels).figure(),)
         used = tensors_in(self._entries.formulas.get(name, Tensor(name)))
         used += [Tensor(name)] * (not self.spec.work[name].at_once)  # else it is on the paper
         used = [table for table in dict.fromkeys(used) if table.name in self.spec.work]
         if matrices := list(filter(is_matrix, used)):
             return tuple(
-                tensor_grid(worked.shapes[table], table, shown, self.captions.labels)
+                tensor_grid(worked.shapes[table], table, shown, self.captions.labels, worked)
                 for table in matrices
             )
         names = [*self.spec.work]

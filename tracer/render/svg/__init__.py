@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from tracer.content.figures import Figure, Grid, Pixels
+from tracer.content.figures import Bars, Equation, Figure, Gallery, Grid, Pixels, gallery_of
 from tracer.content.graph import GraphFigure
 from tracer.content.network import Picture
 from tracer.render.svg.canvas import Canvas
 from tracer.render.svg.graph import draw_graph
-from tracer.render.svg.grids import draw_grid, draw_pixels
+from tracer.render.svg.grids import draw_equation, draw_grid
+from tracer.render.svg.images import draw_bars, draw_gallery
 from tracer.render.svg.network import draw_network
 from tracer.render.svg.plot import draw_plot
 
@@ -20,6 +21,10 @@ def draw(figure: Figure) -> Canvas:
             return draw_graph(figure)
         case Grid():
             return draw_grid(figure)
-        case Pixels():
-            return draw_pixels(figure)
+        case Equation():
+            return draw_equation(figure)
+        case Bars():
+            return draw_bars(figure)
+        case Pixels() | Gallery():
+            return draw_gallery(gallery_of(figure))
     return draw_plot(figure)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from unicodedata import east_asian_width
 
+from tracer.content.blocks import FULL_STRENGTH
 from tracer.content.figures import Point
 
 COLOURS = {
@@ -56,6 +57,31 @@ class Canvas:
 
     def elements(self) -> list[str]:
         return [*self.parts, "</svg>"]
+
+    def place(self, at: Point, other: Canvas) -> None:
+        self.parts += [
+            f'<g transform="translate({at[0]:.0f} {at[1]:.0f})">',
+            *other.parts[1:],
+            "</g>",
+        ]
+
+    def tiles(
+        self, corner: Point, size: Point, rows: Sequence[Sequence[int | None]], signed: bool
+    ) -> None:
+        """Pixels of this size, in one shape for each level."""
+        shapes: dict[int, list[str]] = {}
+        for y, row in enumerate(rows):
+            for x, level in enumerate(row):
+                if level:
+                    shapes.setdefault(level, []).append(f"M{x} {y}h1v1h-1z")
+        moved = f"translate({corner[0]:.0f} {corner[1]:.0f}) scale({size[0]:g} {size[1]:g})"
+        for level, squares in sorted(shapes.items()):
+            tone = ("negative" if level < 0 else "positive") if signed else "plain"
+            strength = abs(level) / FULL_STRENGTH
+            self.parts.append(
+                f'<path d="{"".join(squares)}" transform="{moved}" shape-rendering="crispEdges" '
+                f'fill="currentColor" fill-opacity="{strength:g}" {_paint(tone)}/>'
+            )
 
     def text(
         self,

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from tracer.content.blocks import Prose
-from tracer.content.figures import Figure, Grid, Pixels, Plot
+from tracer.content.figures import Bars, Equation, Figure, Gallery, Grid, Pixels, Plot, gallery_of
 from tracer.content.graph import GraphFigure
 from tracer.content.network import Picture
+from tracer.render.terminal.bars import bars_heights, bars_widths, draw_bars
+from tracer.render.terminal.equation import draw_equation, equation_heights, equation_widths
 from tracer.render.terminal.graph import draw_graph, graph_height, graph_width
-from tracer.render.terminal.grid import draw_grid, grid_height
+from tracer.render.terminal.grid import draw_grid, grid_heights, grid_widths
+from tracer.render.terminal.images import draw_gallery, gallery_heights, gallery_widths
 from tracer.render.terminal.network import draw_picture, picture_heights, picture_widths
-from tracer.render.terminal.plot import draw_pixels, draw_plot
+from tracer.render.terminal.plot import draw_plot
 
-_TALLEST_PLOT, _WIDEST = 26, 200
+_TALLEST_PLOT, _WIDEST = 48, 200
 
 
 def draw_figure(figure: Figure, width: int, height: int) -> list[Prose]:
@@ -23,9 +26,13 @@ def draw_figure(figure: Figure, width: int, height: int) -> list[Prose]:
         case Grid():
             return draw_grid(figure, width, height)
         case Plot():
-            return draw_plot(figure, width, min(height, _TALLEST_PLOT))
-        case Pixels():
-            return draw_pixels(figure, width, height)
+            return draw_plot(figure, width, height)
+        case Equation():
+            return draw_equation(figure, width, height)
+        case Bars():
+            return draw_bars(figure, width, height)
+        case Pixels() | Gallery():
+            return draw_gallery(gallery_of(figure), width, height)
 
 
 def heights(figure: Figure, width: int) -> tuple[int, int]:
@@ -36,11 +43,15 @@ def heights(figure: Figure, width: int) -> tuple[int, int]:
         case GraphFigure():
             return min(6, graph_height(figure)), graph_height(figure, airy=True)
         case Grid():
-            return grid_height(figure) - figure.shape[0] + 1, grid_height(figure)
+            return grid_heights(figure, width)
         case Plot():
-            return 12, _TALLEST_PLOT
-        case Pixels():
-            return 1 + min(8, len(figure.rows)), 1 + min(14, len(figure.rows))
+            return 12, max(12, min(_TALLEST_PLOT, width // 2))
+        case Equation():
+            return equation_heights(figure, width)
+        case Bars():
+            return bars_heights(figure)
+        case Pixels() | Gallery():
+            return gallery_heights(gallery_of(figure), width)
 
 
 def widths(figure: Figure) -> tuple[int, int]:
@@ -51,8 +62,12 @@ def widths(figure: Figure) -> tuple[int, int]:
         case GraphFigure():
             return 30, graph_width(figure) or _WIDEST
         case Grid():
-            return 20, min(_WIDEST, 14 + 9 * figure.shape[1])
+            return grid_widths(figure)
         case Plot():
             return 30, _WIDEST
-        case Pixels():
-            return 16, 28
+        case Equation():
+            return equation_widths(figure)
+        case Bars():
+            return bars_widths(figure)
+        case Pixels() | Gallery():
+            return gallery_widths(gallery_of(figure))

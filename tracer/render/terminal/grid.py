@@ -1,86 +1,85 @@
-"""A matrix with its labels. One that does not fit is a window on its live cell."""
+"""A table or a matrix under its title. A large one is a heat map, with a window of digits."""
 
 from __future__ import annotations
-
-from dataclasses import replace
-from functools import cache
 
 from rich.cells import cell_len
 
 from tracer.content.blocks import Prose, Span
-from tracer.content.figures import Grid, window
-from tracer.render.terminal.lines import clip, fit, gap
+from tracer.content.figures import Grid
+from tracer.render.terminal.digits import digits_in, whole
+from tracer.render.terminal.heat import heat_map, map_pixels
+from tracer.render.terminal.lines import clip, placed
 
-_NARROWEST_CELL, _WIDEST_LABEL = 4, 14
-_MARKS = {"first": "[]", "second": "[]", "result": "[]", "changed": " *"}
+_WINDOW_WIDTH, _WINDOW_HEIGHT = 38, 4  # of the digits that go with a map
+_NARROWEST_MAP, _LOWEST_MAP, _BETWEEN = 24, 4, 3
+_SMALL, _MOST_MEASURED, _TALLEST = 5, 24, 40  # rows
+_AMPLE = 1000
+
+
+def caption(title: str, width: int) -> Prose:
+    """The name, and as many of the notes after it as there is room for."""
+    name, *notes = title.split("  ")
+    while notes and cell_len("  ".join([name, *notes])) > width:
+        notes.pop()
+    return Span(clip(name, width), "strong"), Span("".join(f"  {x}" for x in notes), "soft")
 
 
 def grid_height(grid: Grid) -> int:
+    """Of all its digits."""
     return bool(grid.title) + bool(grid.column_name) + grid.shape[0]
 
 
+def grid_heights(grid: Grid, width: int) -> tuple[int, int]:
+    title, rows = bool(grid.title), grid.shape[0]
+    if not grid.is_large:
+        most = min(_TALLEST, grid_height(grid))
+        if rows > _SMALL:
+            return title + 4, most
+        most = max(most, title + digits_in(grid, width, rows + 1).height)
+        return most, most
+    is_beside = _is_beside(width)
+    room = width - is_beside * (_WINDOW_WIDTH + _BETWEEN)
+    lines = 2 + (map_pixels(grid.shape, room, _AMPLE)[0] + 1) // 2
+    digits = min(_WINDOW_HEIGHT, rows + 1)
+    return title + digits, title + (max(lines, digits + 1) if is_beside else lines + digits)
+
+
+def grid_widths(grid: Grid) -> tuple[int, int]:
+    if grid.is_large:
+        across = max(_NARROWEST_MAP, 3 + map_pixels(grid.shape, _AMPLE, _AMPLE)[1])
+        return _NARROWEST_MAP, across + _BETWEEN + _WINDOW_WIDTH
+    if grid.shape[0] > _MOST_MEASURED:
+        return _NARROWEST_MAP, 16 + 10 * grid.shape[1]
+    width = whole(grid).width
+    return min(width, 34), max(width, cell_len(grid.title))
+
+
+def _is_beside(width: int) -> bool:
+    return width >= _NARROWEST_MAP + _BETWEEN + _WINDOW_WIDTH
+
+
 def draw_grid(grid: Grid, width: int, height: int) -> list[Prose]:
-    grid = replace(grid, cell=cache(grid.cell))  # a cell is measured, and may be drawn thrice
-    lines, is_whole = _draw_window(grid, width, height)
-    if is_whole:
+    room = height - bool(grid.title)
+    lines = _with_map(grid, width, room) if grid.is_large else None
+    is_whole = False
+    if not lines:
+        digits = digits_in(grid, width, room)
+        lines, is_whole = digits.lines(), digits.is_whole
+    if not grid.title:
         return lines
-    if grid.row_name and grid.row_name(0).endswith(" 1"):  # "unit 1" can spare its word
-        lines, is_whole = _draw_window(replace(grid, row_name=_numbered), width, height)
-        if is_whole:
-            return lines
-    # A window says how large the whole is, and numbers its rows and columns if nothing names them.
-    size = "{:,}×{:,}".format(*grid.shape)
-    title = grid.title if "×" in grid.title or not grid.title else f"{grid.title} ({size})"
-    has_room = height > 3 or grid.column_name
-    names = grid.row_name or _numbered, (grid.column_name or _numbered) if has_room else None
-    return _draw_window(Grid(title, grid.shape, grid.cell, *names, grid.focus), width, height)[0]
+    size = "" if is_whole or "×" in grid.title else "  {:,}×{:,}".format(*grid.shape)
+    return [caption(grid.title + size, width), *lines]
 
 
-def _numbered(index: int) -> str:
-    return str(index + 1)
-
-
-def _draw_window(grid: Grid, width: int, height: int) -> tuple[list[Prose], bool]:
-    header = bool(grid.title) + bool(grid.column_name)
-    rows = window(grid.shape[0], grid.focus[0], height - header)
-    longest = max(_WIDEST_LABEL, min(width - 10 * grid.shape[1], 2 * _WIDEST_LABEL))
-    names = [clip(grid.row_name(row), longest) if grid.row_name else "" for row in rows]
-    margin = max(map(cell_len, names)) + any(names)
-    columns = _columns_that_fit(grid, rows, width - margin)
-    lines: list[Prose] = []
-    if grid.title:
-        lines.append((Span(grid.title, "strong"),))
-    if name := grid.column_name:
-        labels = (_right(clip(name(c), size + 1), size + 1) + " " for c, size in columns.items())
-        lines.append((gap(margin), Span("".join(labels), "soft")))
-    for row, row_name in zip(rows, names, strict=True):
-        cells = (_cell(grid.cell(row, column), size) for column, size in columns.items())
-        lines.append((*fit([Span(row_name, "soft")], margin), *cells))
-    return lines, (len(rows), len(columns)) == grid.shape
-
-
-def _columns_that_fit(grid: Grid, rows: range, room: int) -> dict[int, int]:
-    """The width of each column shown. Labels are cut before any column is left out."""
-    near = window(grid.shape[1], grid.focus[1], max(1, room // (_NARROWEST_CELL + 2)))
-    sizes: dict[int, int] = {}
-    spare = room
-    for column in sorted(near, key=lambda column: (abs(column - grid.focus[1]), -column)):
-        size = max(_NARROWEST_CELL, *(len(grid.cell(row, column).text) for row in rows))
-        if sizes and size + 2 > spare:
-            break
-        sizes[column], spare = size, spare - size - 2
-    sizes = dict(sorted(sizes.items()))
-    for column in sorted(sizes, key=lambda column: abs(column - grid.focus[1])):
-        label = cell_len(grid.column_name(column)) - 1 if grid.column_name else 0
-        extra = max(0, min(spare, min(label, _WIDEST_LABEL) - sizes[column]))
-        sizes[column], spare = sizes[column] + extra, spare - extra
-    return sizes
-
-
-def _right(text: str, width: int) -> str:
-    return " " * (width - cell_len(text)) + text
-
-
-def _cell(span: Span, width: int) -> Span:
-    marks = _MARKS.get(span.tone, "  ")
-    return Span(_right(marks[0] + span.text + marks[1], width + 2), span.tone)
+def _with_map(grid: Grid, width: int, height: int) -> list[Prose] | None:
+    """The digits matter more, so they have the room if there is too little for both."""
+    if _is_beside(width) and height >= _LOWEST_MAP:
+        room = width - _BETWEEN - _WINDOW_WIDTH
+        drawn = heat_map(grid, room, height)
+        left = max(_NARROWEST_MAP, 3 + map_pixels(grid.shape, room, height)[1]) + _BETWEEN
+        digits = digits_in(grid, _WINDOW_WIDTH, min(2 * _WINDOW_HEIGHT, max(2, len(drawn) - 1)))
+        return placed([(0, 0, drawn), (left, 0, digits.lines())])
+    rows = min(_WINDOW_HEIGHT, grid.shape[0] + 1)
+    if height - rows < min(_LOWEST_MAP, 1 + grid.shape[0]):
+        return None
+    return [*heat_map(grid, width, height - rows), *digits_in(grid, width, rows).lines()]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
@@ -53,6 +54,21 @@ def beside(columns: Sequence[Sequence[Prose]], between: int = 2) -> list[Prose]:
         )
         for row in range(max(map(len, columns)))
     ]
+
+
+def placed(pieces: Iterable[tuple[int, int, Sequence[Prose]]]) -> list[Prose]:
+    """Blocks of lines, each with its corner at a column and a row. None may cover another."""
+    lines: list[Prose] = []
+    ends: list[int] = []
+    for x, y, block in sorted(pieces, key=itemgetter(0)):
+        more = y + len(block) - len(lines)
+        lines += [()] * more
+        ends += [0] * more
+        for row, line in enumerate(block, y):
+            if line:
+                lines[row] += (gap(x - ends[row]), *line) if x > ends[row] else line
+                ends[row] = max(x, ends[row]) + width_of(line)
+    return lines
 
 
 def split_lines(prose: Prose) -> list[Prose]:

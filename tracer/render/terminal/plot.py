@@ -1,4 +1,4 @@
-"""Plots in braille dots, two across and four down to a character, and images in half blocks."""
+"""Plots in braille dots, two across and four down to a character."""
 
 from __future__ import annotations
 
@@ -11,14 +11,13 @@ from string import ascii_lowercase
 from rich.cells import cell_len
 
 from tracer.content.blocks import Prose, Span
-from tracer.content.figures import Pixels, Plot, Point
+from tracer.content.figures import Plot, Point
 from tracer.render.terminal.canvas import Canvas
 from tracer.render.terminal.lines import clip, wrap
 
 _BRAILLE = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 _SHAPES = "●○◆×■△+◇▲□"
 _SHADES = "·░╱▒╲:-~=^"
-_INKS = " ░▒▓█"
 
 
 def _tick(value: float) -> str:
@@ -142,26 +141,3 @@ def _between(start: tuple[int, int], end: tuple[int, int], most: int) -> Iterato
     steps = min(most, max(abs(dx), abs(dy), 1))
     for k in range(steps + 1):
         yield start[0] + round(dx * k / steps), start[1] + round(dy * k / steps)
-
-
-def draw_pixels(image: Pixels, width: int, height: int) -> list[Prose]:
-    """A character is twice as tall as it is wide, so each takes two pixels' width of a row."""
-    tall, wide = len(image.rows), len(image.rows[0])
-    rows = max(1, min(tall, height - 1, width * tall // (2 * wide)))
-    canvas = Canvas(max(1, 2 * rows * wide // tall), rows)
-
-    def covered(at: int, cells: int, pixels: int) -> range:
-        first = at * pixels // cells
-        return range(first, max(first + 1, (at + 1) * pixels // cells))
-
-    for y in range(rows):
-        for x in range(canvas.width):
-            pixels = [
-                (r, c) for r in covered(y, rows, tall) for c in covered(x, canvas.width, wide)
-            ]
-            ink = sum(image.rows[r][c] for r, c in pixels) / len(pixels)
-            if image.lit is not None and divmod(image.lit, wide) in pixels:
-                canvas.put(x, y, "◆", "first")
-            else:
-                canvas.put(x, y, _INKS[max(0, min(len(_INKS) - 1, round(ink * (len(_INKS) - 1))))])
-    return [(Span(image.title, "strong"),), *canvas.lines()]
