@@ -10,6 +10,7 @@ from tracer.content.blocks import Span, Tone
 from tracer.core.evaluate import Pass
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell
+from tracer.nn.names import X
 from tracer.nn.network import Dense, Network
 from tracer.steps.wording import Wording
 from tracer.steps.working import Step
@@ -27,6 +28,7 @@ class PassState:
     phase: str = "forward"
     tones: Mapping[Cell, Tone] = field(default_factory=dict)
     resting: int = 1  # the layer on show when there is no step; 0 is the last
+    picked: Cell | None = None  # a number in hand, when there is no step
     hidden: bool = False  # whether the step itself is still to be worked out
 
     @property
@@ -50,13 +52,15 @@ class PassState:
     def focus(self) -> tuple[Dense, int, int | None]:
         """The layer and unit at work, and the input on its live wire."""
         layers, step = self.network.layers, self.step
-        if not step:
+        if not (cell := step.cell if step else self.picked):
             return layers[self.resting - 1], 0, None
-        table, row, column = step.cell
-        if step.term is not None and table.kind in ("da", "dh", "dx"):
-            return layers[table.layer or 0], step.term, column
+        (table, row, column), term = cell, step.term if step else None
+        if term is not None and table.kind in ("da", "dh", "dx"):
+            return layers[table.layer or 0], term, column
+        if table == X:
+            return layers[0], 0, column
         if not table.layer:
             return layers[-1], 0, None
         if table.is_parameter and table.kind.endswith("w"):
             return layers[table.layer - 1], row, column
-        return layers[table.layer - 1], column, step.term if table.kind == "z" else None
+        return layers[table.layer - 1], column, term if table.kind == "z" else None

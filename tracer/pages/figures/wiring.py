@@ -36,13 +36,13 @@ class Wiring:
             title = say("{room} {n} · {does}", n=layer.number, does=activation)
             units, weights = cache(partial(self._unit, layer)), cache(partial(self._weight, layer))
             columns.append(Column(title, layer.units, units, weights, focus.get(layer.number, 0)))
-        wires = {(live.number, source, unit)}
+        wires = {(live.number, source, unit)} if moment.step or moment.picked else set()
         wires |= {(len(columns), cell.column, 0) for cell in moment.tones if cell.table == Y}
         worked_on = moment.step and moment.step.cell.table.layer
         return Picture(
             tuple(columns),
             self._outcome(),
-            lambda *wire: bool(moment.step) and wire in wires,
+            lambda *wire: wire in wires,
             moment.phase == "backward",
             worked_on or live.number,
             say("{dial}"),
