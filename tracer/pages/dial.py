@@ -95,7 +95,7 @@ class Dial:
         if is_of_one_example or any(layer.activation == "step" for layer in lesson.layers):
             return None
         worked, gradient = run_of(lesson).written(), cell._replace(table=cell.table.gradient)
-        return worked[gradient] if gradient in worked else None
+        return worked.cell(*gradient) if gradient in worked else None
 
     def plot(self) -> Plot:
         x, y, series = float(self.value), float(self.height), self.curve.series

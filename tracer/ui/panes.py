@@ -13,7 +13,7 @@ from tracer.core.tree import Cell
 from tracer.render.terminal.figures import heights, widths
 from tracer.render.terminal.network import diagram_of, whole_height
 from tracer.render.terminal.network.one_unit import LOWEST, highest
-from tracer.render.terminal.shelves import draw_placed, place_figures
+from tracer.render.terminal.shelves import Sized, draw_placed, place_figures, sized
 
 NARROWEST_WITH_FIGURES = 70
 _NARROWEST_PAPER, _USUAL_PAPER, _WIDEST_PAPER, _LOWEST_PAPER = 44, 72, 104, 9
@@ -56,7 +56,7 @@ def arrange(figures: Sequence[Figure], width: int, height: int) -> Arrangement:
             if is_extra and width - _USUAL_PAPER < _NARROWEST_FOR_EXTRAS:
                 others = []
             panes, area = _side_by_side(others, below, _USUAL_PAPER if is_extra else paper)
-            return Arrangement((_pane([figure], Area(0, 0, width, rows)), *panes), area)
+            return Arrangement((_pane(sized([figure]), Area(0, 0, width, rows)), *panes), area)
     return _side_by_side(figures, Area(0, 0, width, height), paper)
 
 
@@ -81,11 +81,12 @@ def _side_by_side(figures: Sequence[Figure], area: Area, paper: int) -> Arrangem
     """Figures that need little leave the rest to the paper."""
     if not figures:
         return Arrangement((), _centred(area))
-    useful = sum(widths(figure)[1] + 4 * _MARGIN for figure in figures)
+    measured = sized(figures)
+    useful = sum(one.most + 4 * _MARGIN for one in measured)
     left = min(area.width - paper, max(useful, _NARROWEST_FOR_EXTRAS))
     paper = min(_WIDEST_PAPER, area.width - left)
     x = (area.width - left - paper) // 2
-    pane = _pane(figures, area._replace(x=x, width=left))
+    pane = _pane(measured, area._replace(x=x, width=left))
     return Arrangement((pane,), area._replace(x=x + left, width=paper))
 
 
@@ -94,7 +95,7 @@ def _centred(area: Area) -> Area:
     return area._replace(x=(area.width - width) // 2, width=width)
 
 
-def _pane(figures: Sequence[Figure], area: Area) -> Pane:
+def _pane(figures: Sequence[Sized], area: Area) -> Pane:
     placed = place_figures(figures, area.width - 2 * _MARGIN, area.height)
     placed = [place._replace(x=place.x + _MARGIN) for place in placed]
     lines, corners = draw_placed(placed, area.height)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 from tracer.content.blocks import OPERAND_TONES, Span, Tone
-from tracer.content.figures import Figure, Grid
+from tracer.content.figures import Bar, Bars, Figure, Final, Grid
 from tracer.content.network import Picture
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Tensor
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from tracer.pages.figures.model import ModelPicture
 
 
-_MOST_GRIDS = 3
+_MOST_GRIDS, _MOST_BARS = 3, 26
 
 
 def tones_of(step: Step) -> dict[Cell, Tone]:
@@ -41,13 +42,15 @@ class Moment(PassState):
         if self.model:
             return self.model.figures(self.shown, self.tones, self.step, self.resting_at)
         layers, (layer, unit, source) = self.network.layers, self.focus
-        grids = [self.weights(layer, unit, source)]
+        grids: list[Figure] = [self.weights(layer, unit, source)]
         if self.phase == "backward" and self.step and self.step.cell.table.is_parameter:
             grids.insert(0, self.weights(layer, unit, source, "d"))
         first = max(0, min(layer.number - 2, len(layers) - _MOST_GRIDS))
         near = (x for x in layers[first : first + _MOST_GRIDS] if x is not layer)
         picture = self.picture()
         curve = activation_plot(self, layer, picture.columns[layer.number].title)
+        chances = self._chances()
+        grids = [*chances, *grids] if layer is layers[-1] else [*grids, *chances]
         return picture, *grids, *map(self.weights, near), *filter(None, [curve])
 
     def picture(self) -> Picture:
@@ -68,6 +71,7 @@ class Moment(PassState):
                 return Span(pretty(self.worked[at]), self.tones.get(at, "result"))
             return self.shown(at)
 
+        @cache
         def column_name(column: int) -> str:
             if column == layer.inputs:
                 return wording.say("{nudge}")
@@ -84,7 +88,24 @@ class Moment(PassState):
             lambda row: wording.say("{clerk} {n}", n=row + 1),
             column_name,
             (unit, (last if self.step else 0) if source is None else source),
+            Final(
+                (self.worked, layer, prefix),
+                lambda *at: self.worked[weight_cell(layer, *at, prefix)],
+            ),
         )
+
+    def _chances(self) -> list[Bars]:
+        """A softmax's shares, each with its bar once it is worked out."""
+        last, wording = self.network.layers[-1], self.wording
+        if last.activation != "softmax" or last.units > _MOST_BARS or self.phase == "update":
+            return []
+
+        def bar(unit: int) -> Bar:
+            cell = Cell(last.table("a"), self.example, unit)
+            share = float(self.worked[cell]) if self.known(cell) else 0
+            return Bar(wording.output_name(unit), self.shown(cell), share)
+
+        return [Bars("Chances", tuple(map(bar, range(last.units))))]
 
 
 def weight_cell(layer: Dense, row: int, column: int, prefix: str = "") -> Cell:

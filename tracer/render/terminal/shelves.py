@@ -22,53 +22,58 @@ class Placed(NamedTuple):
     height: int
 
 
-def place_figures(figures: Sequence[Figure], width: int, height: int) -> list[Placed]:
+class Sized(NamedTuple):
+    """A figure with the least width that it can do with, and the most that it can use."""
+
+    figure: Figure
+    least: int
+    most: int
+
+
+def sized(figures: Sequence[Figure]) -> list[Sized]:
+    return [Sized(figure, *widths(figure)) for figure in figures]
+
+
+class _Shelf:
+    def __init__(self, figures: Sequence[Sized], width: int) -> None:
+        self.figures = figures
+        self.spans = _shared([x[1:] for x in figures], width, _BETWEEN)
+        self.least, self.most = map(max, zip(*map(_heights, figures, self.spans), strict=True))
+
+
+def _heights(one: Sized, width: int) -> tuple[int, int]:
+    least, most = heights(one.figure, width)
+    is_small = isinstance(one.figure, Grid) and one.figure.shape[0] <= _SMALL_GRID
+    return most if is_small else least, most
+
+
+def place_figures(figures: Sequence[Sized], width: int, height: int) -> list[Placed]:
     """The first figure is always there. The others are if they fit, the earlier the sooner."""
-    shelves = _shelves(figures, width, height)
-    spans = [_shared([widths(x) for x in shelf], width, _BETWEEN) for shelf in shelves]
-    needs = list(map(_needs, shelves, spans))
-    is_spaced = sum(least + 1 for least, _ in needs) - 1 <= height
-    rows = _shared(needs, height, is_spaced)
-    spare = height - sum(rows) - is_spaced * (len(rows) - 1)
-    between = is_spaced + min(1, spare // len(rows))
+    shelves = [_Shelf(figures[:1], width)]
+    for one in figures[1:]:
+        shelves = _with(one, shelves, width, height)
+    rows = _shared([(shelf.least, shelf.most) for shelf in shelves], height, 1)
+    between = 1 + min(1, (height - sum(rows) - len(rows) + 1) // len(rows))
     y, placed = (height - sum(rows) - between * (len(rows) - 1)) // 2, []
-    for shelf, cells, tall in zip(shelves, spans, rows, strict=True):
-        x = (width - sum(cells) - _BETWEEN * (len(cells) - 1)) // 2
-        for figure, wide in zip(shelf, cells, strict=True):
-            placed.append(Placed(figure, x, y, wide, tall))
+    for shelf, tall in zip(shelves, rows, strict=True):
+        x = (width - sum(shelf.spans) - _BETWEEN * (len(shelf.spans) - 1)) // 2
+        for one, wide in zip(shelf.figures, shelf.spans, strict=True):
+            placed.append(Placed(one.figure, x, y, wide, tall))
             x += wide + _BETWEEN
         y += tall + between
     return placed
 
 
-def _shelves(figures: Sequence[Figure], width: int, height: int) -> list[list[Figure]]:
-    shelves = [list(figures[:1])]
-    for figure in figures[1:]:
-        beside, below = [*shelves[:-1], [*shelves[-1], figure]], [*shelves, [figure]]
-        shelves = next((way for way in (beside, below) if _fits(way, width, height)), shelves)
-    return shelves
-
-
-def _fits(shelves: list[list[Figure]], width: int, height: int) -> bool:
+def _with(one: Sized, shelves: list[_Shelf], width: int, height: int) -> list[_Shelf]:
     """No figure is narrowed to let another stand beside it, unless it stretches anyway."""
-    last = [
-        most if most <= width else min(most, 2 * least) for least, most in map(widths, shelves[-1])
-    ]
-    if len(last) > 1 and sum(last) + _BETWEEN * (len(last) - 1) > width:
-        return False
-    if len(last) == 1 and widths(shelves[-1][0])[0] > width:
-        return False
-    spans = (_shared([widths(x) for x in shelf], width, _BETWEEN) for shelf in shelves)
-    return sum(_needs(*pair)[0] + 1 for pair in zip(shelves, spans, strict=True)) - 1 <= height
-
-
-def _needs(shelf: Sequence[Figure], spans: Sequence[int]) -> tuple[int, int]:
-    def need(figure: Figure, width: int) -> tuple[int, int]:
-        least, most = heights(figure, width)
-        return most if isinstance(figure, Grid) and figure.shape[0] <= _SMALL_GRID else least, most
-
-    least, most = map(max, zip(*map(need, shelf, spans), strict=True))
-    return least, most
+    row = [*shelves[-1].figures, one]
+    wanted = (x.most if x.most <= width else min(x.most, 2 * x.least) for x in row)
+    ways = [(shelves[:-1], row)] * (sum(wanted) + _BETWEEN * (len(row) - 1) <= width)
+    for above, last in [*ways, *[(shelves, [one])] * (one.least <= width)]:
+        room = height - sum(shelf.least + 1 for shelf in above)
+        if room > 0 and (shelf := _Shelf(last, width)).least <= room:
+            return [*above, shelf]
+    return shelves
 
 
 def _shared(needs: Sequence[tuple[int, int]], room: int, between: int) -> list[int]:
@@ -99,4 +104,4 @@ def draw_placed(placed: Sequence[Placed], height: int) -> tuple[list[Prose], lis
 
 
 def draw_figures(figures: Sequence[Figure], width: int, height: int) -> list[Prose]:
-    return draw_placed(place_figures(figures, width, height), height)[0]
+    return draw_placed(place_figures(sized(figures), width, height), height)[0]
