@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tracer.runtime.owner import Runtime, runtime, using
@@ -18,3 +20,10 @@ def own_runtime():
         yield
     fresh.workers = {}
     fresh.clear()
+
+
+@pytest.fixture(autouse=True)
+def no_app_left_open(own_home, own_runtime):
+    yield
+    if student := sys.modules.get("student"):
+        student.close_all()

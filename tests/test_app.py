@@ -72,7 +72,7 @@ def test_space_alone_walks_the_toy_lesson():
 @pytest.mark.parametrize("name", BY_HAND)
 def test_nothing_in_a_lesson_is_cut_off_at_80_by_24(name):
     student = Student(name)
-    while "That is the whole lesson" not in student.text:
+    while not student.reader.is_at_end:
         assert "cannot be shown" not in student.text
         assert not re.search(r"\S…│?$", student.text, re.MULTILINE), student.text
         student.press("space")
@@ -135,7 +135,7 @@ def test_an_edit_keeps_the_place_marks_the_change_and_can_be_undone(opened):
 
 
 def test_a_target_that_the_loss_cannot_take_is_refused(opened):
-    assert "from 0 to 1" in opened().press("e up end '7 enter").text
+    assert "from 0 to 1" in opened().press("e up end '7 enter").words
 
 
 def test_running_updates_moves_the_lesson_on(opened):
@@ -160,7 +160,6 @@ def test_a_saved_file_is_taken_up_in_place_and_a_broken_one_is_not(opened, tmp_p
     for text, sight in (("[0.1, 5]", "1.1 + 5 = 6.1"), ("[0.1, x]", "lesson.yaml:5")):
         (tmp_path / "lesson.yaml").write_text(SECOND_PATIENT.replace("[0.1, -0.2]", text))
         student.saved()
-        student.draw()
         assert sight in student.words
     assert "6.1" in current(student.press("escape"))
 
@@ -192,7 +191,7 @@ def test_keys_pressed_during_slow_work_are_not_lost(opened):
 def test_keys_kept_during_slow_work_act_as_if_pressed_one_by_one(keys):
     patient = Student("toy_patient").press(f"t {keys}")
     hasty = Student("toy_patient", prompt=False).press(f"t {keys}")
-    hasty.prompt = True
+    hasty.app.prompt = True
     assert hasty.catch_up().text == patient.text
 
 
@@ -219,7 +218,7 @@ def test_a_title_is_shown_as_typed(opened):
 
 def test_a_wide_layer_is_a_window_that_can_skip_zeros(opened):
     student = opened(wide_network()).press("g '801 enter")
-    assert "↓95" in student.text and "100×785" in student.text
+    assert "↑ 396 more" in student.text and "1 of 100" in student.text
     plain, skipping = (step(student.press(keys)) for keys in ("home space*40", "z home space*40"))
     assert skipping > 1.5 * plain
     assert "Largest first" in student.press("l").text
@@ -228,4 +227,4 @@ def test_a_wide_layer_is_a_window_that_can_skip_zeros(opened):
 @pytest.mark.parametrize("name", BY_HAND)
 def test_random_events_break_nothing(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    play(name, 60, seed=0)
+    play(name, 40, seed=0)

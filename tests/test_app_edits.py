@@ -32,7 +32,7 @@ def has_seven(document):
 
 
 def has_left(student):
-    return student.has_quit or isinstance(student.desk.scene, Menu) or "variant" in student.text
+    return student.has_quit or isinstance(student.app.screen, Menu) or "variant" in student.text
 
 
 def drafts():
@@ -51,7 +51,7 @@ def test_every_way_out_asks_and_can_be_called_off(path, way):
 def test_once_answered_it_goes_on_its_way(path, way, answer):
     student = Student(path).press(EDIT).catch_up(2).press(f"{way} {answer}")
     assert has_left(student)
-    student.desk.close()
+    student.close()
     saved = [has_seven(load(file)) for file in path.parent.glob("*_edited.yaml")]
     assert saved == ([] if answer == "d" else [True]) and not drafts()
 
@@ -60,8 +60,8 @@ def test_once_answered_it_goes_on_its_way(path, way, answer):
 @pytest.mark.parametrize("way", ["escape", "q"])
 def test_with_nothing_to_lose_there_is_no_question(path, before, way):
     student = Student(path).press(f"{before} {way}")
-    assert student.has_quit if way == "q" else isinstance(student.desk.scene, Menu)
-    student.desk.close()
+    assert student.has_quit if way == "q" else isinstance(student.app.screen, Menu)
+    student.close()
     assert not drafts()
 
 
@@ -92,9 +92,7 @@ def test_saving_over_the_open_file_raises_no_question(path):
 
 def test_undo_goes_all_the_way_back(path):
     student = Student(path).press("e")
-    for number in range(10, 220):
-        student.desk.press(*str(number), "enter")
-    student.desk.press(*"u" * 210)
+    student.burst(" ".join(f"'{number} enter" for number in range(10, 220))).burst("u*210")
     assert student.reader.lesson == load(path).lesson
 
 
@@ -107,7 +105,7 @@ def test_edits_that_were_left_are_offered_next_time(path, ending):
     student = Student(path).catch_up().press("y")
     assert student.reader.lesson == first.reader.lesson and len(drafts()) == 1
     assert student.press("q s enter").has_quit and has_seven(load(path.with_stem("lesson_edited")))
-    student.desk.close()
+    student.close()
     assert OFFERED not in Student(path).catch_up().words
 
 
@@ -142,7 +140,7 @@ def test_careless_keys_never_lose_an_edit(path, seed):
     for _ in range(25):
         if not has_left(student):
             student.press(random.choice(keys.split()))
-    student.desk.close()
+    student.close()
     assert any(
         has_seven(load(file))
         for file in (*drafts(), *filter(os.path.isfile, path.parent.iterdir()))

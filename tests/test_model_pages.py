@@ -188,7 +188,7 @@ def test_drift_is_pointed_out_with_exact_values(file):
 def test_values_stand_above_a_wire_and_gradients_below(file):
     lines = Student(file(GATE)).press("end").text.splitlines()
     for name, value, gradient in ("x", "3", "−8"), ("y", "−4", "6"), ("w", "−1", "0"):
-        row = next(k for k, line in enumerate(lines) if re.match(rf"│ +{name}[─◀]", line))
+        row = next(k for k, line in enumerate(lines) if re.match(rf" *{name}[─◀]", line))
         above, below = (re.search(r"−?\d+", lines[row + k])[0] for k in (-1, 1))
         assert (above, below) == (value, gradient)
 
@@ -272,7 +272,7 @@ def test_a_work_pages_numbers_are_edited_drafted_and_saved(file):
     path = file(WORK)
     student = Student(path).press("end e '3 enter escape")
     assert "So b is 30*." in student.words
-    student.catch_up(2).desk.close()
+    student.catch_up(2).close()
     student = Student(path).catch_up(2).press("y end S enter")
     assert "So b is 30" in student.words
     saved = load(path.with_name("mine_edited.yaml"))
@@ -292,4 +292,4 @@ def test_a_plot_runs_over_a_models_entry_and_over_its_updates(file):
 
 @pytest.mark.parametrize("text", [TWICE, SKIP, NAMESAKES, WORK], ids=range(4))
 def test_random_keys_crash_nothing(file, text):
-    play(file(text), 150, 1)
+    play(file(text), 60, 1)

@@ -94,7 +94,7 @@ def test_a_modifier_alone_is_no_key():
     with app("toy_patient") as terminal:
         terminal.send("a", shift, alt, caps_lock, plus)
         terminal.wait_for("Autoplay takes")
-        assert "a stop" in terminal.text
+        terminal.wait_for("a stop")
 
 
 def test_the_first_frame_needs_no_heavy_library():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from tracer.course.yaml_tree import read_tree
@@ -45,12 +46,25 @@ def bundled() -> dict[str, tuple[str, Path]]:
     }
 
 
+def listing(name: str) -> Listing:
+    shelf, path = bundled()[name]
+    tree = read_tree(path.read_text(encoding="utf-8"))
+    return Listing(name, shelf, path, tree["title"], tree["summary"])
+
+
 def listings() -> list[Listing]:
-    found = []
-    for name, (shelf, path) in bundled().items():
-        tree = read_tree(path.read_text(encoding="utf-8"))
-        found.append(Listing(name, shelf, path, tree["title"], tree["summary"]))
-    return found
+    return list(map(listing, bundled()))
+
+
+def name_of(path: Path) -> str | None:
+    """The name of the bundled lesson that this file is."""
+    _, file = bundled().get(path.stem, ("", None))
+    return path.stem if file and file.resolve() == path.resolve() else None
+
+
+def following(path: Path) -> str | None:
+    """The lesson that comes after this one in the course."""
+    return dict(pairwise(bundled())).get(name_of(path) or "")
 
 
 def find(lesson: str) -> Path:

@@ -1,4 +1,4 @@
-"""The Textual app: one widget that shows the desk's lines, and repaints only those that change."""
+"""The Textual app: which screen is on show, and the threads that work for it."""
 
 from __future__ import annotations
 
@@ -12,79 +12,63 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
-from rich.segment import Segment
 from textual import events
-from textual.app import App, ComposeResult
-from textual.geometry import Region
-from textual.message import Message
-from textual.strip import Strip
-from textual.widget import Widget
+from textual.binding import Binding, BindingType
+from textual.scrollbar import ScrollBar
+from textual.widgets import Input
 
+from tracer.course.catalogue import bundled
 from tracer.course.document import Document
-from tracer.refusal import Refusal
-from tracer.render.terminal.lines import fit
+from tracer.course.load import load
+from tracer.lesson.lesson import Words
+from tracer.refusal import Refusal, harmless
 from tracer.runtime.worker import Stopped
-from tracer.ui.desk import Desk
-from tracer.ui.palette import style_of
-from tracer.ui.scene import QUIT, Scene, Screenful
+from tracer.ui.lesson_screen import LessonScreen
+from tracer.ui.saving import quit_after_asking
+from tracer.ui.screen import AppScreen
+from tracer.ui.sitting import Sitting
+from tracer.ui.theme import theme_name, theme_of
+from tracer.ui.typeahead import TypeaheadApp
 from tracer.ui.watcher import watch_file
+from tracer.ui.widgets import LONGEST_TYPED, ThinBar
 
 T = TypeVar("T")
 # Terminals with the kitty protocol report these as keys too, such as `left_shift` before a `+`.
 _MODIFIERS = ("_shift", "_control", "_alt", "_super", "_hyper", "_meta", "_lock")
+_QUITTING = ("ctrl+c", "ctrl+q")
 
 
-class Surface(Widget):
-    DEFAULT_CSS = "Surface { width: 100%; height: 100%; }"
-    ALLOW_SELECT = False
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._shown, self._dark = Screenful(), True
-
-    def show(self, screen: Screenful, dark: bool) -> None:
-        old, self._shown = self._shown, screen
-        if (dark, screen.backward) != (self._dark, old.backward):
-            self._dark = dark
-            self.refresh()
-            return
-        pairs = enumerate(zip_longest(old.lines, screen.lines))
-        if changed := [Region(0, y, self.size.width, 1) for y, (a, b) in pairs if a != b]:
-            self.refresh(*changed)
-
-    def render_line(self, y: int) -> Strip:
-        shown, width = self._shown, self.size.width
-        line = fit(shown.lines[y] if y < len(shown.lines) else (), width)
-        styled = (Segment(text, style_of(tone, self._dark, shown.backward)) for text, tone in line)
-        return Strip(Segment.simplify(styled), width)
-
-
-class Deferred(Message):
-    def __init__(self, then: Callable[[], object]) -> None:
-        super().__init__()
-        self.then = then
-
-
-class PencilTrace(App[None]):
+class PencilTrace(TypeaheadApp):
     TITLE = "Pencil Trace"
-    ENABLE_COMMAND_PALETTE = False
+    CSS_PATH = Path(__file__).with_name("app.tcss")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "copy_or_quit", show=False, priority=True),
+        Binding("super+c", "copy", show=False, priority=True),
+    ]
 
     def __init__(self, document: Document | None = None) -> None:
         super().__init__()
-        self.desk, self._document = Desk(self), document
-        self._surface = Surface()
-        self._is_dark, self._is_stale = True, False
+        self.lesson: LessonScreen | None = None
+        self._document, self._is_opening = document, False
+        self.animation_level, ScrollBar.renderer = "none", ThinBar
+        for dark in (True, False):
+            self.register_theme(theme_of(dark))
+        # Setting `theme` would have every style worked out twice before the first frame.
+        self.set_reactive(PencilTrace.theme, theme_name(dark=True))
+        self.stylesheet.set_variables(self.get_css_variables())
 
-    def compose(self) -> ComposeResult:
-        self.desk.open(self._document)
-        self._surface.show(self.desk.draw(*self.size), self._is_dark)
-        yield self._surface
+    async def on_mount(self) -> None:
+        if self._document:
+            self._show_lesson(self._document)
+        else:
+            self.leave()
+        if not self.is_headless:
+            self._take_over_process()
 
-    def on_mount(self) -> None:
+    def _take_over_process(self) -> None:
         # Ending in good order restores the terminal. Windows has no such handlers.
         with suppress(NotImplementedError, RuntimeError):
             loop = asyncio.get_running_loop()
@@ -97,80 +81,148 @@ class PencilTrace(App[None]):
 
     def _hang_up(self) -> None:
         """The terminal is gone, and Textual could wait for ever to restore it."""
-        self.desk.close()
+        self._close_lesson()
         os._exit(128 + signal.SIGHUP)
 
     def on_unmount(self) -> None:
-        self.desk.close()
+        self._close_lesson()
 
-    async def on_event(self, event: events.Event) -> None:
-        match event:
-            case events.Key(key="ctrl+c" | "ctrl+q"):
-                self.desk.press(QUIT)
-            case events.Key() if event.key.endswith(_MODIFIERS):
-                return
-            case events.Key():
-                is_text = event.is_printable and event.key != "space"
-                self.desk.press(str(event.character) if is_text else event.key)
-            case events.Paste():
-                self.desk.scene.paste(event.text)
-            case events.MouseDown(button=1):
-                self.desk.screen.click(event.x, event.y)
-            case events.MouseScrollDown() | events.MouseScrollUp():
-                self.desk.scene.scroll(2 if isinstance(event, events.MouseScrollDown) else -2)
-            case events.MouseEvent():
-                return
-            case _:
-                await super().on_event(event)
-                if not isinstance(event, events.Resize):
-                    return
-        self._redraw_soon()
+    # Keys
 
-    def on_deferred(self, message: Deferred) -> None:
-        """Textual finds this by the name of the message's class."""
-        message.then()
+    @property
+    def is_busy(self) -> bool:
+        return self._is_opening or bool(self.lesson and self.lesson.reader.is_busy)
 
-    def _redraw_soon(self) -> None:
-        """Keys that are already waiting go first, so that a held key builds no backlog."""
-        if not self._is_stale:
-            self._is_stale = True
-            self.post_message(Deferred(self._redraw))
+    def take(self, event: events.Event) -> None:
+        if isinstance(event, events.Paste):
+            event = events.Paste(harmless(event.text.strip().replace("\n", " "))[:LONGEST_TYPED])
+        elif isinstance(event, events.Key) and event.key.endswith(_MODIFIERS):
+            return
+        elif _is_quitting(event) and self.is_busy and any(map(_is_quitting, self.typed_ahead)):
+            self.exit()  # so that no slow work can hold the reader
+        super().take(event)
 
-    def _redraw(self) -> None:
-        self._is_stale = False
-        if self.desk.scenes:
-            self._surface.show(self.desk.draw(*self.size), self._is_dark)
+    def redraw(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, AppScreen) and screen.is_mounted and screen.is_stale:
+                screen.redraw()
 
-    def _deliver(self, then: Callable[[], object]) -> None:
-        def and_redraw() -> None:
-            if self.desk.scenes:
-                then()
-                self._redraw_soon()
+    def action_copy(self) -> bool:
+        typed = self.focused if isinstance(self.focused, Input) else None
+        text = (typed and typed.selected_text) or self.screen.get_selected_text()
+        if text:
+            self.copy_to_clipboard(text)
+            self.screen.clear_selection()
+            if typed:
+                typed.cursor_position = typed.cursor_position
+        return bool(text)
 
-        self.post_message(Deferred(and_redraw))
+    def action_copy_or_quit(self) -> None:
+        if not self.action_copy():
+            self.ask_to_quit()
 
-    # What scenes may ask for: see `Host`.
+    async def action_quit(self) -> None:
+        self.ask_to_quit()
 
-    def show(self, scene: Scene) -> None:
-        self.desk.show(scene)
+    def ask_to_quit(self) -> None:
+        self._uncover()
+        if self.lesson:
+            self.lesson.perform(partial(quit_after_asking, self.lesson.reader))
+        else:
+            self.exit()
+
+    # Screens
+
+    def _uncover(self) -> None:
+        while self.screen.is_modal:
+            self.pop_screen()
+
+    def _close_lesson(self) -> bool:
+        lesson, self.lesson = self.lesson, None
+        if lesson:
+            lesson.sitting.close()
+        return bool(lesson)
+
+    def _show_lesson(self, document: Document, page: int = 0, step: int = 0) -> None:
+        self._uncover()
+        show = self.switch_screen if self._close_lesson() else self.push_screen
+        self.lesson = LessonScreen(Sitting(self, document, page, step))
+        show(self.lesson)
+
+    def open_lesson(self, name: str, resume: bool = True) -> None:
+        from tracer.tutor.progress import read_progress
+
+        def opened(document: Document | Refusal) -> None:
+            self._is_opening = False
+            if isinstance(document, Refusal):
+                self.notify(str(document), severity="error", markup=False)
+            elif resume and (mark := read_progress().get(name)) and not mark.finished:
+                self._show_lesson(document, mark.page, mark.step)
+            else:
+                self._show_lesson(document)
+
+        self._is_opening = True
+        self.later(partial(load, bundled()[name][1]), opened, patience=1)
 
     def leave(self) -> None:
-        self.desk.leave()
+        from tracer.ui.menu import Menu
 
-    def queue_keys(self, *keys: str) -> None:
-        self.desk.press(*keys)
+        self._uncover()
+        last = self.lesson.reader.document.path if self.lesson else None
+        if self._close_lesson():
+            self.pop_screen()
+        if isinstance(self.screen, Menu):
+            self.screen.arrive(last)
+        else:
+            self.push_screen(Menu(last))
 
-    def stop(self) -> None:
-        self.exit()
+    def show_help(self, words: Words) -> None:
+        from tracer.ui.help import Help
+
+        self._uncover()
+        self.push_screen(Help(words))
+
+    def show_glossary(self) -> None:
+        from tracer.ui.help import Glossary
+
+        self._uncover()
+        self.push_screen(Glossary())
+
+    def action_command_palette(self) -> None:
+        from textual.command import CommandPalette
+
+        from tracer.ui.finder import Finder
+
+        self._uncover()
+        placeholder = "Find an action, a lesson, a page or a quantity"
+        self.push_screen(CommandPalette([Finder], placeholder=placeholder))
 
     def switch_theme(self) -> None:
-        self._is_dark = not self._is_dark
+        self.theme = theme_name(not self.current_theme.dark)
+        for screen in self.screen_stack:
+            if isinstance(screen, AppScreen):
+                screen.changed()
+
+    # Work that takes time: see `Host`.
+
+    def deliver(self, then: Callable[[], object]) -> None:
+        """Any thread may."""
+
+        def and_redraw() -> None:
+            if self.is_running and self.return_code is None:
+                then()
+                if self.lesson:
+                    self.lesson.changed()
+                self.proceed()
+
+        with suppress(RuntimeError):  # the app has ended, and its loop with it
+            self.call_later(and_redraw)
 
     def watch_file(self, path: Path, then: Callable[[], object]) -> Callable[[], None]:
-        return watch_file(path.resolve(), partial(self._deliver, then))
+        return watch_file(path.resolve(), partial(self.deliver, then))
 
     def after(self, seconds: float, then: Callable[[], object]) -> None:
-        self.set_timer(seconds, partial(self._deliver, then))
+        asyncio.get_running_loop().call_later(seconds, self.deliver, then)
 
     def later(
         self, work: Callable[[], T], then: Callable[[T | Refusal], object], patience: float = 0
@@ -191,4 +243,8 @@ class PencilTrace(App[None]):
         if patience and wait([outcome], patience).done:
             then(outcome.result())
         else:
-            outcome.add_done_callback(lambda _: self._deliver(lambda: then(outcome.result())))
+            outcome.add_done_callback(lambda _: self.deliver(lambda: then(outcome.result())))
+
+
+def _is_quitting(event: events.Event) -> bool:
+    return isinstance(event, events.Key) and event.key in _QUITTING

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tracer.course.document import Document
 from tracer.ui.draft import Draft
-from tracer.ui.scene import Host
+from tracer.ui.host import Host
 
 _DRAFT_DELAY = 0.2  # seconds, so that an edit is drawn before it is written
 

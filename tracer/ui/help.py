@@ -1,70 +1,108 @@
-"""Scenes to look things up in: the keys, and the glossary."""
+"""Cards to look things up in, which lie over the lesson: the keys, and the glossary."""
 
 from __future__ import annotations
 
-from abc import abstractmethod
+from itertools import combinations, pairwise
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
 
 from tracer.content.blocks import Prose, Span
 from tracer.lesson.lesson import Words
 from tracer.render.terminal.lines import beside, fit, gap, width_of, wrap
 from tracer.steps.words import GLOSSARY, speak
-from tracer.ui.chrome import BOX_MARGIN, add_keys, box, key_name
-from tracer.ui.keys import KEYS
-from tracer.ui.scene import QUIT, Host, Scene, Screenful
+from tracer.ui.keys import EVERYWHERE, KEYS, keys_everywhere
+from tracer.ui.modes import Hint, Keys
+from tracer.ui.screen import AppScreen, SteadyFooter, key_name
+from tracer.ui.widgets import Lines
 
 _KEY_COLUMN, _HELP_COLUMN, _NARROWEST_MEANING = 9, 37, 30
-_EVERYWHERE = {"v": "glossary", "d": "dark or light", "q": "quit"}
+_WIDEST, _FRAME = 124, 4  # a border and a space, or a scrollbar, on each side
+_SCROLLING = "up down home end pageup pagedown".split()
+_MOUSE = {
+    "click": "next; on a line, go there",
+    "": "on a number, ask why",
+    "wheel": "read back",
+    "drag": "select, and ctrl+c copies",
+}
 
 
-class Lookup(Scene):
-    title = ""
+class Lookup(AppScreen, ModalScreen[None]):
+    """Any key that it has no use for puts it away."""
 
-    def __init__(self, host: Host, words: Words = "pencil") -> None:
-        super().__init__(host)
-        self.words = words
-        self._top = self._room = self._last_top = 0
+    AUTO_FOCUS = ".card"
+    heading = own_key = ""
 
-    @abstractmethod
-    def lines(self, width: int) -> list[Prose]: ...
+    def __init__(self, words: Words = "pencil") -> None:
+        super().__init__()
+        self.words, self._lines = words, Lines()
+        self._card = VerticalScroll(self._lines, classes="card")
+        self._card.border_title = self.heading
 
-    def draw(self, width: int, height: int) -> Screenful:
-        lines, self._room = self.lines(width - BOX_MARGIN), height - 3
-        self._last_top = max(0, len(lines) - self._room)
-        self._top = max(0, min(self._top, self._last_top))
-        more = "↓ more" if self._top < self._last_top else ""
-        screen = Screenful(box(self.title, lines[self._top :], width, height - 1, more))
-        scrolls = [("↑↓", "scroll")] * bool(self._last_top)
-        add_keys(screen, [*scrolls, ("escape", "back"), ("q", "quit")], width, self.press)
-        return screen
+    def lines(self, width: int) -> list[Prose]:
+        raise NotImplementedError
 
-    def press(self, key: str) -> None:
-        moves = {"down": 1, "up": -1, "pagedown": self._room, "pageup": -self._room}
-        if key in moves or (key == "space" and self._top < self._last_top):
-            self._top += moves.get(key, self._room)
-        elif not press_anywhere(self, key, self.words):
-            self.host.leave()
+    def compose(self) -> ComposeResult:
+        yield self._card
+        yield SteadyFooter()
+
+    def controls(self) -> tuple[Keys, list[Hint]]:
+        keys = keys_everywhere(self.host, self.words)
+        keys |= {"escape": self.dismiss, self.own_key: self.dismiss, "space": self._read_on}
+        return keys, [("↑↓", "scroll"), ("escape", "back"), ("q", "quit")]
+
+    def _read_on(self) -> None:
+        if self._card.scroll_y < self._card.max_scroll_y:
+            self._card.scroll_page_down()
+        else:
+            self.dismiss()
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key not in (*_SCROLLING, "↑↓"):
+            event.stop()
+            self.dismiss()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.dismiss()
+
+    def draw(self, width: int, height: int) -> None:
+        lines = self.lines(min(width, _WIDEST) - _FRAME)
+        inner = max(map(width_of, lines)) if width > _WIDEST else width - _FRAME
+        if len(lines) + 5 <= height:
+            lines = [(), *lines, ()]
+        self._lines.styles.height = len(lines)
+        self._lines.show(lines, inner)
+        self._card.styles.width = inner + _FRAME
+        self._card.styles.height = min(height - 1, len(lines) + 2)
 
 
 class Help(Lookup):
-    title = "Keys"
+    heading, own_key = "Keys", "?"
 
     def lines(self, width: int) -> list[Prose]:
-        lines: list[Prose] = []
-        for name, group in KEYS.items():
-            lines += [(Span(name, "strong"),), *(self._entry(key.keys, key.does) for key in group)]
-        lines += [self._entry(key, does) for key, does in _EVERYWHERE.items()]
-        if width < 2 * _HELP_COLUMN:
-            return lines
-        half = lines.index((Span("What if?", "strong"),))
-        return beside([[fit(line, _HELP_COLUMN) for line in lines[:half]], lines[half:]], 1)
+        named = {name: {key.keys: key.does for key in group} for name, group in KEYS.items()}
+        groups = [
+            [(Span(name, "strong"),), *map(self._entry, group, group.values()), ()]
+            for name, group in (named | {"Anywhere": EVERYWHERE, "Mouse": _MOUSE}).items()
+        ]
+
+        def columns(cuts: tuple[int, ...]) -> list[list[Prose]]:
+            parts = (groups[a:b] for a, b in pairwise((0, *cuts, len(groups))))
+            return [[fit(line, _HELP_COLUMN) for x in part for line in x][:-1] for part in parts]
+
+        ways = combinations(range(1, len(groups)), max(0, (width + 1) // (_HELP_COLUMN + 1) - 1))
+        return beside(min(map(columns, ways), key=lambda way: max(map(len, way))), 1)
 
     def _entry(self, keys: str, does: str) -> Prose:
-        names = " ".join(map(key_name, keys.split()[:2]))
+        names = " ".join(key if "+" in key else key_name(key) for key in keys.split()[:2])
         return gap(1), Span(names.ljust(_KEY_COLUMN), "key"), Span(speak(does, self.words))
 
 
 class Glossary(Lookup):
-    title = "Pencil words and standard terms"
+    heading, own_key = "Pencil words and standard terms", "v"
 
     def lines(self, width: int) -> list[Prose]:
         pencil = [(Span(term.pencil, "term"),) for term in GLOSSARY]
@@ -77,19 +115,3 @@ class Glossary(Lookup):
             else:
                 lines += beside([[names], wrap(meaning, room)])
         return lines
-
-
-def press_anywhere(scene: Scene, key: str, words: Words) -> bool:
-    """The keys that work in every scene. Returns whether this was one."""
-    host = scene.host
-    if key == "q":
-        host.queue_keys(QUIT)
-    elif key == "d":
-        host.switch_theme()
-    elif key == "?" and not isinstance(scene, Help):
-        host.show(Help(host, words))
-    elif key == "v" and not isinstance(scene, Glossary):
-        host.show(Glossary(host, words))
-    else:
-        return False
-    return True

@@ -1,11 +1,15 @@
-"""Every key of the reader, in one table that the help page is drawn from too."""
+"""Every key of a lesson, in one table, from which come the bindings, the help and the palette."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
+from tracer.lesson.lesson import Words
 from tracer.ui import moving, practice, saving, what_if
+from tracer.ui.host import Host
+from tracer.ui.modes import Keys
 from tracer.ui.reader import Reader
 
 
@@ -85,3 +89,20 @@ KEYS = {
     ),
 }
 ACTS = {key: entry.act for group in KEYS.values() for entry in group for key in entry.keys.split()}
+EVERYWHERE = {
+    "ctrl+p": "find anything",
+    "?": "help",
+    "v": "glossary",
+    "d": "dark or light",
+    "q": "quit",
+}
+
+
+def keys_everywhere(host: Host, words: Words = "pencil") -> Keys:
+    return {
+        "ctrl+p": host.action_command_palette,
+        "?": partial(host.show_help, words),
+        "v": host.show_glossary,
+        "d": host.switch_theme,
+        "q": host.ask_to_quit,
+    }

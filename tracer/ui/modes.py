@@ -1,46 +1,77 @@
-"""Short interruptions of the reading: typing a line, or choosing from a few things."""
+"""Whatever has the keys for a while. It says what it needs, and the screen finds the widgets."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from tracer.content.blocks import Prose, Span
 from tracer.content.figures import Figure
-from tracer.ui.chrome import Hint
+from tracer.ui.panes import Pane
 
-LONGEST_TYPED = 300
-CARET = Span("▏", "result")
-
-
-def edited(typed: str, key: str) -> str:
-    """A line after a key, if the key is one that types."""
-    if key == "backspace":
-        return typed[:-1]
-    if key == "ctrl+u":
-        return ""
-    return (typed + {"space": " "}.get(key, key if len(key) == 1 else ""))[:LONGEST_TYPED]
+Act = Callable[[], object]
+Keys = dict[str, Act]  # by a key's character, or else by Textual's name for it
+Hint = tuple[str, str]  # a key, and the footer's word for what it does
 
 
-class Mode(ABC):
+class Option(NamedTuple):
+    key: str
+    label: str
+    act: Act
+
+
+class Mode:
+    is_over = False
     typed = ""
+    has_default = False  # whether its first option is highlighted, so that Enter takes it
 
-    @abstractmethod
-    def press(self, key: str) -> Callable[[], object] | None:
-        """Returns what to do once the mode is over, or None while it goes on."""
+    def keys(self) -> Keys:
+        """These come before the keys of the line being typed, and of the list."""
+        return {}
 
-    @abstractmethod
-    def message(self) -> Prose: ...
+    def hints(self) -> list[Hint]:
+        """The footer is rebuilt when these change, so they should not from key to key."""
+        return []
 
-    @abstractmethod
-    def hints(self) -> list[Hint]: ...
+    def lets_through(self, key: str) -> bool:
+        """Whether one of the lesson's own keys still works."""
+        return False
 
-    def entry(self) -> Prose:
+    def stray_key(self) -> None:
+        """A key was pressed that nothing else wanted."""
+
+    def message(self) -> Prose:
+        """What stands under the live line, in place of its sentence."""
         return ()
 
-    def figures(self) -> tuple[Figure, ...] | None:
-        return None
+    def entry_label(self) -> str:
+        """What stands before `typed`, if it takes typing."""
+        return ""
+
+    @property
+    def is_typing(self) -> bool:
+        return bool(self.entry_label())
+
+    def options(self) -> Sequence[Option]:
+        return ()
+
+    def figures(self, own: tuple[Figure, ...]) -> tuple[Figure, ...]:
+        """What to show, given the page's own figures."""
+        return own
+
+    def wheel(self, notches: int) -> bool:
+        """Returns whether it took the turn, down being positive. If not, the paper scrolls."""
+        return False
+
+    def click(self, pane: Pane, x: int, y: int) -> None:
+        """A figure was clicked, at this column and line of its pane."""
+
+    def end(self, then: Act | None = None) -> None:
+        self.is_over = True
+        if then:
+            then()
 
 
 def nothing() -> None:
@@ -53,33 +84,43 @@ class Typing(Mode):
     then: Callable[[str], object]
     typed: str = ""
 
-    def press(self, key: str) -> Callable[[], object] | None:
-        if key == "enter":
-            return lambda: self.then(self.typed.strip())
-        self.typed = edited(self.typed, key)
-        return nothing if key == "escape" else None
-
-    def message(self) -> Prose:
-        return (Span(self.prompt),)
-
-    def entry(self) -> Prose:
-        return Span("› ", "key"), Span(self.typed, "strong"), CARET
+    def keys(self) -> Keys:
+        return {
+            "enter": lambda: self.end(partial(self.then, self.typed.strip())),
+            "escape": self.end,
+        }
 
     def hints(self) -> list[Hint]:
         return [("enter", "do it"), ("escape", "cancel")]
 
-
-@dataclass
-class Choice(Mode):
-    prompt: str
-    options: Mapping[str, tuple[str, Callable[[], object]]]
-
-    def press(self, key: str) -> Callable[[], object] | None:
-        key = "1" if key == "enter" else key  # a numbered list has a default; a yes or no has none
-        return self.options[key][1] if key in self.options else nothing
-
     def message(self) -> Prose:
         return (Span(self.prompt),)
 
+    def entry_label(self) -> str:
+        return "› "
+
+
+class Choice(Mode):
+    """Each answer has a key and a line in a list. Any other key calls it off."""
+
+    def __init__(self, prompt: str, answers: Mapping[str, tuple[str, Act]]) -> None:
+        self._prompt = prompt
+        self._options = [
+            Option(key, label, partial(self.end, act)) for key, (label, act) in answers.items()
+        ]
+        self.has_default = "1" in answers  # a numbered list has one; a yes or no has none
+
+    def options(self) -> Sequence[Option]:
+        return self._options
+
     def hints(self) -> list[Hint]:
-        return [*((key, label) for key, (label, _) in self.options.items()), ("escape", "cancel")]
+        return [*((key, label) for key, label, _ in self._options), ("escape", "cancel")]
+
+    def keys(self) -> Keys:
+        return {"escape": self.end}
+
+    def stray_key(self) -> None:
+        self.end()
+
+    def message(self) -> Prose:
+        return (Span(self._prompt, "term"),)

@@ -32,10 +32,10 @@ def go_to(reader: Reader) -> None:
     if model := reader.page.lesson.model:
         names = f"{model[-1].name} or d{model[0].name}"
     prompt = f"Go to a step by its number, or to a quantity such as {names}."
-    reader.mode = Typing(prompt, partial(_jump_to, reader))
+    reader.mode = Typing(prompt, partial(jump_to, reader))
 
 
-def _jump_to(reader: Reader, typed: str) -> None:
+def jump_to(reader: Reader, typed: str) -> None:
     if (digits := typed.replace(",", "")).isdecimal():
         _jump(reader, reader.number, reader.page, int(digits) - 1)
     elif typed:

@@ -9,7 +9,7 @@ from tracer.course.document import Document
 from tracer.pages.kinds.trace import products
 from tracer.pages.page import Page
 from tracer.refusal import Refusal
-from tracer.ui.scene import Host
+from tracer.ui.host import Host
 
 _MOST_PRODUCTS_AHEAD = 2000
 

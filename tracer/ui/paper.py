@@ -16,6 +16,7 @@ from tracer.steps.words import heading_of
 from tracer.ui.cursor import Cursor
 
 GUTTER = 2
+_FAR_BACK = 60  # lines; further back than this, scrolling counts steps and lays none of them out
 _OUTCOMES = {"right": Span("✓", "good"), "carried": Span("✓ carried", "good")}
 
 
@@ -27,26 +28,33 @@ class PaperLine(NamedTuple):
 class Paper:
     def __init__(self, cursor: Cursor, width: int) -> None:
         self.cursor, self.page, self.width = cursor, cursor.page, width - GUTTER
+        self.above = self.below = 0  # about how many lines the last drawing left out of sight
+        self._earliest = 0  # the first step that it laid out
 
     def visible(self, height: int) -> list[PaperLine]:
         """A step taller than the pane is shown from its top, and leaves `cursor.unread` lines."""
-        cursor, entries = self.cursor, self._entries()
+        cursor = self.cursor
+        latest = question.steps.start if (question := cursor.question) else cursor.index
+        skipped = max(0, min(-cursor.scroll, latest - height) - _FAR_BACK)
+        entries = self._entries(latest - skipped if skipped else cursor.index)
         lines = next(entries)
-        below = 0 if cursor.question else max(0, len(lines) - height)
-        cursor.scroll = min(cursor.scroll, below)
-        cut = below - cursor.scroll
+        tall = 0 if question or skipped else max(0, len(lines) - height)
+        cursor.scroll = min(cursor.scroll, tall)
+        cut = tall - cursor.scroll - skipped
         while len(lines) < height + cut and (entry := next(entries, None)):
             lines = entry + lines
         if len(lines) - cut < height:  # scrolled past the top
             cut = max(0, len(lines) - height)
-            cursor.scroll = below - cut
-        cursor.unread = min(cut, height - 2) if cursor.scroll >= 0 else 0
-        shown = lines[max(0, len(lines) - cut - height) : len(lines) - cut]
+            cursor.scroll = -max(cut, _FAR_BACK) - skipped if skipped else tall - cut
+        cursor.unread = min(cut, max(1, height - 2)) if cursor.scroll >= 0 else 0
+        top = max(0, len(lines) - cut - height)
+        self.above, self.below = top + self._earliest, cut + skipped
+        shown = lines[top : len(lines) - cut]
         return shown[1:] if shown and not shown[0].prose else shown
 
-    def _entries(self) -> Iterator[list[PaperLine]]:
-        """Each step's lines with whatever stands above it, the latest first."""
-        cursor, index = self.cursor, self.cursor.index
+    def _entries(self, index: int) -> Iterator[list[PaperLine]]:
+        """Each step's lines with whatever stands above it, from this one back."""
+        cursor = self.cursor
         while index >= 0:
             is_current = index == cursor.index
             if is_current and (question := cursor.question):
@@ -55,6 +63,7 @@ class Paper:
                 first, lines = run.start, self._fold(run, is_current)
             else:
                 first, lines = index, self._beat(index, is_current)
+            self._earliest = first
             yield [PaperLine(prose, index) for prose in (*self._above(first), *lines)]
             index = first - 1
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from tracer.content.blocks import Prose, Span
-from tracer.content.figures import Figure, Grid
+from tracer.content.figures import Figure, Grid, Plot
 from tracer.core.evaluate import Matrix
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Role, Tensor
@@ -22,11 +22,11 @@ from tracer.steps.run import run_of
 from tracer.steps.wording import Wording
 from tracer.steps.words import speak
 from tracer.steps.working import cell_indices
-from tracer.ui.chrome import Hint
-from tracer.ui.modes import CARET, Mode, edited, nothing
+from tracer.ui.modes import Hint, Keys, Mode
 
 _MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _LEAPS = {"pageup": (0, -20), "pagedown": (0, 20), "home": (0, -(10**9)), "end": (0, 10**9)}
+_EVERY_MOVE = *_MOVES, *_LEAPS, "tab", "shift+tab"
 _MOST_GRIDS_SHOWN = 4
 
 
@@ -144,11 +144,12 @@ class Picker(Mode):
                     return number, row, column
         return 0, 0, 0
 
-    def press(self, key: str) -> Callable[[], object] | None:
-        if key == "enter":
-            return partial(self._then, self.cell)
-        self.move(key)
-        return nothing if key in ("escape", "space", "q") else None
+    def keys(self) -> Keys:
+        return {
+            **{key: partial(self.move, key) for key in _EVERY_MOVE},
+            **dict.fromkeys(("escape", "space", "q"), self.end),
+            "enter": lambda: self.end(partial(self._then, self.cell)),
+        }
 
     def move(self, key: str) -> None:
         panels = self.panels
@@ -161,7 +162,7 @@ class Picker(Mode):
             self._row = panels[self._panel].grid.shape[0] - 1
         self._column = max(0, min(self._column + across, panels[self._panel].grid.shape[1] - 1))
 
-    def figures(self) -> tuple[Figure, ...]:
+    def figures(self, own: tuple[Figure, ...]) -> tuple[Figure, ...]:
         grids = [panel.grid for panel in self.panels]
         live, at = grids[self._panel], (self._row, self._column)
 
@@ -171,7 +172,8 @@ class Picker(Mode):
 
         grids[self._panel] = Grid(live.title, live.shape, cell, live.row_name, live.column_name, at)
         first = max(0, self._panel - 1) if len(grids) > _MOST_GRIDS_SHOWN else 0
-        return tuple(grids[first : first + _MOST_GRIDS_SHOWN])
+        plots = (figure for figure in own if isinstance(figure, Plot))  # to watch them change
+        return *grids[first : first + _MOST_GRIDS_SHOWN], *plots
 
     def named(self) -> str:
         table = self.cell.table
@@ -210,25 +212,22 @@ class Editor(Picker):
         super().__init__(lesson, panels, lambda cell: None, start)
         self._set_cell, self._undo = set_cell, undo
 
-    def press(self, key: str) -> Callable[[], object] | None:
-        leaves = key in _MOVES or key in _LEAPS or key in ("enter", "tab", "shift+tab", "space")
-        if self.typed and (leaves or key == "escape"):
-            typed, self.typed = self.typed, ""
-            if leaves:
-                self._set_cell(self.cell, typed)
-            self.move(key)
-        elif key == "u":
-            self._undo()
-        elif leaves or key in ("escape", "q") or (key == "e" and not self.typed):
-            return nothing if key in ("enter", "e") else super().press(key)
-        else:
-            self.typed = edited(self.typed, key)
-        return None
+    def keys(self) -> Keys:
+        if not self.typed:
+            return super().keys() | {"u": self._undo, "e": self.end}
+        leaving = {*_EVERY_MOVE, "enter", "space"} - {"left", "home", "end"}
+        return {key: partial(self._set, key) for key in sorted(leaving)} | {"escape": self._clear}
 
-    def entry(self) -> Prose:
-        return Span(f"{self.named()} = ", "key"), Span(self.typed, "strong"), CARET
+    def _set(self, key: str) -> None:
+        typed, self.typed = self.typed, ""
+        self._set_cell(self.cell, typed)
+        self.move(key)
+
+    def _clear(self) -> None:
+        self.typed = ""
+
+    def entry_label(self) -> str:
+        return f"{self.named()} = "
 
     def hints(self) -> list[Hint]:
-        if self.typed:
-            return [("enter", "set it"), ("escape", "cancel")]
-        return [("←↑↓→", "choose"), ("0-9", "type a new value"), ("u", "undo"), ("escape", "done")]
+        return [("←↑↓→", "choose"), ("enter", "set it"), ("u", "undo"), ("escape", "done")]

@@ -6,10 +6,10 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from tracer.content.blocks import Beat, Span, Tone
+from tracer.content.blocks import Beat, Prose, Span, Tone
 from tracer.pages.worked import Asking, Question, WorkedPage
 from tracer.steps.words import speak
-from tracer.ui.modes import Choice, edited
+from tracer.ui.modes import Choice, Hint, Keys, Mode, nothing
 from tracer.ui.quiz import Quiz
 from tracer.ui.reader import Reader, note_page
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MOST_HINTS = 3
 _STARTS_AN_ANSWER = "0123456789.,-−+("
+_WHILE_TYPING = "h q ? [ ] up down pageup pagedown".split()
 _TONES: dict[str, Tone] = {"right": "good", "carried": "good", "wrong": "bad"}
 _OFFERS: dict[Asking, str] = {
     "listed": "the lesson's list",
@@ -27,19 +28,62 @@ _OFFERS: dict[Asking, str] = {
 }
 
 
-def answer_key(reader: Reader, question: Question, key: str) -> bool:
-    """Returns whether the key was part of an answer."""
-    if not reader.answer and not (len(key) == 1 and key in _STARTS_AN_ANSWER):
-        return key == "enter"  # a stray Enter must not give the answer away
-    if key == "enter":
-        _submit(reader, question)
-    elif key == "escape":
-        reader.answer = ""
-    elif key in ("space", "backspace", "ctrl+u") or (len(key) == 1 and key not in "hq?[]"):
-        reader.answer = edited(reader.answer, key)
-    else:
-        return False
-    return True
+class Answering(Mode):
+    """A number is asked for. Until one is begun, the lesson's keys work as ever."""
+
+    def __init__(self, reader: Reader, question: Question) -> None:
+        self._reader, self._question = reader, question
+
+    @property
+    def typed(self) -> str:
+        return self._reader.answer
+
+    @typed.setter
+    def typed(self, text: str) -> None:
+        self._reader.answer = text
+
+    @property
+    def is_typing(self) -> bool:
+        return bool(self.typed)
+
+    def keys(self) -> Keys:
+        write = partial(setattr, self, "typed")
+        if self.typed:
+            submit = partial(_submit, self._reader, self._question)
+            return {"enter": submit, "escape": partial(write, "")}
+        # A stray Enter must not give the answer away.
+        return {key: partial(write, key) for key in _STARTS_AN_ANSWER} | {"enter": nothing}
+
+    def lets_through(self, key: str) -> bool:
+        return not self.typed or key in _WHILE_TYPING
+
+    def hints(self) -> list[Hint]:
+        if self.typed:
+            return [("enter", "check"), ("escape", "clear"), ("h", "hint"), ("?", "help")]
+        return question_hints(self._reader)
+
+    def message(self) -> Prose:
+        question = self._question
+        what = "this line" if self._reader.quiz.asking == "operations" else question.description
+        marks = f" ({question.marks} marks)" * (question.marks != 1)
+        return Span("Your turn. ", "term"), Span(f"Work out {what}{marks}, and type it.")
+
+    def entry_label(self) -> str:
+        return f"{self._question.name} = " if self._question.is_whole else "› "
+
+
+def answering(reader: Reader) -> Mode | None:
+    """What takes the answer, if a question is open."""
+    question = reader.cursor.question
+    return Answering(reader, question) if question else None
+
+
+def question_hints(reader: Reader) -> list[Hint]:
+    """In practice they are the same between questions, so that the footer holds still."""
+    hints = [("space", "show me"), ("h", "hint"), ("left", "back")]
+    if reader.quiz.asking:
+        hints = [("space", "show me, go on"), *hints[1:], ("p", "end practice")]
+    return [*hints, ("?", "help"), ("q", "quit")]
 
 
 def _submit(reader: Reader, question: Question) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from tracer.content.blocks import Beat, Prose, Span, Tone, paragraph
+from tracer.course.catalogue import following, listing
 from tracer.course.document import Document
 from tracer.lesson.lesson import Lesson, Words
 from tracer.pages.page import Page, Place, Stride, Unwritten
@@ -17,10 +18,10 @@ from tracer.refusal import Refusal
 from tracer.steps.words import capital, speak
 from tracer.ui.cursor import Cursor, Habits
 from tracer.ui.edits import Edits
+from tracer.ui.host import Host
 from tracer.ui.modes import Mode, nothing
 from tracer.ui.page_cache import PageCache
 from tracer.ui.quiz import Quiz
-from tracer.ui.scene import Host
 
 T = TypeVar("T")
 # An edit is marked and can be undone. After a renewal every number is new, so none is marked.
@@ -47,7 +48,8 @@ class Reader:
         self.detours = 0  # how many of those the reader has not yet read on from
         self.is_explaining = False  # the notice is the answer to a "why?"
         self.cursors: list[Cursor] = []  # the lesson's page, then any opened on top of it
-        self.mode: Mode | None = None
+        self._mode: Mode | None = None
+        self.is_at_end = False  # the last key tried to go on from the lesson's last step
         self.notice: Prose = ()
         self.answer = ""
         self.playing = 0
@@ -57,6 +59,14 @@ class Reader:
         self._presses_ahead = 0
         self._running: set[Page] = set()
         self.open_page(min(page, len(self.page_cache) - 1), Place(step), patience=30)
+
+    @property
+    def mode(self) -> Mode | None:
+        return None if self._mode and self._mode.is_over else self._mode
+
+    @mode.setter
+    def mode(self, mode: Mode | None) -> None:
+        self._mode = mode
 
     @property
     def document(self) -> Document:
@@ -141,8 +151,12 @@ class Reader:
         if 0 <= self.number + pages < len(self.page_cache):
             self.open_page(self.number + pages, place)
         elif pages > 0:
-            self.playing = 0
-            self.tell("That is the whole lesson. Try p to practise it, or esc for the menu.")
+            self.playing, self.is_at_end = 0, True
+            if onward := following(self.document.path):
+                said = "That is the whole lesson. Try p to practise it. Enter opens the next: {it}"
+                self.tell(said, it=listing(onward).title)
+            else:
+                self.tell("That is the whole lesson. Try p to practise it, or esc for the menu.")
 
     def forward(self, stride: Stride | None = None) -> None:
         if self.is_waiting:
@@ -183,7 +197,6 @@ class Reader:
                 self.refuse(outcome)
             else:
                 then(outcome)
-            self.host.queue_keys()
 
         self.is_busy = True
         self.host.later(work, done, A_FRAME)

@@ -77,6 +77,17 @@ def ask_before(
     reader.mode = LastChance(f"{why}, and your edits are not saved.", options)
 
 
+def quit_after_asking(reader: Reader) -> None:
+    if isinstance(reader.mode, LastChance):
+        reader.host.exit()  # they insist, and closing keeps the draft
+    else:
+        ask_before(reader, "You are quitting", reader.host.exit, later_key="q")
+
+
+def open_lesson(reader: Reader, name: str) -> None:
+    ask_before(reader, "You are leaving this lesson", partial(reader.host.open_lesson, name))
+
+
 def offer_draft(reader: Reader) -> None:
     def ask(path: Path | Refusal | None) -> None:
         if isinstance(path, Path) and not (reader.mode or reader.edits.history):

@@ -1,0 +1,159 @@
+"""What every screen has: bindings that follow its state, a footer, and drawing when keys allow."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from rich.cells import cell_len
+from textual.binding import Binding, BindingsMap
+from textual.geometry import Offset
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Footer
+
+from tracer.content.blocks import Span
+from tracer.refusal import Refusal
+from tracer.render.terminal.lines import wrap
+from tracer.ui.modes import Act, Hint, Keys, nothing
+from tracer.ui.panes import Area
+from tracer.ui.typeahead import TypeaheadApp
+from tracer.ui.widgets import Entry, Lines
+
+if TYPE_CHECKING:
+    from tracer.ui.host import Host
+
+SMALLEST = 40, 12
+_HINTS_KEPT = 2  # at the footer's end, however narrow it is
+_KEY_NAMES = {
+    "left": "←",
+    "right": "→",
+    "up": "↑",
+    "down": "↓",
+    "escape": "esc",
+    "pageup": "PgUp",
+    "pagedown": "PgDn",
+    "home": "Home",
+    "end": "End",
+    "backspace": "⌫",
+    "ctrl+p": "^p",
+}
+
+
+def key_name(key: str) -> str:
+    return _KEY_NAMES.get(key, key)
+
+
+class SteadyFooter(Footer):
+    """Textual's is rebuilt at every change of focus, and this one only when it would differ."""
+
+    def __init__(self) -> None:
+        super().__init__(show_command_palette=False, compact=True)
+        self._shown: list[Binding] | None = None
+
+    async def recompose(self) -> None:
+        if not self.is_attached:
+            return
+        bindings = (active.binding for active in self.screen.active_bindings.values())
+        if (wanted := [binding for binding in bindings if binding.show]) != self._shown:
+            self._shown = wanted
+            await super().recompose()
+
+
+class AppScreen(Screen[None]):
+    AUTO_FOCUS = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.is_stale = True
+        self._keys: Keys = {}
+        self._bound: object = None
+        self._is_footer_stale = False
+        self._fault: Lines | None = None
+
+    @property
+    def host(self) -> Host:
+        return cast("Host", self.app)
+
+    def controls(self) -> tuple[Keys, list[Hint]]:
+        """The keys that work now, and those of them that the footer names."""
+        raise NotImplementedError
+
+    def draw(self, width: int, height: int) -> None:
+        raise NotImplementedError
+
+    def perform(self, act: Act, key: str = "") -> None:
+        """Everything that the reader does comes through here."""
+        self.clear_selection()
+        act()
+        self.changed()
+
+    def action_press(self, key: str) -> None:
+        self.perform(self._keys.get(key, nothing), key)  # a hint such as ↑↓ is no one key
+
+    def changed(self) -> None:
+        """The next key needs its bindings at once. Drawing can wait."""
+        self._keys, hints = self.controls()
+        hints = _that_fit(hints, self.app.size.width)
+        is_typing = isinstance(self.focused, Entry)
+        if (bound := (list(self._keys), hints, is_typing)) != self._bound:
+            self._bound, self._is_footer_stale, labels = bound, True, dict(hints)
+            self._bindings = BindingsMap(
+                Binding(
+                    "comma" if key == "," else key,
+                    f"press({key!r})",
+                    labels.get(key, ""),
+                    key_display=key_name(key),
+                    # → goes along a typed line first, and is the screen's only at its end.
+                    priority=not (is_typing and key == "right"),
+                )
+                for key in labels | self._keys
+            )
+        self.is_stale = True
+        cast(TypeaheadApp, self.app).proceed()
+
+    def redraw(self) -> None:
+        self.is_stale = False
+        width, height = self.app.size
+        try:
+            if width < SMALLEST[0] or height < SMALLEST[1]:
+                raise Refusal("Pencil Trace needs a window of {}×{} or more.".format(*SMALLEST))
+            self.draw(width, height)
+            if self._fault:
+                self._fault.put(None)
+        except Refusal as refusal:
+            if not self._fault:
+                self.mount(fault := Lines("fault"))
+                self._fault = fault
+            self._fault.put(Area(0, 0, width, height))
+            self._fault.show(wrap((Span(f"{refusal} q quits."),), max(2, width)), width)
+        if self._is_footer_stale:
+            self._is_footer_stale = False
+            self.refresh_bindings()
+
+    def on_mount(self) -> None:
+        self.changed()
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.changed()
+
+    def on_screen_resume(self) -> None:
+        self._is_footer_stale = True
+        self.changed()
+
+    def get_widget_and_offset_at(self, x: int, y: int) -> tuple[Widget | None, Offset | None]:
+        """Textual would have every span of every frame carry its own place, for a selection."""
+        widget, offset = super().get_widget_and_offset_at(x, y)
+        if isinstance(widget, Lines):
+            inside = widget.content_region
+            return widget, (Offset(x, y) - inside.offset).clamp(*inside.size)
+        return widget, offset
+
+
+def _that_fit(hints: list[Hint], width: int) -> list[Hint]:
+    hints = list(hints)
+    while len(hints) > _HINTS_KEPT and width < sum(
+        cell_len(key_name(key) + label) + 3 for key, label in hints
+    ):
+        del hints[-_HINTS_KEPT - 1]
+    return hints

@@ -1,0 +1,155 @@
+"""An open lesson: it says which keys work, keeps the reader's progress, and follows the file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from tracer.course.catalogue import following, name_of
+from tracer.course.document import Document
+from tracer.pages.page import Action, Page
+from tracer.pages.worked import WorkedPage
+from tracer.refusal import Refusal
+from tracer.ui import practice, saving
+from tracer.ui.host import Host
+from tracer.ui.keys import ACTS, keys_everywhere
+from tracer.ui.modes import Act, Hint, Keys, Mode, Typing, nothing
+from tracer.ui.reader import A_FRAME, Reader
+from tracer.ui.reload import Reloader
+
+_KEEP_PLAYING = ("a", "+", "-", "x", "m", "d")
+
+
+class Reading(Mode):
+    """What has the keys when nothing else does."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+
+    def keys(self) -> Keys:
+        reader = self._reader
+        if reader.is_explaining:
+            return {"escape": nothing}  # like any key, it puts the notice away
+        if reader.is_at_end and (onward := following(reader.document.path)):
+            return {"enter": partial(saving.open_lesson, reader, onward)}
+        return {}
+
+    def lets_through(self, key: str) -> bool:
+        return True
+
+    def hints(self) -> list[Hint]:
+        reader, always = self._reader, [("?", "help"), ("q", "quit")]
+        is_worked = isinstance(reader.page, WorkedPage)
+        if reader.playing:
+            return [("a", "stop"), ("+", "faster"), ("-", "slower"), *always]
+        if reader.quiz.asking and is_worked:
+            return practice.question_hints(reader)
+        can_retrace = reader.cursor.trail or (reader.trail and not reader.is_aside)
+        offers = [
+            ("enter", "next lesson") if "enter" in self.keys() else ("space", "next"),
+            *((action.key, action.label) for action in reader.page.actions(reader.cursor.index)),
+            ("escape", "return") if reader.is_aside else ("left", "back"),
+            can_retrace and ("b", "jump back"),
+            is_worked and ("w", "why?"),
+            reader.edits.history and not reader.is_aside and ("u", "undo"),
+            reader.can_edit and not reader.is_aside and ("e", "edit"),
+            is_worked and ("p", "practise"),
+            ("ctrl+p", "find"),
+            not reader.is_aside and ("t", "words"),
+            ("v", "glossary"),
+        ]
+        hints: dict[str, str] = {}
+        for offer in offers:
+            if isinstance(offer, tuple):
+                hints.setdefault(*offer)  # a page's own key hides the lesson's
+        return [*hints.items(), *always]
+
+
+class Sitting:
+    def __init__(self, host: Host, document: Document, page: int = 0, step: int = 0) -> None:
+        self.reader = reader = Reader(host, document, page, step)
+        self._reloader = Reloader(reader)
+        self._has_finished = False
+        reader.on_turn = lambda: host.later(self._progress(), lambda _: None)
+
+    @property
+    def mode(self) -> Mode:
+        return self.reader.mode or practice.answering(self.reader) or Reading(self.reader)
+
+    def lesson_keys(self) -> Keys:
+        reader = self.reader
+        actions = reader.page.actions(reader.cursor.index)
+        return {
+            **{key: partial(act, reader) for key, act in ACTS.items()},
+            **keys_everywhere(reader.host, reader.lesson.words),
+            **{action.key: partial(self._begin, action) for action in actions},
+        }
+
+    def keys(self, mode: Mode) -> Keys:
+        passed = {key: act for key, act in self.lesson_keys().items() if mode.lets_through(key)}
+        return passed | {option.key: option.act for option in mode.options()} | mode.keys()
+
+    def perform(self, act: Act, key: str = "") -> None:
+        reader = self.reader
+        reader.is_explaining, reader.is_at_end, reader.notice = False, False, ()
+        if key not in _KEEP_PLAYING:
+            reader.playing = 0
+        asked = reader.page, reader.cursor.index
+        try:
+            act()
+        except Refusal as refusal:
+            reader.refuse(refusal)
+        if asked != (reader.page, reader.cursor.index):
+            reader.answer = ""
+        on_last_page = reader.number == len(reader.page_cache) - 1 and not reader.is_waiting
+        self._has_finished |= on_last_page and reader.cursors[0].at_end
+        reader.keep_running()
+
+    def start_background(self) -> None:
+        self.reader.page_cache.build_ahead(self.reader.number)
+        self._reloader.start()
+        saving.offer_draft(self.reader)
+
+    def close(self) -> None:
+        self.reader.page_cache.is_current, self.reader.playing = False, 0
+        self._reloader.stop()
+        with suppress(Refusal):
+            self.reader.edits.draft.write()
+        self._progress()()
+
+    def _progress(self) -> Callable[[], None]:
+        reader, finished = self.reader, self._has_finished
+        where = reader.number, reader.place.step, len(reader.page_cache)
+
+        def save() -> None:
+            from tracer.tutor.progress import Bookmark, save_progress
+
+            path = reader.document.path.resolve()
+            save_progress(name_of(path) or str(path), Bookmark(*where, finished))
+
+        return save
+
+    def _begin(self, action: Action) -> None:
+        if action.prompt:
+            self.reader.mode = Typing(action.prompt, partial(self._act, action))
+        else:
+            self._act(action, "")
+
+    def _act(self, action: Action, typed: str) -> None:
+        reader, asked_on = self.reader, self.reader.page
+
+        def done(outcome: Page | str | Refusal | None) -> None:
+            if reader.page is not asked_on:
+                return
+            reader.notice = ()
+            if isinstance(outcome, Refusal):
+                reader.refuse(outcome)
+            elif isinstance(outcome, Page):
+                reader.open_aside(outcome)
+            elif outcome:
+                reader.tell("{said}", said=outcome)
+            reader.keep_running()
+
+        reader.tell("Working on it…", "soft")
+        reader.host.later(partial(action.run, typed), done, A_FRAME)

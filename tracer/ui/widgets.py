@@ -1,0 +1,170 @@
+"""The widgets that the screens share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from rich.color import Color
+from rich.segment import Segment, Segments
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.actions import SkipAction
+from textual.geometry import Region
+from textual.scrollbar import ScrollBarRender
+from textual.selection import Selection
+from textual.strip import Strip
+from textual.widget import Widget
+from textual.widgets import Input, OptionList
+
+from tracer.content.blocks import Prose, text_of
+from tracer.render.terminal.lines import fit
+from tracer.ui.palette import segments, style_of
+from tracer.ui.panes import Area
+
+LONGEST_TYPED = 300
+
+
+def place(widget: Widget, area: Area | None) -> None:
+    """Put it there, or hide it. Textual lays the screen out again only if a style changes."""
+    widget.display = bool(area)
+    if area:
+        styles = widget.styles
+        styles.offset, styles.width, styles.height = (area.x, area.y), area.width, area.height
+
+
+def rich_text(prose: Prose, dark: bool) -> Text:
+    """For Textual's own widgets, which would read a plain string as markup."""
+    styles = (style_of(span.tone, dark, False) for span in prose)
+    inks = (Style(color=style.color, bold=style.bold) for style in styles)
+    return Text.assemble(*zip((span.text for span in prose), inks, strict=True))
+
+
+class Lines(Widget):
+    """Lines of spans. Only those that changed are painted again. A selection is in cells."""
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.lines: Sequence[Prose] = ()
+        self.area: Area | None = None
+        self._look = 0, True, False
+
+    def put(self, area: Area | None) -> None:
+        if area != self.area or self.display != bool(area):
+            self.area = area
+            place(self, area)
+
+    def show(self, lines: Sequence[Prose], width: int, backward: bool = False) -> None:
+        old, self.lines = self.lines, lines
+        if (look := (width, self.app.current_theme.dark, backward)) != self._look:
+            self._look = look
+            self.refresh()
+            return
+        pairs = enumerate(zip_longest(old, lines, fillvalue=()))
+        if changed := [Region(0, y, width, 1) for y, (a, b) in pairs if a != b]:
+            self.refresh(*changed)
+
+    def render_line(self, y: int) -> Strip:
+        width, dark, backward = self._look
+        line = fit(self.lines[y] if y < len(self.lines) else (), width)
+        strip = Strip(Segment.simplify(segments(line, dark, backward)), width)
+        if (selection := self.text_selection) and (span := selection.get_span(y)):
+            start, end = span[0], width if span[1] < 0 else span[1]
+            ground = Style(
+                bgcolor=self.screen.get_component_rich_style("screen--selection").bgcolor
+            )
+            inside = Strip(Segment.apply_style(strip.crop(start, end), post_style=ground))
+            return Strip.join([strip.crop(0, start), inside, strip.crop(end, width)])
+        return strip
+
+    def get_selection(self, selection: Selection) -> tuple[str, str]:
+        chosen = []
+        for y, line in enumerate(self.lines):
+            if span := selection.get_span(y):
+                whole = Strip([Segment(text_of(line))])
+                chosen.append(whole.crop(span[0], None if span[1] < 0 else span[1]).text.rstrip())
+        return "\n".join(chosen), "\n"
+
+    def on_click(self, event: events.Click) -> None:
+        event.prevent_default()  # two quick clicks are two steps, and select nothing
+
+
+class Entry(Input):
+    """The line being typed. It tells of each change at once, so that no key finds it stale."""
+
+    def __init__(self, on_typed: Callable[[str], object]) -> None:
+        super().__init__(max_length=LONGEST_TYPED, select_on_focus=False, compact=True)
+        self.cursor_blink, self._on_typed = False, on_typed
+
+    def watch_value(self, value: str) -> None:
+        self._on_typed(value)
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return False  # the screen binds only the letters that are not to be typed
+
+    def action_cursor_right(self, select: bool = False) -> None:
+        if self.cursor_at_end and self.selection.is_empty:
+            raise SkipAction
+        super().action_cursor_right(select)
+
+
+class Options(OptionList):
+    """A list whose highlight has a mark, so that it is not told by colour alone."""
+
+    def __init__(self) -> None:
+        super().__init__(markup=False)
+
+    def render_line(self, y: int) -> Strip:
+        strip = super().render_line(y)
+        if not self._is_highlighted(strip) or (
+            y and self._is_highlighted(super().render_line(y - 1))
+        ):
+            return strip
+        ink = style_of("result", self.app.current_theme.dark, False).color
+        style = Style.chain(next(iter(strip)).style or Style(), Style(color=ink))
+        return Strip([Segment("▶", style), *strip.crop(1)], strip.cell_length)
+
+    def _is_highlighted(self, strip: Strip) -> bool:
+        style = next((segment.style for segment in strip), None)
+        return bool(style and style.meta.get("option", -1) == self.highlighted)
+
+    def action_page_down(self) -> None:
+        self._leap(+1)
+
+    def action_page_up(self) -> None:
+        self._leap(-1)
+
+    def _leap(self, direction: int) -> None:
+        """Textual's own paging fails on a list that has not been laid out yet."""
+        here = self.highlighted or 0
+        goal = here + direction * max(1, self.size.height - 1)
+        enabled = (k for k, option in enumerate(self.options) if not option.disabled)
+        self.highlighted = min(enabled, key=lambda k: abs(k - goal), default=None)
+
+
+class ThinBar(ScrollBarRender):
+    """A heavy line for the thumb, in whole cells, which needs neither colour nor block glyphs."""
+
+    @classmethod
+    def render_bar(  # type: ignore[override]
+        cls,
+        size: int,
+        virtual_size: float,
+        window_size: float,
+        position: float,
+        back_color: Color,
+        bar_color: Color,
+        **_: Any,
+    ) -> Segments:
+        def cells(glyph: str, count: int, action: str) -> list[Segment]:
+            style = Style(color=bar_color, bgcolor=back_color, meta={"@mouse.down": action})
+            return [Segment(glyph, style)] * count
+
+        thumb = top = 0
+        if 0 < window_size < virtual_size:
+            thumb = max(1, min(size - 1, round(size * window_size / virtual_size)))
+            top = round((size - thumb) * min(1, position / (virtual_size - window_size)))
+        above, below = cells(" ", top, "scroll_up"), cells(" ", size - thumb - top, "scroll_down")
+        return Segments([*above, *cells("┃", thumb, "grab"), *below], new_lines=True)
