@@ -11,6 +11,8 @@ from xml.etree import ElementTree
 BOX = re.compile(r"\{(\d*):(?:NUMERICAL|NM):(.*?)(?<!\\)\}", re.DOTALL)
 NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 ANSWER = re.compile(rf"(=?)({NUMBER}):({NUMBER})(?:#(.*))?", re.DOTALL | re.ASCII)
+WORDED_BOX = re.compile(r"\{\d*:(?:MULTICHOICE_V|SHORTANSWER):(.*?)(?<!\\)\}", re.DOTALL)
+WORDED_ANSWER = re.compile(r"(=?)(.+?)(?:(?<!\\)(?<!&)(?<!&amp;)#(.*))?", re.DOTALL)
 EPSILON = 1e-14  # from PHP's default precision
 
 
@@ -42,6 +44,18 @@ def read_quiz(xml):
     found = ElementTree.fromstring(xml).findall("question[@type='cloze']")
     texts = ((x.findtext("name/text"), x.findtext("questiontext/text")) for x in found)
     return [Cloze(name, BOX.sub("", text), list(_boxes(text))) for name, text in texts]
+
+
+def worded_boxes(xml):
+    """Each box of options or of short text: its answers, with whether each scores and its reply."""
+    for text in ElementTree.fromstring(xml).iterfind("question/questiontext/text"):
+        for listed in WORDED_BOX.findall(text.text):
+            found = (WORDED_ANSWER.fullmatch(x).groups() for x in listed.split("~"))
+            yield {_decoded(typed): (mark == "=", _decoded(said)) for mark, typed, said in found}
+
+
+def _decoded(text):
+    return html.unescape(html.unescape(text or "")).replace("\u2060", "")
 
 
 def _boxes(text):

@@ -42,7 +42,7 @@ def test_the_written_and_the_exact_value_score_and_a_slip_is_named():
     assert [box.grade(x)[0] for x in (0.475, 0.474077, 0.474, 0.476)] == [True, True, True, False]
     scores, feedback = box.grade(round(-math.log10(0.622), 3))
     assert not scores and "log base 10" in feedback
-    assert "Check each line" in box.grade(-1234.5)[1]
+    assert "The sign is wrong" in box.grade(-1234.5)[1]
 
 
 def test_a_rounding_of_a_value_that_is_exact_scores():

@@ -6,12 +6,14 @@ Printed codes must stay good in every release, so what goes into one may never c
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from tracer.course.document import Document, Leaf
 from tracer.lesson.lesson import Lesson
 from tracer.pages.kinds.work import Spec as WorkSpec
+from tracer.pages.passages import questions_in
+from tracer.pages.posed import asks
 from tracer.steps.run import batch_of
 
 # With no digit and no vowel, it is never a number, a date or a word to a spreadsheet.
@@ -21,11 +23,12 @@ _LENGTH = 5
 
 def check_code(document: Document) -> str:
     """Prose, marks and the choice of questions may change without changing it."""
-    asking = [leaf for leaf in document.leaves if leaf.spec.ask]
+    asking = [leaf for leaf in document.leaves if asks(leaf.spec, leaf.lesson)]
     if not (asking or document.keys.ask):
         asking = [leaf for leaf in document.leaves if leaf.kind in ("trace", "work")]
     lessons = (document.lesson, *(leaf.lesson for leaf in asking))
     facts = {*map(_network, lessons), *(_work(leaf) for leaf in asking if leaf.kind == "work")}
+    facts |= {fact for leaf in asking for fact in _options(leaf)}
     number = int.from_bytes(hashlib.sha256("\n".join(sorted(facts)).encode()).digest())
     return "".join(_LETTERS[number // len(_LETTERS) ** k % len(_LETTERS)] for k in range(_LENGTH))
 
@@ -53,6 +56,13 @@ def _network(lesson: Lesson) -> str:
             *([added] if any(x is not None for x in added) else []),  # older codes have none
         ]
     )
+
+
+def _options(leaf: Leaf) -> Iterator[str]:
+    """What the order of a question's options depends on, since a student answers by number."""
+    for number, (_, x) in enumerate(questions_in((leaf.spec, leaf.lesson.captions))):
+        if x.right or x.wrong_line:
+            yield _spelt([number, x.right, sorted(x.wrong), x.wrong_line, x.slip])
 
 
 def _work(leaf: Leaf) -> str:

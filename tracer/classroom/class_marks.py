@@ -17,6 +17,7 @@ from tracer.classroom.other_variants import Variants
 from tracer.classroom.roster import MOST_FAULTS, Roster, Student
 from tracer.course.document import Document
 from tracer.refusal import Fault, Refusal
+from tracer.tutor.asked import Asked
 from tracer.tutor.judgement import Judgement
 
 PaperOf = Callable[[str], Document]  # the lesson as the student of this variant had it
@@ -100,7 +101,10 @@ def mark_class(
 
 def _fits_nothing(sheet: MarkedSheet) -> bool:
     """Whether its answers are neither right nor known slips, as if from unknown numbers."""
-    telling = [marked.judgement for marked in sheet.answers.values() if marked.asked.answer.written]
+    answers = sheet.answers.values()
+    telling = [
+        x.judgement for x in answers if isinstance(x.asked, Asked) and x.asked.answer.written
+    ]
     fits = (x.outcome in ("right", "coarse") or x.mistakes for x in telling)
     return not sheet.flag and sum(x.is_slip for x in telling) > 1 and not any(fits)
 

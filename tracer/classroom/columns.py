@@ -11,13 +11,14 @@ from functools import cached_property
 from tracer.course.document import Document
 from tracer.lesson.lesson import optimiser_tables
 from tracer.nn.names import Quantity
+from tracer.pages.posed import Posed
 from tracer.pages.worked import Question, Spot
 from tracer.refusal import Refusal, counted
 from tracer.steps.run import run_of
 from tracer.tutor.asked import Asked, spot_of
 
 # A lesson's worksheet: each question in order, with the number of its page.
-Worksheet = Callable[[Document], Sequence[tuple[int, Question]]]
+Worksheet = Callable[[Document], Sequence[tuple[int, Question | Posed]]]
 
 _MEANT_AS_QUANTITY = re.compile(r"d?[xyzawb]\d.*|loss[#@].*")
 _HEADING = re.compile(
@@ -36,6 +37,11 @@ class AnswerColumn:
     quantity: Quantity | None = None
     page: int | None = None
 
+    @property
+    def is_written(self) -> bool:
+        """Whether it is a question among the prose, whose answer need not be a number."""
+        return "-" in self.name
+
     def __str__(self) -> str:
         return self.name if self.quantity else f"{self.name} (page {self.page})"
 
@@ -52,7 +58,9 @@ class Columns:
         own = self._document.lesson.unworded
         return [
             AnswerColumn(question.name, question.marks, question.quantity)
-            if question.quantity and question.page.lesson.unworded == own
+            if isinstance(question, Question)
+            and question.quantity
+            and question.page.lesson.unworded == own
             else AnswerColumn(question.name, question.marks, page=page)
             for page, question in self._worksheet(self._document)
         ]
@@ -159,10 +167,16 @@ class Columns:
         places = set(map(self.place, present))
         return [f"Q{n} {x}" for n, x in enumerate(self.numbered, 1) if self.place(x) not in places]
 
-    def asked(self, paper: Document, columns: Sequence[AnswerColumn]) -> dict[AnswerColumn, Asked]:
+    def asked(
+        self, paper: Document, columns: Sequence[AnswerColumn]
+    ) -> dict[AnswerColumn, Asked | Posed]:
         """The questions with the numbers of one student's `paper`."""
+        found: dict[AnswerColumn, Asked | Posed]
         found = {x: Asked.of_quantity(paper.lesson, x.quantity) for x in columns if x.quantity}
         if len(found) < len(columns):
             sheet = {(page, question.name): question for page, question in self._worksheet(paper)}
-            found |= {x: Asked.of_question(sheet[x.page, x.name]) for x in columns if x.page}
+            others = {x: sheet[x.page, x.name] for x in columns if x.page}
+            found |= {
+                x: q if isinstance(q, Posed) else Asked.of_question(q) for x, q in others.items()
+            }
         return found

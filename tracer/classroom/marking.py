@@ -8,10 +8,12 @@ from decimal import Decimal
 
 from tracer.classroom.columns import AnswerColumn
 from tracer.core.decimals import WIDE, round_at
-from tracer.core.numbers import plain
+from tracer.core.numbers import plain, pretty
+from tracer.pages.posed import Posed
 from tracer.tutor.asked import Asked
-from tracer.tutor.judge import judge_all
+from tracer.tutor.judge import judge, judge_all
 from tracer.tutor.judgement import Judgement
+from tracer.tutor.kinds import card_of
 
 _FEWEST_IDLE = 3  # answers that took no work, before a sheet is flagged for them
 
@@ -19,9 +21,15 @@ _FEWEST_IDLE = 3  # answers that took no work, before a sheet is flagged for the
 @dataclass(frozen=True)
 class Marked:
     typed: str
-    asked: Asked
+    asked: Asked | Posed
     judgement: Judgement
     marks: Decimal
+
+    @property
+    def answer(self) -> str:
+        if isinstance(self.asked, Posed):
+            return card_of(self.asked).answer_in_words
+        return pretty(self.asked.answer.written)
 
 
 @dataclass(frozen=True)
@@ -57,12 +65,12 @@ def shown(marks: Decimal) -> str:
 
 
 def mark(
-    asked: Mapping[AnswerColumn, Asked],
+    asked: Mapping[AnswerColumn, Asked | Posed],
     typed: Mapping[AnswerColumn, str],
     follow_through: Decimal = Decimal(1),
 ) -> MarkedSheet:
     """A carried answer earns the share `follow_through` of its marks."""
-    columns = {asked[column]: column for column in typed}
+    columns = {x: column for column in typed if isinstance(x := asked[column], Asked)}
     verdicts = judge_all({question: typed[column] for question, column in columns.items()})
     is_idle = _shows_no_work(verdicts)
     answers = {}
@@ -74,6 +82,11 @@ def mark(
         share = {"right": Decimal(1), "carried": follow_through}.get(judgement.outcome, Decimal(0))
         marks = WIDE.multiply(column.marks, share)
         answers[column] = Marked(typed[column], question, judgement, marks)
+    for column in typed:
+        if isinstance(posed := asked[column], Posed):
+            judgement = judge(posed, typed[column])
+            marks = column.marks if judgement.outcome == "right" else Decimal(0)
+            answers[column] = Marked(typed[column], posed, judgement, marks)
     return MarkedSheet(answers, "many answers took no work" if is_idle else "")
 
 

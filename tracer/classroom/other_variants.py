@@ -19,10 +19,13 @@ _MOST_TRIED = 5
 class Variants:
     """Every paper in a class, by what it is called, and an index from answers to papers."""
 
-    def __init__(self, papers: Mapping[str, Mapping[AnswerColumn, Asked]]) -> None:
-        self._papers = papers
+    def __init__(self, papers: Mapping[str, Mapping[AnswerColumn, object]]) -> None:
+        self._papers = {
+            name: {column: x for column, x in paper.items() if isinstance(x, Asked)}
+            for name, paper in papers.items()
+        }
         self._index: dict[Hashable, set[str]] = defaultdict(set)
-        for name, paper in papers.items():
+        for name, paper in self._papers.items():
             for column, asked in paper.items():
                 for value in asked.answer:
                     self._index[column, _roughly(value)].add(name)
@@ -35,7 +38,9 @@ class Variants:
         slips = {
             column: judgement.value
             for column, marked in sheet.answers.items()
-            if (judgement := marked.judgement).is_slip and judgement.value
+            if (judgement := marked.judgement).is_slip
+            and judgement.value
+            and isinstance(marked.asked, Asked)
         }
         rough = (self._index.get((column, _roughly(n)), ()) for column, n in slips.items())
         votes = Counter(name for names in rough for name in sorted(names))
@@ -53,7 +58,9 @@ class Variants:
     def _right_on(self, name: str, sheet: MarkedSheet) -> set[AnswerColumn]:
         numbers = {column: marked.judgement.value for column, marked in sheet.answers.items()}
         paper = self._papers[name]
-        return {x for x, n in numbers.items() if n is not None and n in Right(paper[x])}
+        return {
+            x for x, n in numbers.items() if n is not None and x in paper and n in Right(paper[x])
+        }
 
 
 def _roughly(number: Decimal) -> Decimal:

@@ -14,15 +14,22 @@ from tracer.cli.class_options import add_class_columns
 from tracer.cli.lesson_options import add_lesson, open_lesson
 from tracer.cli.mark_json import as_json
 from tracer.content.blocks import Paragraph, text_of
-from tracer.core.numbers import pretty, read_number
+from tracer.core.numbers import read_number
 from tracer.course.document import Document
 from tracer.nn.names import Quantity
+from tracer.pages.posed import Posed
 from tracer.pages.worked import Question
 from tracer.refusal import Fault, Refusal, harmless
 from tracer.steps.run import run_of
 from tracer.tutor.answers import readings, why_unreadable
 
-_VERDICTS = {"right": "✓ right", "wrong": "✗ wrong", "carried": "→ carried", "coarse": "? coarse"}
+_VERDICTS = {
+    "right": "✓ right",
+    "wrong": "✗ wrong",
+    "carried": "→ carried",
+    "coarse": "? coarse",
+    "unreadable": "? unreadable",
+}
 _FOR_A_CLASS = ("output", "details", "item", "same", "feedback", "name_column", "id_column")
 
 
@@ -64,7 +71,7 @@ def run(options: Namespace) -> int:
     return int(any(each.judgement.outcome != "right" for each in sheet.answers.values()))
 
 
-def _worksheet(document: Document) -> Sequence[tuple[int, Question]]:
+def _worksheet(document: Document) -> Sequence[tuple[int, Question | Posed]]:
     from tracer.export.exercises import questions_by_page
     from tracer.export.options import USUAL
 
@@ -98,7 +105,7 @@ def _read_answers(
                 raise Refusal(f"{name[:40]} is not something to mark")
             if known.place(column) in map(known.place, names):
                 raise Refusal(f"{column} is answered twice; keep one answer")
-            if not readings(typed):
+            if not (readings(typed) or column.is_written):
                 raise Refusal(f"{column} needs a number. {why_unreadable(typed)}")
             names[column], answers[column] = name.strip(), typed.strip()
         except Refusal as refusal:
@@ -117,7 +124,7 @@ def _report(sheet: MarkedSheet) -> Iterator[str]:
         if judgement.outcome == "right":
             yield harmless(line)
             continue
-        yield harmless(f"{line}: it is {pretty(each.asked.answer.written)}")
+        yield harmless(f"{line}: it is {each.answer}")
         lines = (text_of(b.prose) for b in judgement.blocks if isinstance(b, Paragraph))
         yield from (harmless(f"    {text}") for text in (judgement.message, *lines))
     out_of = sum((column.marks for column in sheet.answers), Decimal(0))

@@ -1,4 +1,4 @@
-"""Moodle's embedded answers: a numerical box that gives the tutor's verdicts, and safe text."""
+"""Moodle's embedded answers: a box that gives the tutor's verdicts, and safe text."""
 
 from __future__ import annotations
 
@@ -9,18 +9,18 @@ from html import escape
 
 from tracer.core.decimals import WIDE
 from tracer.core.numbers import plain
+from tracer.tutor.answers import readings
 from tracer.tutor.bands import Band, gap
-from tracer.tutor.diagnosis import Slip
-from tracer.tutor.key import Key
-from tracer.tutor.mistakes import DROPPED_MINUS
+from tracer.tutor.card import ANY_NUMBER, FAR, Card, Reply, is_covered
 
 # Moodle acts on {boxes}, $$maths$$, \(maths\), @@FILES@@, [[placeholders]] and _____.
 _ACTIVE = re.compile(r"[{$\\@_\[]")
 _WORD_JOINER = "\u2060"
 _MINUS_OF_A_NUMBER = re.compile(r"−(?=\.?\d)")
 _FLOAT = Context(prec=15)  # Moodle compares in floats
-_ANY_NUMBER = Band(Decimal("-1e300"), Decimal("1e300"))
-_NO_KNOWN_SLIP = "Not that. Check each line of your working, and that you kept enough digits."
+_BARE_HASH = re.compile("(?<!&)(?<!&amp;)#")  # it would start the feedback
+_BETWEEN_SIDES = ("x", " x ", "×", " × ")
+_WIDEST = 4  # a band with no end stops this many powers of ten past the answer
 _FINEST_SCALE, _MOST_WEIGHT = 100, 99_999
 
 
@@ -38,34 +38,41 @@ def weights(marks: Sequence[Decimal]) -> list[int]:
     return [max(round(x * scale), 1) if x else 0 for x in marks]
 
 
-def box(key: Key, weight: int) -> str:
+def box(card: Card, weight: int) -> str:
     """Moodle takes the first answer that fits, and shows the first right one as the answer."""
-    right = key.right.bands
-    answers = [f"={plain(key.right.value.written)}:0", *(f"={_interval(x)}" for x in right)]
-    answers += (f"{_interval(band)}#{_feedback(said)}" for band, said in _slips(key, right))
-    answers.append(f"{_interval(_ANY_NUMBER)}#{_NO_KNOWN_SLIP}")
+    if card.options:
+        numbered = ((str(n), option) for n, option in enumerate(card.options, 1))
+        options = (_answer(f"({n}) {_option(text)}", card.reply_to(n)) for n, text in numbered)
+        return f"{{{weight}:MULTICHOICE_V:{'~'.join(options)}}}"
+    if card.entry == "shape":
+        shapes = dict.fromkeys(x.fits for x in card.replies if isinstance(x.fits, str))
+        spelt = ((shape.replace("×", by), shape) for shape in shapes for by in _BETWEEN_SIDES)
+        answers = [_answer(typed, card.reply_to(shape)) for typed, shape in dict(spelt).items()]
+        return f"{{{weight}:SHORTANSWER:{'~'.join(answers)}~*#{_feedback(card.otherwise)}}}"
+    (right,) = readings(card.answer)
+    answers = [f"={plain(right)}:0", *_by_band(card, right)]
+    answers.append(f"{_interval(ANY_NUMBER)}#{_feedback(card.otherwise)}")
     return f"{{{weight}:NUMERICAL:{'~'.join(answers)}}}"
 
 
-def _slips(key: Key, right: Sequence[Band]) -> Iterator[tuple[Band, str]]:
-    """The author's own slips come first and a dropped minus last, each from its narrowest band."""
-    slips, taken = key.slips(), list(right)
-    for rank in range(3):
-        peers = [(slip, bands) for slip, bands in slips if _rank(slip) == rank]
-        for band in sorted({x for _, bands in peers for x in bands}, key=lambda x: (gap(*x), x)):
-            if _is_covered(band, [_ANY_NUMBER]) and not _is_covered(band, taken):
-                said = dict.fromkeys(x.feedback for x, bands in peers if _is_covered(band, bands))
-                several = "More than one slip gives this number. " if len(said) > 1 else ""
-                taken.append(band)
-                yield band, several + " Or: ".join(said)
+def _by_band(card: Card, right: Decimal) -> Iterator[str]:
+    """A band is a middle and a reach, in floats, so a vast one would lose its near end."""
+    far, taken = WIDE.scaleb(max(Decimal(1), right.copy_abs()), _WIDEST), list[Band]()
+    for reply in card.replies:
+        assert isinstance(reply.fits, Band)
+        low, high = reply.fits
+        band = Band(-far if low == -FAR else low, far if high == FAR else high)
+        if is_covered(band, [ANY_NUMBER]) and not is_covered(band, taken):
+            taken.append(band)
+            yield _answer(_interval(band), reply)
 
 
-def _rank(slip: Slip) -> int:
-    return {"": 0, DROPPED_MINUS.id: 2}.get(slip.mistake, 1)
+def _answer(typed: str, reply: Reply) -> str:
+    return f"={typed}" if reply.outcome == "right" else f"{typed}#{_feedback(reply.said)}"
 
 
-def _is_covered(band: Band, others: Sequence[Band]) -> bool:
-    return any(low <= band.low and band.high <= high for low, high in others)
+def _option(text: str) -> str:
+    return _BARE_HASH.sub("&#35;", _feedback(text))
 
 
 def _interval(band: Band) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
@@ -10,7 +10,7 @@ from itertools import islice
 from tracer.content.blocks import Paragraph, paragraph
 from tracer.core.numbers import LARGEST_TYPED_EXPONENT
 from tracer.core.tree import Cell, Formula, Tensor
-from tracer.course.document import Document
+from tracer.course.document import Document, Leaf
 from tracer.export import givens
 from tracer.export.entry_givens import (
     entry_rule,
@@ -27,52 +27,88 @@ from tracer.notation.authors import as_authors
 from tracer.pages.figures.network import Moment
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
+from tracer.pages.page import Page
+from tracer.pages.posed import Posed, asks, posed_on
 from tracer.pages.scope import read_formula
 from tracer.pages.worked import Question, WorkedPage
 from tracer.refusal import Fault, Refusal, counted
 from tracer.steps.run import batch_of
+from tracer.steps.trace import PHASES
 from tracer.steps.words import capital
 from tracer.steps.working import cell_symbol
 
 MOST_QUESTIONS, MOST_GIVEN = 500, 2_000
-_ASKING_KINDS = ("trace", "work")
 
 
 @dataclass(frozen=True)
 class Exercise:
     number: int  # of its page, counted from 1
-    page: WorkedPage
+    page: Page
     questions: list[Question]
     is_authored: bool  # whether the author chose the questions
+    posed: list[Posed]
+    left_out: list[Posed]  # since they would not hold in every variant, or would tell an answer
+
+    @property
+    def tasks(self) -> list[Question | Posed]:
+        every: list[Question | Posed] = [*self.questions, *self.posed]
+        return sorted(every, key=lambda question: question.steps.start)
 
 
 def exercises(document: Document, options: Options) -> list[Exercise]:
-    """The questions in `ask`; if there is none anywhere, each unit's results."""
-    leaves = ((number, document.leaves[number]) for number in options.numbers(document))
-    numbers = [n for n, leaf in leaves if leaf.kind in _ASKING_KINDS or leaf.spec.ask]
-    is_authored = bool(document.keys.ask) or any(document.leaves[n].spec.ask for n in numbers)
+    """The author's questions; if there is none anywhere, each unit's results."""
+    leaves = {number: document.leaves[number] for number in options.numbers(document)}
+    asking = [number for number, leaf in leaves.items() if is_set(leaf)]
+    is_authored = bool(document.keys.ask or asking)
     found, unplaced = [], dict(document.keys.ask)
-    for number in numbers:
-        leaf = document.leaves[number]
+    for number, leaf in leaves.items():
         shares = leaf.kind == "trace" and leaf.lesson.unworded == document.lesson.unworded
-        if is_authored and not (leaf.spec.ask or (shares and unplaced)):
+        is_wanted = (shares and unplaced) if is_authored else leaf.kind in ("trace", "work")
+        if not (number in asking or is_wanted):
             continue
         with document.placing(*leaf.key):  # what a page says afterwards is never on a worksheet
-            page = leaf.spec.model_copy(update={"say": ()}).build(leaf.lesson)
-        if not isinstance(page, WorkedPage):
-            continue
-        here = {n: marks for n, marks in unplaced.items() if shares and page.spots({n: marks})}
-        unplaced = {name: marks for name, marks in unplaced.items() if name not in here}
-        asked = (
-            page.questions("listed", page.spots(here) | page.asked)
-            if is_authored
-            else _results(page)
-        )
-        if questions := list(islice(asked, MOST_QUESTIONS + 1)):
-            found.append(Exercise(number + 1, page, questions, is_authored))
+            say = tuple(passage for passage in leaf.spec.say if passage.kind)
+            page = leaf.spec.model_copy(update={"say": say}).build(leaf.lesson)
+        asked: Iterable[Question] = ()
+        if isinstance(page, WorkedPage):
+            here = {n: marks for n, marks in unplaced.items() if shares and page.spots({n: marks})}
+            unplaced = {name: marks for name, marks in unplaced.items() if name not in here}
+            listed = page.spots(here) | page.asked
+            asked = page.questions("listed", listed) if is_authored else _results(page)
+        questions = list(islice(asked, MOST_QUESTIONS + 1))
+        found.append(Exercise(number + 1, page, questions, is_authored, posed_on(page), []))
+    found = _fit_to_print(document, found)
     with document.placing("ask"):
         _refuse_if_unfit(found, [] if options.pages else list(unplaced))
     return found
+
+
+def is_set(leaf: Leaf) -> bool:
+    """Whether it has questions for a worksheet, which prints no plot, proof or training."""
+    is_printable = leaf.kind in ("trace", "work", "text")
+    return bool(leaf.spec.ask) or (is_printable and asks(leaf.spec, leaf.lesson))
+
+
+def _fit_to_print(document: Document, found: list[Exercise]) -> list[Exercise]:
+    unfit = {x for exercise in found for x in exercise.posed if x.beat.passage.when}
+    if posed := [x for exercise in found for x in exercise.posed if x not in unfit]:
+        from tracer.export.written_questions import telling
+        from tracer.tutor.kinds import card_of
+
+        for exercise in found:
+            with document.placing(*document.leaves[exercise.number - 1].key):
+                for each in (x for x in exercise.posed if x not in unfit):
+                    card_of(each)  # so that a fault has its line
+        unfit.update(telling(posed, [x for exercise in found for x in exercise.questions]))
+    sorted_out = (
+        replace(
+            x,
+            posed=[p for p in x.posed if p not in unfit],
+            left_out=[p for p in x.posed if p in unfit],
+        )
+        for x in found
+    )
+    return [exercise for exercise in sorted_out if exercise.tasks]
 
 
 def _results(page: WorkedPage) -> Iterator[Question]:
@@ -88,13 +124,13 @@ def _results(page: WorkedPage) -> Iterator[Question]:
     return page.questions("listed", dict.fromkeys(islice(named, MOST_QUESTIONS + 1), Decimal(1)))
 
 
-def questions_of(document: Document, options: Options) -> list[Question]:
+def questions_of(document: Document, options: Options) -> list[Question | Posed]:
     """In the order that a worksheet numbers them."""
-    return [question for found in exercises(document, options) for question in found.questions]
+    return [question for found in exercises(document, options) for question in found.tasks]
 
 
-def questions_by_page(document: Document, options: Options) -> list[tuple[int, Question]]:
-    return [(x.number, question) for x in exercises(document, options) for question in x.questions]
+def questions_by_page(document: Document, options: Options) -> list[tuple[int, Question | Posed]]:
+    return [(x.number, question) for x in exercises(document, options) for question in x.tasks]
 
 
 def _refuse_if_unfit(found: list[Exercise], unplaced: list[str]) -> None:
@@ -106,7 +142,7 @@ def _refuse_if_unfit(found: list[Exercise], unplaced: list[str]) -> None:
         raise Refusal(*(Fault(f"{name}: {advice}", key=(name,)) for name in unplaced))
     if not found:
         raise Refusal("there is nothing to ask; questions come from a `trace` or `work` page")
-    if sum(len(exercise.questions) for exercise in found) > MOST_QUESTIONS:
+    if sum(len(exercise.tasks) for exercise in found) > MOST_QUESTIONS:
         raise Refusal(
             f"this makes over {MOST_QUESTIONS} questions, the limit; "
             "list the ones you want under `ask`, or choose pages with --page"
@@ -117,7 +153,7 @@ def _refuse_if_unfit(found: list[Exercise], unplaced: list[str]) -> None:
                 f"{question.name} is over 1e{LARGEST_TYPED_EXPONENT}, too large to ask for; "
                 "if the updates diverge, lower `learning_rate` or trace fewer of them"
             )
-    for question in (exercise.questions[-1] for exercise in found):
+    for question in (exercise.questions[-1] for exercise in found if exercise.questions):
         if (
             sum(len(m) * len(m[0]) for m in question.step.working.worked.given.values())
             > MOST_GIVEN
@@ -162,11 +198,17 @@ def symbol_of(question: Question) -> Formula:
     return Tensor(str(quantity.bare), updated=quantity.update == 1)
 
 
-def network_givens(page: TracePage, questions: Sequence[Question]) -> Iterator[Item]:
-    """The network as it stands before the first of the questions, and its rules up to the last."""
+def network_givens(
+    page: TracePage, questions: Sequence[Question], in_full: bool = False
+) -> Iterator[Item]:
+    """The network as it stands before the first of the questions, and its rules up to the last.
+
+    A question that is no step of the trace may need any of its rules, so has them `in_full`.
+    """
     lesson = page.lesson
-    first = min(q.page.updates[0] for q in questions if isinstance(q.page, TracePage))
-    last = max(question.update for question in questions)
+    starts = [q.page.updates[0] for q in questions if isinstance(q.page, TracePage)]
+    first = min(starts, default=page.updates[0])
+    last = max((question.update for question in questions), default=first)
     if lesson.layers:
         yield givens.network_picture(lesson, first)
     elif not any(entry.hide_formula for entry in lesson.captions.values()):  # a graph would tell it
@@ -179,6 +221,7 @@ def network_givens(page: TracePage, questions: Sequence[Question]) -> Iterator[I
         yield from givens.batch_table(lesson, update, title if changes and last > first else "")
     yield from _layers(page, first) if lesson.layers else _model(page, first)
     phases = {question.page[question.steps[0]].phase for question in questions}
+    phases |= set(PHASES) if in_full and lesson.loss_in_force else set()
     updates = last > first or "update" in phases
     stated = {"forward", "loss"} if "loss" in lesson.captions else {"forward"}  # by the formulas
     if updates or not phases <= stated:
@@ -211,7 +254,7 @@ def work_givens(
 ) -> Iterator[Item]:
     """Numbers borrowed from the network are left to the student, if they can work them out."""
     say, borrowed = page.wording.say, [table.name for table in page.scope.written.given]
-    withheld = set() if network_is_given else _needless_results(page, questions)
+    withheld = set() if network_is_given or not questions else _needless_results(page, questions)
     shown = givens.work_start(
         page, lambda name: name not in withheld and (is_given(name, page) or not network_is_given)
     )

@@ -7,12 +7,14 @@ from decimal import Decimal
 
 from tracer.classroom.columns import AnswerColumn
 from tracer.classroom.marking import Marked, MarkedSheet, shown
-from tracer.content.blocks import Paragraph, Span, paragraph
-from tracer.core.numbers import pretty
+from tracer.content.blocks import Paragraph, Span, paragraph, text_of
 from tracer.export.printout import Heading, Item, Printout, Section
 from tracer.export.worksheet import marks_words
+from tracer.pages.posed import Posed
+from tracer.pages.prose import for_keys
 from tracer.refusal import harmless
 from tracer.steps.words import heading_of
+from tracer.tutor.asked import Asked
 from tracer.tutor.likely import place_of
 from tracer.tutor.mistakes import NAMED
 
@@ -27,7 +29,7 @@ def feedback(
         marked = sheet.answers.get(column)
         earned = f"{shown(marked.marks if marked else Decimal(0))} of {marks_words(column.marks)}"
         if marked:
-            what = heading_of(place_of(marked.asked, marked.asked.spot))
+            what = _what(marked.asked)
             items += Heading(f"{what} ({column.name}): {earned}"), *_sentences(marked)
         else:
             items += Heading(f"{column.name}: {earned}"), paragraph("You gave no answer.")
@@ -39,9 +41,15 @@ def feedback(
     return Printout(title, byline, [Section("", items)], student=student)
 
 
+def _what(asked: Asked | Posed) -> str:
+    if isinstance(asked, Posed):
+        return " ".join(text_of(block.prose) for block in for_keys(asked.beat.blocks))
+    return heading_of(place_of(asked, asked.spot))
+
+
 def _sentences(marked: Marked) -> Iterator[Item]:
     judgement, wrote = marked.judgement, f"You wrote {harmless(marked.typed)}"
-    answer = pretty(marked.asked.answer.written)
+    answer = marked.answer.rstrip(".")
     if judgement.outcome == "right":
         yield paragraph(f"{wrote}, which is right.")
     elif judgement.outcome == "coarse":

@@ -117,7 +117,8 @@ def _item(item: Item) -> str:
             return f"$$\n{latex(lay_out(maths.formula))}\n$$" + f"\n\n{reason}" * bool(reason)
         case Task():
             answer = item.answer + f" (exact {item.exact})" * bool(item.exact) or r"\_" * 12
-            asked = str(item.number), escaped(item.description), _inline(item.symbol)
+            said = "<br>".join(map(escaped, item.description.split("\n")))
+            asked = str(item.number), said, _inline(item.symbol)
             return _row([*asked, answer, item.marks])
         case Rows(header, rows):
             rule = "|---|" + "--:|" * (len(header) - 1)

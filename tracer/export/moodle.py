@@ -9,7 +9,7 @@ from itertools import count
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from tracer.classroom.variants import variant_of, varies
-from tracer.content.blocks import Line, Paragraph, Rows
+from tracer.content.blocks import Line, Paragraph, Rows, text_of
 from tracer.core.decimals import brief
 from tracer.core.numbers import plain
 from tracer.course.document import Document
@@ -19,12 +19,15 @@ from tracer.export.options import USUAL, Options
 from tracer.export.printout import Item, Reasoned
 from tracer.export.redaction import redacted
 from tracer.export.worksheet import marks_words, part_title, setting
+from tracer.export.written_questions import all_secrets, without_answers, words_of
 from tracer.notation.typeset import inline
+from tracer.pages.prose import for_keys
 from tracer.pages.worked import Question
 from tracer.refusal import Fault, Refusal
 from tracer.render.markup import block_html
 from tracer.tutor.asked import Asked
-from tracer.tutor.key import Key
+from tracer.tutor.card import Card
+from tracer.tutor.kinds.numbers import quantity
 
 MOST_QUESTIONS, MOST_LINES_OF_WORKING = 10_000, 20
 _WHAT_TO_TYPE = (
@@ -70,7 +73,8 @@ def _text(parent: Element, tag: str, text: str, **attributes: str) -> None:
 
 def _question(variant: Document, options: Options) -> Element:
     found, numbers = exercises(variant, options), count(1)
-    shares = iter(weights([question.marks for x in found for question in x.questions]))
+    questions = [question for x in found for question in x.tasks]
+    shares, secrets = iter(weights([x.marks for x in questions])), all_secrets(questions)
     text, solution = list[str](), list[str]()
     for part, exercise in enumerate(found):
         if title := part_title(found, part):
@@ -78,12 +82,17 @@ def _question(variant: Document, options: Options) -> Element:
         text += (as_text(_item_html(item)) for item in setting(variant, found, part))
         if not part:
             text.append(_WHAT_TO_TYPE)
-        for question in exercise.questions:
-            asked = f"<strong>{next(numbers)}.</strong> {escape(wording_of(question))}"
-            symbol = escape(inline(symbol_of(question)))
-            lead = as_text(f"{asked} ({marks_words(question.marks)}): {symbol}")
-            text.append(f"<p>{lead} = {box(Key(Asked.of_question(question)), next(shares))}</p>")
-            solution.append(as_text(f"<p>{asked}<br>{_working(question)}</p>"))
+        for question in exercise.tasks:
+            if isinstance(question, Question):
+                card, said = quantity(Asked.of_question(question)), wording_of(question)
+                blank, working = f": {escape(inline(symbol_of(question)))} = ", _working(question)
+            else:
+                card = without_answers(question, secrets)
+                said, blank, working = words_of(card), "<br>", _explanation(card)
+            asked = f"<strong>{next(numbers)}.</strong> {escape(said)}".replace("\n", "<br>")
+            lead = as_text(f"{asked} ({marks_words(question.marks)}){blank}")
+            text.append(f"<p>{lead}{box(card, next(shares))}</p>")
+            solution.append(as_text(f"<p>{asked}<br>{working}</p>"))
     element = Element("question", type="cloze")
     name = f"{variant.title}, variant {variant.variant}" if variant.variant else variant.title
     _text(element, "name", _as_name(name))
@@ -98,6 +107,11 @@ def _item_html(item: Item) -> str:
         reason = f" ({item.why})" if item.why else ""
         return f"<p>{escape(inline(item.maths.formula) + reason)}</p>"
     return block_html(item) if isinstance(item, Paragraph | Rows) else ""
+
+
+def _explanation(card: Card) -> str:
+    said = (text_of(x.prose) for x in for_keys(card.explanation) if isinstance(x, Paragraph))
+    return "<br>".join(map(escape, (card.answer_in_words, *said)))
 
 
 def _working(question: Question) -> str:

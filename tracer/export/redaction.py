@@ -11,13 +11,14 @@ from textwrap import shorten
 from tracer.course.document import Document, Leaf
 from tracer.export.exercises import Exercise, exercises
 from tracer.export.options import Options
-from tracer.export.spoilers import Secrets, is_safe, secrets_of
+from tracer.export.spoilers import Secrets, is_safe
+from tracer.export.written_questions import all_secrets
 from tracer.lesson.lesson import Lesson
 from tracer.pages.entries import EntryKeys
 from tracer.pages.kinds.text import Spec as TextSpec
 from tracer.pages.kinds.work import Spec as WorkSpec
+from tracer.pages.page import Page
 from tracer.pages.spec import Passage
-from tracer.pages.worked import WorkedPage
 
 _LONGEST_QUOTE = 60
 
@@ -28,7 +29,7 @@ def redacted(document: Document, options: Options) -> tuple[Document, list[str]]
     An author types the answers to their own numbers, so those decide, for every variant alike.
     """
     found = exercises(document.as_written(), options)
-    secrets = secrets_of([q for exercise in found for q in exercise.questions])
+    secrets = all_secrets([q for exercise in found for q in exercise.tasks])
     editor = _Editor(replace(secrets, given=secrets.given.union(_round_numbers(document))))
     document = document.mapped(editor.lesson)
     leaves = list(document.leaves)
@@ -78,14 +79,22 @@ class _Editor:
         leaf = _with(leaf, title=self._label(spec.title))
         if exercise.is_authored:
             leaf = _with(leaf, intro=self.passages(spec.intro, exercise.page))
+        if isinstance(spec, TextSpec):
+            leaf = _with(leaf, text=self.passages(spec.text, exercise.page))
+        for posed in exercise.left_out:
+            passage = posed.beat.passage
+            why = "its `when` may not hold" if passage.when else "its working tells an answer"
+            self._remark(passage.question or posed.name, f"is left out, since {why}")
         if isinstance(spec, WorkSpec):
             leaf = _with(leaf, work={name: self._entry(x) for name, x in spec.work.items()})
         return leaf
 
-    def passages(self, passages: Iterable[Passage], page: WorkedPage) -> tuple[Passage, ...]:
+    def passages(self, passages: Iterable[Passage], page: Page) -> tuple[Passage, ...]:
         kept = []
         for passage in passages:
-            if passage.when:
+            if passage.kind:
+                kept.append(passage)
+            elif passage.when:
                 self._remark(passage.text, "is left out, since its `when` may tell a result")
             elif not is_safe(passage.text, page, self._secrets):
                 self._remark(passage.text, "is left out, since it tells a result")

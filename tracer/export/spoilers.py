@@ -10,7 +10,8 @@ from decimal import Decimal, localcontext
 from tracer.core.decimals import WIDE
 from tracer.core.tree import Role, Tensor
 from tracer.nn.names import RATE
-from tracer.pages.worked import Question, WorkedPage
+from tracer.pages.page import Page
+from tracer.pages.worked import Question
 from tracer.refusal import Refusal
 from tracer.steps.run import run_of
 
@@ -99,7 +100,7 @@ def _rounds_to(answer: Decimal, typed: Decimal) -> bool:
     return typed - last_place / 2 <= answer < typed + above
 
 
-def is_given(name: str, page: WorkedPage) -> bool:
+def is_given(name: str, page: Page) -> bool:
     """Whether the name is of something that the work starts from, and not of a result."""
     cell = page.scope.own_cell(name)
     if table := cell.table if cell else page.scope.own.get(name):
@@ -117,7 +118,7 @@ def is_given(name: str, page: WorkedPage) -> bool:
     return is_start and not update.strip("0")
 
 
-def is_safe(text: str, page: WorkedPage, secrets: Secrets = NO_SECRETS) -> bool:
+def is_safe(text: str, page: Page, secrets: Secrets = NO_SECRETS) -> bool:
     """Whether an author's text neither fills in a result nor has an answer typed in it."""
     placeholders = re.findall(r"\{([^{}:]+)", text.replace("{{", ""))
     return all(is_given(name, page) for name in placeholders) and secrets.masked(text) == text

@@ -70,7 +70,9 @@ def item_lines(item: Item) -> list[str]:
             return [f"    {line}" for line in stacked(maths.formula, WIDTH - 4)] + reason
         case Task():
             exact = f" (exact {item.exact})" if item.exact else ""
-            asked = _wrapped(f"{item.description} [{item.marks}]", f"{item.number:>3}. ", " " * 5)
+            first, *rest = item.description.split("\n")
+            asked = _wrapped(f"{first} [{item.marks}]", f"{item.number:>3}. ", " " * 5)
+            asked += (line for text in rest for line in _wrapped(text, " " * 5, " " * 9))
             return [*asked, f"     {item.name} = {item.answer or '_' * 12}{exact}"]
         case Rows():
             return [f"  {text_of(line)}".rstrip() for line in rows_lines(item, WIDTH - 2)]

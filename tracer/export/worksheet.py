@@ -10,15 +10,17 @@ from itertools import count, takewhile
 
 from tracer.classroom.check_code import check_code
 from tracer.classroom.marking import shown
-from tracer.content.blocks import Paragraph, paragraph
+from tracer.content.blocks import Paragraph, paragraph, text_of
 from tracer.core.decimals import brief
 from tracer.core.numbers import pretty
-from tracer.core.tree import Role
+from tracer.core.tree import Role, Tensor
 from tracer.course.document import Document
 from tracer.export import givens
 from tracer.export.exercises import (
+    MOST_GIVEN,
     Exercise,
     exercises,
+    is_set,
     network_givens,
     symbol_of,
     wording_of,
@@ -28,13 +30,18 @@ from tracer.export.options import Options
 from tracer.export.printout import Item, Notes, Printout, Section, Task, variant_words
 from tracer.export.redaction import redacted
 from tracer.export.spoilers import is_safe
+from tracer.export.written_questions import all_secrets, without_answers, words_of
 from tracer.pages.kinds.text import Spec as TextSpec
+from tracer.pages.kinds.trace import Spec as TraceSpec
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
+from tracer.pages.posed import Posed
 from tracer.pages.prose import for_keys, paragraphs_of
 from tracer.pages.scope import Scope
-from tracer.pages.worked import Question
+from tracer.pages.worked import Question, WorkedPage
 from tracer.refusal import Refusal
+from tracer.steps.words import speak
+from tracer.tutor.card import Card
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?=\n\s*\n|\n- )")
 _ABOUT_A_KEY = re.compile(
@@ -52,13 +59,15 @@ def sheet_and_key(
 ) -> tuple[Printout, Printout]:
     """Of a lesson that is already redacted, as it is once for a whole class."""
     found, numbers = exercises(document, options), count(1)
-    questions = [question for exercise in found for question in exercise.questions]
-    sheet, key = list[Section](), list[Section]()
+    questions = [question for exercise in found for question in exercise.tasks]
+    sheet, key, secrets = list[Section](), list[Section](), all_secrets(questions)
     for part, exercise in enumerate(found):
-        ends = [0, *(question.steps.stop for question in exercise.questions)]
+        ends = [0, *(question.steps.stop for question in exercise.tasks)]
         tasks = [
             _task(next(numbers), question, question.steps.stop - before)
-            for question, before in zip(exercise.questions, ends, strict=False)
+            if isinstance(question, Question)
+            else _written_task(next(numbers), question, without_answers(question, secrets))
+            for question, before in zip(exercise.tasks, ends, strict=False)
         ]
         title, items = part_title(found, part), list(setting(document, found, part))
         if not part:
@@ -78,13 +87,13 @@ def sheet_and_key(
 
 def answer_notes(document: Document, options: Options) -> Notes:
     """For a worked solution: which lines answer the author's questions, and for what marks."""
-    if not (document.keys.ask or any(leaf.spec.ask for leaf in document.leaves)):
+    if not (document.keys.ask or any(map(is_set, document.leaves))):
         return {}
     try:
         found = exercises(document, options)
     except Refusal:  # what makes no worksheet still has a solution
         return {}
-    asked = ((x.number, question) for x in found if x.is_authored for question in x.questions)
+    asked = ((x.number, question) for x in found if x.is_authored for question in x.tasks)
     return {(page, q.name): f"Q{n}, {marks_words(q.marks)}" for n, (page, q) in enumerate(asked, 1)}
 
 
@@ -112,14 +121,17 @@ def statement(document: Document, exercise: Exercise, with_story: bool) -> Itera
     if not exercise.is_authored:
         return  # prose that was not written round questions is free to tell the answers
     page = exercise.page
-    opening = takewhile(lambda leaf: with_story and leaf.kind == "text", document.leaves)
+    before = document.leaves[: exercise.number - 1] if with_story else ()
+    opening = takewhile(lambda leaf: leaf.kind == "text" and not is_set(leaf), before)
     told = [
         (passage, Scope(leaf.lesson))
         for leaf in opening
         if isinstance(leaf.spec, TextSpec)
         for passage in leaf.spec.text
     ]
-    for passage, scope in (*told, *((passage, page.scope) for passage in page.spec.intro)):
+    # What a page says after one of its questions may tell the answer.
+    own = takewhile(lambda x: not x.kind, (*page.spec.intro, *getattr(page.spec, "text", ())))
+    for passage, scope in (*told, *((passage, page.scope) for passage in own)):
         if not passage.when and is_safe(passage.text, page):
             kept = (x for x in _SENTENCE_END.split(passage.text) if not _ABOUT_A_KEY.search(x))
             yield from for_keys(paragraphs_of("".join(kept), scope))
@@ -131,15 +143,26 @@ def _givens(exercise: Exercise, found: Sequence[Exercise]) -> Iterator[Item]:
     sharing = [
         other
         for other in found
-        if isinstance(other.page, TracePage) and other.page.lesson.unworded == page.lesson.unworded
+        if _needs_network(other) and other.page.lesson.unworded == page.lesson.unworded
     ]
     if isinstance(page, WorkPage):
         yield from work_givens(page, exercise.questions, network_is_given=bool(sharing))
-    elif isinstance(page, TracePage) and sharing[0] is exercise:
-        yield from network_givens(page, [q for other in sharing for q in other.questions])
-    elif isinstance(page, TracePage):
+    elif sharing and sharing[0] is exercise:
+        trace = page if isinstance(page, TracePage) else TraceSpec().build(page.lesson)
+        questions = [q for other in sharing for q in other.questions]
+        yield from network_givens(trace, questions, any(other.posed for other in sharing))
+    elif _needs_network(exercise):
         part = next(n for n, other in enumerate(found, 1) if other is sharing[0])
-        yield paragraph(page.wording.say("Go on with the {building} of part {n}.", n=part))
+        said = speak("Go on with the {building} of part {n}.", page.lesson.words, n=part)
+        yield paragraph(said)
+
+
+def _needs_network(exercise: Exercise) -> bool:
+    page, lesson = exercise.page, exercise.page.lesson
+    if isinstance(page, WorkedPage):
+        return isinstance(page, TracePage)
+    is_small = lesson.has_network and not lesson.data and lesson.network.weight_count <= MOST_GIVEN
+    return is_small and any(not posed.beat.passage.right for posed in exercise.posed)
 
 
 def marks_words(marks: Decimal) -> str:
@@ -160,3 +183,10 @@ def _task(number: int, question: Question, steps: int) -> Task:
         question.step.cell.table.role is Role.GRADIENT,
         steps,
     )
+
+
+def _written_task(number: int, posed: Posed, card: Card) -> Task:
+    asked = "\n".join([words_of(card), *(text_of(option.prose) for option in card.listed)])
+    name = "option" if card.options else "answer"
+    answer = f"{card.answer}, for one" if posed.beat.passage.turn else card.answer
+    return Task(number, asked, name, Tensor(name), marks_words(posed.marks), answer)

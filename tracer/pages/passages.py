@@ -22,6 +22,7 @@ _FIND_THE_LINE = "Somebody wrote this working. Which is the first line that goes
 class QuestionBeat(Beat):
     """Its blocks are only the prompt. The tutor makes the options and the answer."""
 
+    blocks: tuple[Paragraph, ...]
     passage: Passage = field(compare=False)
     scope: Scope = field(compare=False)
 
@@ -56,7 +57,7 @@ def _question(passage: Passage, scope: Scope) -> Beat:
     for part in passage.explain:
         paragraphs(part, scope)
     prompt = paragraphs_of(passage.question, scope) or (paragraph(_FIND_THE_LINE),)
-    return QuestionBeat(prompt, passage=passage, scope=scope)
+    return QuestionBeat(blocks=prompt, passage=passage, scope=scope)
 
 
 def _earned(passage: Passage, scope: Scope) -> Beat | None:

@@ -7,12 +7,11 @@ from decimal import Decimal
 from functools import cached_property
 from hashlib import sha256
 
-from tracer.core.numbers import plain
 from tracer.lesson.lesson import Lesson
 from tracer.pages.page import Page, PageSpec
 from tracer.pages.passages import Key, QuestionBeat, questions_in
-from tracer.steps.run import run_of
 
+_NAMES = {"right": "choice", "turn": "goal"}
 _NUMBERS_OF_A_TABLE = 50  # enough to tell one variant from another
 
 
@@ -38,16 +37,16 @@ class Posed:
     def numbers(self) -> str:
         """A digest of the numbers that the page starts from."""
         scope = self.beat.scope
-        lesson, tables = scope.lesson, list(scope.written.given.values())
+        lesson, own = scope.lesson, scope.own.values()
+        tables = [rows for table, rows in scope.written.given.items() if table in own]
         if lesson.has_network and not lesson.data:
-            given = run_of(lesson).written().given
-            tables += (given[table] for table in sorted(given, key=lambda table: table.name))
+            tables += (*lesson.parameters.values(), tuple(x.inputs for x in lesson.examples))
         rows = (row for rows in tables for row in rows[:_NUMBERS_OF_A_TABLE])
-        spelt = (plain(x.normalize()) for row in rows for x in row[:_NUMBERS_OF_A_TABLE])
+        spelt = (str(x.as_integer_ratio()) for row in rows for x in row[:_NUMBERS_OF_A_TABLE])
         return sha256(" ".join(spelt).encode()).hexdigest()
 
     def lot(self, text: str) -> bytes:
-        """For a shuffle that is the same on every machine, and differs between variants."""
+        """For a shuffle that differs between variants. Printed sheets need it never to change."""
         return sha256(f"{self.numbers} {self.name} {text}".encode()).digest()
 
 
@@ -58,7 +57,8 @@ def posed_at(page: Page, index: int) -> Posed | None:
     typed = (*questions_in(page.spec), *questions_in(page.lesson.captions, ("model",)))
     found = ((n, key) for n, (key, passage) in enumerate(typed, 1) if passage is beat.passage)
     number, key = next(found, (0, ()))
-    return Posed(page, index, f"question_{number}", key, beat)
+    kind = beat.passage.kind
+    return Posed(page, index, f"{_NAMES.get(kind, kind)}-{number}", key, beat)
 
 
 def posed_on(page: Page) -> list[Posed]:

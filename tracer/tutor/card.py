@@ -37,7 +37,7 @@ class Card:
     answer: str  # as it would be typed
     replies: tuple[Reply, ...]
     otherwise: str = "Not that."
-    prompt: tuple[Block, ...] = ()
+    prompt: tuple[Paragraph, ...] = ()
     options: tuple[str, ...] = ()  # numbered from 1
     hints: tuple[Block, ...] = ()
     explanation: tuple[Block, ...] = ()
@@ -64,6 +64,10 @@ def first_fitting(answer: Decimal | str, replies: Iterable[Reply]) -> Reply | No
         return within(answer, [reply.fits])
 
     return next(filter(fits, replies), None)
+
+
+def is_covered(band: Band, others: Iterable[Band]) -> bool:
+    return any(low <= band.low and band.high <= high for low, high in others)
 
 
 def spell_shape(shape: Iterable[int]) -> str:

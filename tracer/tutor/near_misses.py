@@ -10,7 +10,7 @@ from tracer.core.decimals import WIDE
 from tracer.steps.run import Value
 from tracer.steps.working import Step
 from tracer.tutor.asked import Asked
-from tracer.tutor.bands import Band, Precision, are_close
+from tracer.tutor.bands import Band, Precision
 from tracer.tutor.card import FAR, Reply
 from tracer.tutor.miscalculation import miscalculations
 
@@ -37,8 +37,7 @@ def by_size(value: Value, digits: int, advice: str) -> Iterator[Reply]:
             yield from wrong_value(moved, digits, "The digits are right. Check the decimal point.")
         reach = WIDE.scaleb(right.copy_abs(), -2)
         close = Band(WIDE.subtract(right, reach), WIDE.add(right, reach))
-        if are_close(*close, 0):
-            yield Reply(close, "wrong", f"Close. Keep {digits} digits or more on every line.")
+        yield Reply(close, "wrong", "Close. Check the last digits, and do not round early.")
         yield Reply(Band(zero, zero), "wrong", f"It is not 0. {advice}")
         other_side = Band(-FAR, zero) if right > 0 else Band(zero, FAR)
         yield Reply(other_side, "wrong", f"The sign is wrong, and the size too. {advice}")

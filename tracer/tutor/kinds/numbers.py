@@ -14,7 +14,7 @@ from tracer.pages.scope import read_formula
 from tracer.steps.run import Value
 from tracer.tutor.asked import Asked
 from tracer.tutor.bands import Band, Precision, gap
-from tracer.tutor.card import ANY_NUMBER, Card, Reply
+from tracer.tutor.card import ANY_NUMBER, Card, Reply, is_covered
 from tracer.tutor.diagnosis import Slip
 from tracer.tutor.judgement import TOO_FEW_DIGITS
 from tracer.tutor.key import Key
@@ -27,8 +27,8 @@ def number(posed: Posed) -> Card:
     passage, scope = posed.beat.passage, posed.beat.scope
     value, digits = value_of(passage.number, scope), scope.lesson.digits
     foreseen = [(value_of(x, scope), one_line(said, scope)) for x, said in passage.wrong.items()]
-    if isinstance(formula := read_formula(passage.number), Tensor) and passage.within is None:
-        return quantity(replace(Asked.of_name(scope, formula.name), foreseen=tuple(foreseen)))
+    if (asked := quantity_asked(posed)) and passage.within is None:
+        return quantity(replace(asked, foreseen=tuple(foreseen)))
     right = bands_of(value, digits)
     if reach := passage.within:
         right.append(Band(WIDE.subtract(value.written, reach), WIDE.add(value.written, reach)))
@@ -39,6 +39,13 @@ def number(posed: Posed) -> Card:
         *by_size(value, digits, "Write down each line of your working, and check it."),
     )
     return Card("number", pretty(value.written), replies)
+
+
+def quantity_asked(posed: Posed) -> Asked | None:
+    """If its formula is only a name."""
+    typed = posed.beat.passage.number
+    formula = read_formula(typed) if typed else None
+    return Asked.of_name(posed.beat.scope, formula.name) if isinstance(formula, Tensor) else None
 
 
 def quantity(asked: Asked) -> Card:
@@ -67,8 +74,8 @@ def _slips(key: Key, right: Sequence[Band]) -> Iterator[Reply]:
     for rank in range(3):
         peers = [(slip, bands) for slip, bands in slips if _rank(slip) == rank]
         for band in sorted({x for _, bands in peers for x in bands}, key=lambda x: (gap(*x), x)):
-            if _is_covered(band, [ANY_NUMBER]) and not _is_covered(band, taken):
-                said = {x.feedback: x.mistake for x, bands in peers if _is_covered(band, bands)}
+            if is_covered(band, [ANY_NUMBER]) and not is_covered(band, taken):
+                said = {x.feedback: x.mistake for x, bands in peers if is_covered(band, bands)}
                 several = "More than one slip gives this number. " if len(said) > 1 else ""
                 taken.append(band)
                 mistake = "" if several else next(iter(said.values()))
@@ -77,7 +84,3 @@ def _slips(key: Key, right: Sequence[Band]) -> Iterator[Reply]:
 
 def _rank(slip: Slip) -> int:
     return {"": 0, DROPPED_MINUS.id: 2}.get(slip.mistake, 1)
-
-
-def _is_covered(band: Band, others: Sequence[Band]) -> bool:
-    return any(low <= band.low and band.high <= high for low, high in others)

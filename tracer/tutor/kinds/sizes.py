@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from decimal import Decimal
 from math import prod
 
 from tracer.content.blocks import paragraph
-from tracer.core.functions import SHAPED
 from tracer.core.tree import Call, Formula, Shape, Tensor, nodes, rewrite
 from tracer.nn.activations import ACTIVATIONS
+from tracer.nn.layers.lowering import LAYERS
 from tracer.pages.kinds.work import Spec as WorkSpec
 from tracer.pages.posed import Posed
 from tracer.pages.scope import Scope, read_formula
@@ -64,7 +63,7 @@ def _formula(posed: Posed) -> Formula | None:
         return read_formula(typed) if isinstance(typed, str) else None
 
     def bare(node: Formula) -> Formula:
-        is_activation = isinstance(node, Call) and node.name in ACTIVATIONS.keys() - SHAPED.keys()
+        is_activation = isinstance(node, Call) and node.name in ACTIVATIONS
         return node.arguments[0] if isinstance(node, Call) and is_activation else node
 
     formula = next((x.formula for x in posed.page.lesson.model if x.name == name), None)
@@ -91,10 +90,12 @@ def _window_slips(formula: Formula, right: Shape, scope: Scope) -> Iterator[tupl
 
 def _with_option(formula: Formula, option: str, value: str) -> Formula:
     def changed(node: Formula) -> Formula:
-        if isinstance(node, Call) and node.name in _WINDOWED and option in SHAPED[node.name][2]:
-            options = dict(node.options) | {option: read_formula(value)}
-            return replace(node, options=tuple(options.items()))
-        return node
+        if not (isinstance(node, Call) and node.name in _WINDOWED):
+            return node
+        names = LAYERS[node.name][1]
+        given = dict(zip(names, node.arguments, strict=False)) | dict(node.options)
+        given |= {option: read_formula(value)} if option in names else {}
+        return Call(node.name, (), tuple(given.items()))
 
     return rewrite(formula, changed)
 

@@ -32,7 +32,7 @@ Workings = list[list[Step]]  # one for each quantity
 
 
 def wrong_line(posed: Posed) -> Card:
-    passage, cells = posed.beat.passage, _cells(posed)
+    passage, cells = posed.beat.passage, cells_of(posed)
     right = _lines(cells, _workings(cells, UNCHANGED))
     if passage.slip:
         workings = _with_slip(cells, passage.slip)
@@ -52,7 +52,7 @@ def wrong_line(posed: Posed) -> Card:
     return replace(card, hints=tuple(map(paragraph, _HINTS)), explanation=(told,))
 
 
-def _cells(posed: Posed) -> list[Asked]:
+def cells_of(posed: Posed) -> list[Asked]:
     scope, page, cells = posed.beat.scope, posed.page, []
     for name in posed.beat.passage.wrong_line:
         if len(values := scope.values(name)) > 1:
@@ -63,8 +63,9 @@ def _cells(posed: Posed) -> list[Asked]:
             raise Refusal(f"{name} is given, so it has no working; name a result")
         if len(paper.working(asked.spot[1])) >= MOST_LINES:
             raise Refusal(f"the working of {name} is over the limit of {MOST_LINES} lines")
-        is_titled = isinstance(page, WorkedPage) and (page.lesson.model or not asked.in_network)
-        cells.append(replace(asked, describe=page.describe) if is_titled else asked)  # type: ignore[attr-defined]
+        if isinstance(page, WorkedPage) and (page.lesson.model or not asked.in_network):
+            asked = replace(asked, describe=page.describe)  # which knows the author's titles
+        cells.append(asked)
     if len({asked.problem for asked in cells}) > 1:
         raise Refusal("name either the page's own entries or the network's quantities, not both")
     return sorted(cells, key=lambda asked: asked.problem.order(asked.spot))
