@@ -90,7 +90,7 @@ class Moment(PassState):
             (unit, (last if self.step else 0) if source is None else source),
             Final(
                 (self.worked, layer, prefix),
-                lambda *at: self.worked[weight_cell(layer, *at, prefix)],
+                lambda row, column: self.worked[weight_cell(layer, row, column, prefix)],
             ),
         )
 
