@@ -9,7 +9,6 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_digits
 
 from tracer.content.blocks import Paragraph, Rows, text_of
-from tracer.content.figures import Pixels
 from tracer.core.tree import Cell
 from tracer.course.catalogue import find
 from tracer.course.check import check
@@ -84,7 +83,9 @@ def test_runs_are_compared_and_outlast_a_change_of_words():
     assert "30-9-1, 289 numbers" in said(page, TRAINING)
     page = page.spec.build(replace(page.lesson, words="pencil"))
     assert "clerks 9" in said(page, COMPARING) and "one room 99.1% 97.4%" in said(page, COMPARING)
-    assert len(page.figures(COMPARING)[0].series) == 2
+    for step in COMPARING, EXAM:
+        curves = [series.name for series in page.figures(step)[0].series]
+        assert curves == ["run 1 practice", "run 2 practice", "run 2 study"]
     press(page, COMPARING, "k", "run 1")
     assert "30-4-1" in said(page, TRAINING)
 
@@ -164,10 +165,42 @@ def test_an_edited_input_is_no_longer_said_to_be_measured():
 def test_a_digit_is_drawn_with_its_live_pixel_lit():
     text = "data: {source: digits, scale: max}\nlayers: [{units: 10, activation: softmax}]"
     page = opened(text, "{row: 3, epoch: 0}")
-    for index in page.find("x12"), page.find("dw1_2_12"):
-        picture = page.figures(index)[0]
-        assert isinstance(picture, Pixels) and picture.lit == 11
+    assert page.figures(page.find("x12"))[0].lit == 11
+    (picture, weights), network = (x := page.figures(page.find("dw1_2_12")))[0].images, x[1]
+    assert picture.lit == weights.lit == 11 and network.columns[0].title == "pixels"
     np.testing.assert_allclose(picture.rows, load_digits().images[2] / 16)
+    unit = np.array(page.scope.matrix("W1")[1], float)
+    np.testing.assert_allclose(np.ravel(weights.rows), unit / abs(unit).max())
+    bars = page.figures(page.find("a1_10") + 1)[0].bars
+    assert [bar.name for bar in bars] == list("0123456789") and bars[2].note == "truth"
+
+
+def test_digits_and_what_is_learnt_from_them_are_shown_as_pictures():
+    text = (
+        "data: {source: digits, scale: max}\nlayers: [{units: 10, activation: softmax}]\n"
+        "training: {epochs: 1, batch_size: 200}"
+    )
+    digits, (gallery,) = load_digits(), opened(text, "{text: Look., show: gallery}").figures(0)
+    assert [image.title for image in gallery.images] == list("0123456789" * 2)
+    for image in gallery.images:
+        alike = [
+            np.allclose(x / x.max(), image.rows)
+            for x in digits.images[digits.target == int(image.title)]
+        ]
+        assert any(alike)
+    page = opened(text, "train: {show: W1}")
+    said(page, TRAINING)
+    fit = Fit(page.lesson)
+    fit.train(1)
+    unit, (learnt,) = fit.learnt[built_in("w", 1)][3], page.figures(TRAINING + 1)
+    np.testing.assert_allclose(np.ravel(learnt.images[3].rows), unit / abs(unit).max())
+    worst = page.figures(MISTAKES + 1)[0].images
+    assert len(worst) == 4
+    for image in worst:
+        true = digits.images[int(image.title.split()[1]) - 1]
+        np.testing.assert_allclose(image.rows, true / true.max())
+    with pytest.raises(Refusal, match="try W1"):
+        opened(text, "train: {show: W2}")
 
 
 @pytest.mark.parametrize("typed", ["570", "0", "best", "1 epoch 5", "1 2"])

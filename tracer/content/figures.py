@@ -139,8 +139,10 @@ class Plot:
 
     def bounds(self, axis: int) -> Point:
         """The span of an axis (0 is x), never empty."""
-        values = [point[axis] for series in self.series for point in series.points] or [0.0]
-        low, high = (self.x_range, self.y_range)[axis] or (min(values), max(values))
+        values = (self.x_range, self.y_range)[axis] or [
+            point[axis] for series in self.series for point in series.points
+        ]
+        low, high = min(values, default=0.0), max(values, default=0.0)
         pad = max(1.0, abs(low) / 10) if high - low <= 1e-9 * abs(low) else 0
         return low - pad, high + pad
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,8 @@ from tracer.data.splits import Splits
 from tracer.lesson.lesson import Lesson, splits_of
 from tracer.runtime.owner import remembered
 from tracer.train.fit import Diverged, Fit, Score, amount
+from tracer.train.pictures import Image, image, weight_images
 
-Image = tuple[tuple[float, ...], ...]
 _MOST_POINTS = 250  # on a curve
 _WORST_LISTED = 4
 
@@ -30,6 +30,7 @@ class Survey:
     classes: tuple[str, ...]
     measure: str
     fingerprint: float
+    pictured: tuple[str, ...] = ()  # the weights that can be drawn as images
 
 
 class WorstRow(NamedTuple):
@@ -37,15 +38,16 @@ class WorstRow(NamedTuple):
     truth: str
     said: str
     loss: float
+    image: Image | None = None
 
 
 @dataclass(frozen=True)
 class Progress:
-    """Training and validation scores by epoch, and the latest epoch's worst rows."""
+    """Training and validation scores by epoch, and the latest epoch's worst rows and weights."""
 
     scores: dict[int, dict[str, Score]]
     worst: tuple[WorstRow, ...] = ()
-    worst_image: Image | None = None
+    weights: dict[str, tuple[Image, ...]] = field(default_factory=dict)
     divergence: str = ""
 
 
@@ -82,7 +84,13 @@ def survey(lesson: Lesson) -> Survey:
     rows = len(splits.train), len(splits.validation), len(splits.test)
     sums = (x.raw.sum(dtype=float) + x.rows @ x.targets.sum(1) for x in splits.by_name.values())
     return Survey(
-        splits.summary, rows, lesson.input_count, splits.classes, fit.measure, float(sum(sums))
+        splits.summary,
+        rows,
+        lesson.input_count,
+        splits.classes,
+        fit.measure,
+        float(sum(sums)),
+        tuple(weight_images(splits, fit.learnt)),
     )
 
 
@@ -97,7 +105,7 @@ def train(lesson: Lesson, first: int, last: int, seconds: float) -> Progress:
             if is_over or not fit.epoch % stride:
                 scores[fit.epoch] = fit.scores("train", "validation")
             if is_over:
-                return Progress(scores, *_worst(fit))
+                return Progress(scores, _worst(fit), weight_images(fit.splits, fit.learnt))
             fit.train(fit.epoch + 1)
     except Diverged as divergence:
         return Progress(scores, divergence=str(divergence))
@@ -108,7 +116,7 @@ def open_split(splits: Splits) -> str:
     return "validation" if len(splits.validation) else "train"
 
 
-def _worst(fit: Fit) -> tuple[tuple[WorstRow, ...], Image | None]:
+def _worst(fit: Fit) -> tuple[WorstRow, ...]:
     splits = fit.splits
     split = splits.by_name[open_split(splits)]
     outputs, losses = fit.answers(split).outputs, fit.own_losses(split)
@@ -122,16 +130,8 @@ def _worst(fit: Fit) -> tuple[tuple[WorstRow, ...], Image | None]:
         return [" ".join(map(amount, row[:2])) for row in splits.in_own_units(rows)]
 
     columns = split.rows[worst].tolist(), told(split.targets[worst]), told(outputs[worst])
-    return tuple(map(WorstRow, *columns, losses[worst].tolist())), image(
-        splits, split.raw[worst[0]]
-    )
-
-
-def image(splits: Splits, raw: Array) -> Image | None:
-    if not splits.picture:
-        return None
-    shades = raw.reshape(splits.picture) / (raw.max() or 1)
-    return tuple(map(tuple, shades.tolist()))
+    images = (image(splits, split.raw[k]) for k in worst)
+    return tuple(map(WorstRow, *columns, losses[worst].tolist(), images))
 
 
 def sit_exam(lesson: Lesson, epoch: int) -> Exam:

@@ -16,8 +16,9 @@ from tracer.nn.names import X, Y
 from tracer.refusal import Refusal
 from tracer.train.batches import entered
 from tracer.train.fit import Fit
-from tracer.train.jobs import Image, fit_at, image, open_split
+from tracer.train.jobs import fit_at, open_split
 from tracer.train.measured import RAW, Measured, measure
+from tracer.train.pictures import Image, image
 
 
 @dataclass(frozen=True)

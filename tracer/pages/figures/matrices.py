@@ -162,9 +162,6 @@ class MatrixView:
             before = sign[cut:].lstrip()
         return Equation(inline(self.equation), tuple(terms), self._is_product(operands))
 
-    def grids(self) -> list[Equation]:
-        return [self.figure()]
-
     def _is_flipped(self, table: Tensor) -> bool:
         return self._columns and not _keeps_its_shape(table)
 

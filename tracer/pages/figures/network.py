@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from tracer.content.blocks import OPERAND_TONES, Span, Tone
-from tracer.content.figures import Bar, Bars, Figure, Final, Grid
+from tracer.content.figures import Bars, Figure, Final, Grid
 from tracer.content.network import Picture
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Tensor
@@ -15,6 +15,7 @@ from tracer.nn.network import Dense
 from tracer.notation.typeset import inline
 from tracer.pages.figures.activation import activation_plot
 from tracer.pages.figures.pass_state import PassState
+from tracer.pages.figures.pictures import chance_bars
 from tracer.pages.figures.wiring import Wiring
 from tracer.steps.working import Step
 
@@ -96,16 +97,10 @@ class Moment(PassState):
 
     def _chances(self) -> list[Bars]:
         """A softmax's shares, each with its bar once it is worked out."""
-        last, wording = self.network.layers[-1], self.wording
+        last = self.network.layers[-1]
         if last.activation != "softmax" or last.units > _MOST_BARS or self.phase == "update":
             return []
-
-        def bar(unit: int) -> Bar:
-            cell = Cell(last.table("a"), self.example, unit)
-            share = float(self.worked[cell]) if self.known(cell) else 0
-            return Bar(wording.output_name(unit), self.shown(cell), share)
-
-        return [Bars("Chances", tuple(map(bar, range(last.units))))]
+        return [chance_bars(self, last.table("a"))]
 
 
 def weight_cell(layer: Dense, row: int, column: int, prefix: str = "") -> Cell:

@@ -15,6 +15,11 @@ class TrainKeys(Keys):
         (),
         max_length=8,
     )
+    show: Several[Name] = key(
+        "Weights to draw as pictures while they learn: `W1` on images, or a model's filters.",
+        (),
+        max_length=4,
+    )
 
 
 class Spec(PageSpec):
@@ -27,4 +32,4 @@ class Spec(PageSpec):
     def build(self, lesson: Lesson) -> Page:
         from tracer.pages.training.train_page import TrainPage
 
-        return TrainPage(self, lesson, self.train.compare)
+        return TrainPage(self, lesson, self.train.compare, self.train.show)

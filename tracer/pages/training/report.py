@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import prod
 
 from tracer.content.blocks import Beat, Block, Paragraph, Rows, Span, Tone, paragraph
-from tracer.content.figures import Figure, Grid, Pixels, Plot, Series
+from tracer.content.figures import Figure, Gallery, Grid, Pixels, Plot, Series
 from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Words
 from tracer.nn.optimisers import optimiser_words
@@ -23,8 +23,8 @@ _RUN_TONES: tuple[Tone, ...] = ("first", "second", "result", "good", "soft")
 
 
 class TrainingReport:
-    def __init__(self, runs: Runs, words: Words) -> None:
-        self.runs, self.words = runs.snapshot(), words
+    def __init__(self, runs: Runs, words: Words, pictured: Sequence[str] = ()) -> None:
+        self.runs, self.words, self.pictured = runs.snapshot(), words, pictured
         self.survey, self.now = self.runs.survey, self.runs.current
         self.open_splits = ["train", "validation"][: 1 + bool(self.survey.rows[1])]
         self.measure = {"accuracy": "right", "": self.say("{wrongness}")}.get(
@@ -177,11 +177,13 @@ class TrainingReport:
     def compared_curves(self) -> tuple[Figure, ...]:
         split, compared = self.open_splits[-1], self._compared()
         series = [
-            Series(f"run {number}", _curve(attempt, split), tone=tone)
+            Series(f"run {number} {self.split(split)}", _curve(attempt, split), tone=tone)
             for (number, attempt), tone in zip(compared, _RUN_TONES, strict=False)
         ]
-        title = capital(self.split(split)) + " {wrongness}"
-        return (self._plot(title, series, [attempt for _, attempt in compared]),)
+        if split != "train":  # overfitting shows as a gap between a run's two curves
+            name = f"run {self.runs.attempts.index(self.now) + 1} {self.split('train')}"
+            series.append(Series(name, _curve(self.now, "train"), tone="changed"))
+        return (self._plot("{Wrongness}", series, [attempt for _, attempt in compared]),)
 
     def mistakes(self) -> Beat:
         rows = tuple(
@@ -190,7 +192,7 @@ class TrainingReport:
                 Span(truth[:12]),
                 Span(said[:12], "plain" if said == truth else "bad"),
             )
-            for row, truth, said, _ in self.now.progress.worst
+            for row, truth, said, *_ in self.now.progress.worst
         )
         table = (
             Rows(("", "truth", "said"), rows) if rows else paragraph("None to show yet.", "soft")
@@ -207,10 +209,35 @@ class TrainingReport:
         return self._beat(f"Worst of the {SPLIT_WORDS[self.open_splits[-1]]}", why, table)
 
     def worst_picture(self) -> tuple[Figure, ...]:
-        progress = self.now.progress
-        if not progress.worst_image:
-            return self.curves()
-        return (Pixels(f"Row {progress.worst[0].row}", progress.worst_image),)
+        images = tuple(
+            Pixels(f"row {x.row}", x.image, note=_answers(x.truth, x.said))
+            for x in self.now.progress.worst
+            if x.image
+        )
+        return (Gallery("The worst rows", images),) if images else self.curves()
+
+    def learnt(self) -> Beat:
+        what = "one {clerk}'s {dials}, each where its pixel is"
+        if self.now.lesson.model:
+            what = "one filter, or one set of {dials} with each where its pixel is"
+        said = (
+            f"Each picture is {what}. Ink on a positive {{dial}} raises the score, and ink on a "
+            "negative one lowers it."
+        )
+        why = "They began as noise. Nobody drew these: each is what training found useful."
+        return self._beat("What it looks for", why, paragraph(self.say(said)), self._bar(self.now))
+
+    def learnt_pictures(self) -> tuple[Figure, ...]:
+        weights, is_dense = self.now.progress.weights, bool(self.now.lesson.layers)
+        galleries = (
+            Gallery(
+                self.say("{Room} 1 {dials}  by {clerk}") if is_dense else name,
+                tuple(Pixels(str(k), x, signed=True) for k, x in enumerate(weights[name], 1)),
+            )
+            for name in self.pictured
+            if name in weights
+        )
+        return tuple(galleries) or self.curves()
 
     def exam(self) -> Beat:
         exam, rows = self.now.exam, self.survey.rows[2]
@@ -252,6 +279,12 @@ class TrainingReport:
 
         name = self.survey.classes.__getitem__
         return (Grid("Truth ↓  said →", (len(counts), len(counts)), cell, name, name),)
+
+
+def _answers(truth: str, said: str) -> Span:
+    if truth == said:
+        return Span(truth and f"{truth}, right", "soft")
+    return Span(f"{truth}, said {said}", "bad")
 
 
 def _some(names: list[str]) -> str:

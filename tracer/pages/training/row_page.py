@@ -8,16 +8,18 @@ from dataclasses import replace
 from decimal import Decimal
 
 from tracer.content.blocks import Beat, Line, Span, paragraph
-from tracer.content.figures import Figure, Grid, Pixels
+from tracer.content.figures import Bars, Figure, Gallery, Grid, Pixels
+from tracer.content.network import Picture
 from tracer.core.decimals import Exact
 from tracer.core.evaluate import Pass
 from tracer.core.numbers import pretty
-from tracer.core.tree import Cell, Tensor
+from tracer.core.tree import Axis, Cell, Tensor
 from tracer.data.splits import NotDownloaded
 from tracer.lesson.checks import predicts_targets
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import X, Y
 from tracer.pages.figures.network import Moment, tones_of
+from tracer.pages.figures.pictures import pixels_of
 from tracer.pages.kinds import trace
 from tracer.pages.page import Action, Page, PageSpec, Unwritten, under
 from tracer.pages.scope import Scope
@@ -25,6 +27,7 @@ from tracer.pages.training.preparing import PHRASES, answer_grid, preparation_be
 from tracer.pages.training.report import SPLIT_WORDS
 from tracer.pages.training.runs import SIDE, ask, bare
 from tracer.refusal import Refusal, counted
+from tracer.runtime.owner import remembered
 from tracer.steps.run import Run
 from tracer.steps.stretch import Stretch, Workings
 from tracer.steps.trace import PHASES
@@ -105,6 +108,11 @@ def _page(spec: Traced, one_row: OneRow, worded: Lesson) -> RowPage:
 
 def _fitting(typed: tuple[str, ...], read: tuple[str, ...]) -> tuple[str, ...]:
     return typed if typed and len(read) in (0, len(typed)) else read
+
+
+@remembered(4)
+def _unit_picture(worked: Pass[Decimal], weights: Tensor, unit: int, width: int) -> Pixels:
+    return pixels_of("", worked.line(weights, Axis.ACROSS, unit), width)
 
 
 class Traced(trace.Spec):
@@ -231,13 +239,25 @@ class RowPage(trace.TracePage):
         if step and (step.working.worked is self._target or step in self._read_back):
             return (answer_grid(self.one_row.label, step, hidden),)
         usual = super().figures(index, hidden)
-        if not self.lesson.layers:
-            return *usual, *self._drawn(None)
-        moment = self.moment(index, hidden)
-        layer, _, source = moment.focus
-        if moment.step and layer.number > 1:
+        if not (image := self._drawn(None)):
             return usual
-        return *self._drawn(source), *usual
+        moment = self.moment(index, hidden)
+        bars = [x for x in usual if isinstance(x, Bars)]
+        if not moment.step and bars:
+            return *bars, *image
+        if not self.lesson.layers:
+            return *usual, *image
+        first = usual[0]
+        if isinstance(first, Picture):
+            inputs = replace(first.columns[0], title="pixels")
+            first = replace(first, columns=(inputs, *first.columns[1:]))
+        layer, unit, source = moment.focus
+        if not moment.step or layer.number > 1:
+            return first, *bars, *image
+        weights = _unit_picture(moment.worked, layer.table("w"), unit, len(image[0].rows[0]))
+        name = self.wording.say("{Clerk} {n}", n=unit + 1)
+        pair = replace(image[0], lit=source), replace(weights, title=name, lit=source)
+        return Gallery("", pair), first
 
     def _drawn(self, lit: int | None) -> list[Pixels]:
         return (

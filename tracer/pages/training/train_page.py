@@ -30,9 +30,10 @@ class TrainStep(NamedTuple):
     awaited: str = ""  # what is said in its place while there is no data
 
 
-READING, TRAINING, COMPARING, MISTAKES, EXAM = PANELS = (
+READING, TRAINING, LEARNT, COMPARING, MISTAKES, EXAM = PANELS = (
     TrainStep(TrainingReport.reading, lambda report: ()),
     TrainStep(TrainingReport.training, TrainingReport.curves, "With the data, training runs here."),
+    TrainStep(TrainingReport.learnt, TrainingReport.learnt_pictures, "Here you see the weights."),
     TrainStep(TrainingReport.comparison, TrainingReport.compared_curves, "Here you compare runs."),
     TrainStep(
         TrainingReport.mistakes, TrainingReport.worst_picture, "Here you trace the worst mistakes."
@@ -50,20 +51,34 @@ _kept_runs = remembered(8)(Runs)
 
 
 class TrainPage(Page):
-    def __init__(self, spec: PageSpec, lesson: Lesson, changes: tuple[str, ...] = ()) -> None:
-        self.lesson, self._changes = lesson, changes
+    def __init__(
+        self,
+        spec: PageSpec,
+        lesson: Lesson,
+        changes: tuple[str, ...] = (),
+        show: tuple[str, ...] = (),
+    ) -> None:
+        self.lesson, self._changes, self._show = lesson, changes, show
         self.runs: Runs | None = None
         try:
             self._load()
         except NotDownloaded as refusal:
             self.missing = str(refusal)
-        self._panels = PANELS if lesson.data else PANELS[:-1]
+        left_out = {LEARNT: not show, EXAM: not lesson.data}
+        self._panels = [panel for panel in PANELS if not left_out.get(panel)]
         body = Made(len(self._panels), self._beat)
         super().__init__(spec, Scope(lesson), "Training", [body])
 
     def _load(self) -> None:
         lesson = bare(self.lesson)
         survey = ask(jobs.survey, lesson)
+        with under("train", "show"):
+            for name in set(self._show) - set(survey.pictured):
+                able = " or ".join(survey.pictured)
+                raise Refusal(
+                    f"{name} cannot be drawn as pictures; "
+                    + (f"try {able}" if able else "only filters, or weights on pixels, can")
+                )
         with under("train", "compare"):
             self.runs = _kept_runs(lesson, survey, self._changes)
 
@@ -75,13 +90,13 @@ class TrainPage(Page):
         return Beat((paragraph(said),), "The data is not here yet", why)
 
     def _reached(self, index: int, panel: TrainStep) -> bool:
-        return index - self.body.start >= PANELS.index(panel)
+        return index - self.body.start >= self._panels.index(panel)
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         if not self.runs or index < self.body.start:
             return ()
         panel = self._panels[min(index, self.body[-1]) - self.body.start]
-        return panel.figures(TrainingReport(self.runs, self.lesson.words))
+        return panel.figures(TrainingReport(self.runs, self.lesson.words, self._show))
 
     def is_running(self, index: int) -> bool:
         if not (self.runs and self._reached(index, TRAINING)):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import groupby, pairwise
+from itertools import groupby
 from math import ceil, floor, log10
 
 from tracer.content.figures import Plot, Point, Series
 from tracer.core.numbers import pretty
+from tracer.render.clipping import is_inside, share_of, within_the_axes
 from tracer.render.svg.canvas import Canvas, shortened, width_of
 
 _LEFT, _TOP, _ACROSS, _DOWN, _INSET, _KEY_ROW = 62, 46, 380, 210, 8, 18
-_FARTHEST = 1e12  # in frames; past this a float cannot say where a line crosses the frame
 # Series differ in shape as well as in colour.
 _DASHES = ("", "7 4", "2 3", "9 3 2 3")
 _MARKS = (
@@ -39,12 +39,12 @@ def draw_plot(plot: Plot) -> Canvas:
     for series in plot.series:
         seen = tones[series.style]  # the pieces of a broken curve share a tone, and so a look
         look = seen.setdefault(series.tone, len(seen)) % len(_MARKS)
-        shares = [(_share(x, bounds[0]), _share(y, bounds[1])) for x, y in series.points]
+        shares = [(share_of(x, bounds[0]), share_of(y, bounds[1])) for x, y in series.points]
         if series.style == "line":
-            for run in _within_the_axes(shares):
+            for run in within_the_axes(shares):
                 canvas.line(map(_placed, run), series.tone, 2, _DASHES[look])
         else:
-            for share in filter(_is_inside, shares):
+            for share in filter(is_inside, shares):
                 _mark(canvas, _placed(share), series, look)
         if series.name:
             at = _LEFT + _ACROSS / 2 * (keyed % 2), key_top + _KEY_ROW * (keyed // 2)
@@ -53,42 +53,9 @@ def draw_plot(plot: Plot) -> Canvas:
     return canvas
 
 
-def _share(value: float, bounds: Point) -> float:
-    """Halved first, so that the widest span does not overflow."""
-    return (value / 2 - bounds[0] / 2) / (bounds[1] / 2 - bounds[0] / 2)
-
-
 def _placed(share: Point) -> Point:
     across, down = _ACROSS - 2 * _INSET, _DOWN - 2 * _INSET
     return _LEFT + _INSET + across * share[0], _TOP + _INSET + down * (1 - share[1])
-
-
-def _is_inside(share: Point) -> bool:
-    return all(-1e-9 <= part <= 1 + 1e-9 for part in share)
-
-
-def _within_the_axes(shares: list[Point]) -> Iterator[list[Point]]:
-    """The stretches of a curve that lie inside the frame, cut where they cross it."""
-    run: list[Point] = []
-    for start, end in pairwise(shares):
-        enters, leaves = 0.0, 1.0
-        for a, b in zip(start, end, strict=True):
-            if not abs(b - a) < _FARTHEST:
-                leaves = -1.0
-            elif a != b:
-                low, high = sorted((-a / (b - a), (1 - a) / (b - a)))
-                enters, leaves = max(enters, low), min(leaves, high)
-            elif not 0 <= a <= 1:
-                leaves = -1.0
-        if enters <= leaves:
-            (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
-            run = run or [(x + enters * dx, y + enters * dy)]
-            run.append((x + leaves * dx, y + leaves * dy))
-        if run and leaves < 1:
-            yield run
-            run = []
-    if run:
-        yield run
 
 
 def _mark(canvas: Canvas, at: Point, series: Series, look: int) -> None:
@@ -122,7 +89,7 @@ def _axes(canvas: Canvas, plot: Plot) -> None:
     for axis in (0, 1):
         bounds = plot.bounds(axis)
         for tick in _ticks(bounds):
-            x, y = _placed((share := _share(float(tick), bounds), share))
+            x, y = _placed((share := share_of(float(tick), bounds), share))
             ends = [(_LEFT, y), (right, y)] if axis else [(x, _TOP), (x, bottom)]
             canvas.line(ends, weight=0.4 if tick else 1.2)
             at, anchor = ((_LEFT - 6, y), "end") if axis else ((x, bottom + 12), "middle")

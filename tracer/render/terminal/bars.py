@@ -10,7 +10,8 @@ from tracer.render.terminal.grid import caption
 from tracer.render.terminal.lines import clip, fit
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
-_SHORTEST, _LONGEST, _LONGEST_NAME, _NUMBER, _MOST = 8, 32, 14, 8, 20
+_SHORTEST, _LONGEST, _LONGEST_NAME, _NUMBER = 8, 32, 14, 10  # characters
+_FEW, _MOST = 10, 20  # bars
 
 
 def _margins(bars: Bars) -> tuple[int, int, int]:
@@ -22,7 +23,7 @@ def _margins(bars: Bars) -> tuple[int, int, int]:
 
 
 def bars_heights(bars: Bars) -> tuple[int, int]:
-    return 1 + min(4, len(bars.bars)), 1 + min(_MOST, len(bars.bars))
+    return 1 + (len(bars.bars) if len(bars.bars) <= _FEW else 5), 1 + min(_MOST, len(bars.bars))
 
 
 def bars_widths(bars: Bars) -> tuple[int, int]:

@@ -80,6 +80,11 @@ def _lit(grid: Grid, rows: int, columns: int) -> tuple[range, range]:
     return down, across
 
 
+def sign_key(least: str, most: str) -> Prose:
+    ramp = tuple(range(-FULL_STRENGTH, FULL_STRENGTH + 1, FULL_STRENGTH // 2))
+    return Span(f"{least} ", "soft"), *_line(ramp, ramp, True), Span(f" {most}", "soft")
+
+
 def map_pixels(shape: tuple[int, int], width: int, height: int) -> tuple[int, int]:
     """Down and across, for `heat_map` in this room. Cells are square if all of them fit."""
     lines = max(1, height - 1 - (height > 3))
@@ -100,7 +105,6 @@ def heat_map(grid: Grid, width: int, height: int) -> list[Prose]:
     ]
     lines.insert(0, (gap(2 + across[len(across) // 2]), Span("▼", "result")) if is_live else ())
     size = f"{heat.largest:.2g}".replace("-", "−")
-    ramp = tuple(range(-FULL_STRENGTH, FULL_STRENGTH + 1, FULL_STRENGTH // 2))
-    key = gap(2), Span(f"−{size} ", "soft"), *_line(ramp, ramp, True), Span(f" {size}", "soft")
+    key = gap(2), *sign_key(f"−{size}", size)
     has_key = heat.largest and width_of(key) <= width and heat.rows[0][0] is not None
     return [*lines, key if has_key else ()][: max(2, height)]

@@ -11,12 +11,13 @@ from tracer.content.blocks import Prose, Span
 from tracer.content.figures import Gallery, Pixels
 from tracer.content.heat import image_levels, pixels_of
 from tracer.render.terminal.grid import caption
-from tracer.render.terminal.heat import half_blocks
+from tracer.render.terminal.heat import half_blocks, sign_key
 from tracer.render.terminal.lines import clip, placed
 from tracer.runtime.owner import remembered
 
 _LONGEST_SIDE, _LARGEST_PIXEL, _SHORTEST_SIDE = 56, 4, 14  # in half blocks
 _BETWEEN, _MOST_ACROSS, _AMPLE = 2, 10, 1000
+_KEY = "negative positive"
 
 
 class _Hanging(NamedTuple):
@@ -34,6 +35,11 @@ class _Hanging(NamedTuple):
         return ceil(self.shown / self.across)
 
 
+def _extra_lines(gallery: Gallery) -> int:
+    """A title and, with it, a key to the signs."""
+    return 1 + gallery.images[0].signed if gallery.title else 0
+
+
 def _sizes(image: Pixels) -> list[tuple[int, int]]:
     """From the largest. Only a large image is ever drawn smaller than it is."""
     tall, wide = len(image.rows), len(image.rows[0])
@@ -45,7 +51,7 @@ def _sizes(image: Pixels) -> list[tuple[int, int]]:
 
 def _hang(gallery: Gallery, width: int, height: int) -> _Hanging:
     """The largest size at which all fit. Failing that, as many as do at about their own size."""
-    images, room = gallery.images, height - bool(gallery.title)
+    images, room = gallery.images, height - _extra_lines(gallery)
     captions = any(x.title for x in images) + any(x.note.text for x in images)
     label = min(14, max(cell_len(text) for x in images for text in (x.title, x.note.text)))
     ways = []
@@ -61,7 +67,7 @@ def _hang(gallery: Gallery, width: int, height: int) -> _Hanging:
 
 
 def gallery_heights(gallery: Gallery, width: int) -> tuple[int, int]:
-    title, most = bool(gallery.title), _hang(gallery, width, 44)
+    title, most = _extra_lines(gallery), _hang(gallery, width, 44)
     least = _hang(gallery, width, 0)
     return title + least.height, title + most.rows * (most.height + 1) - 1
 
@@ -75,7 +81,7 @@ def gallery_widths(gallery: Gallery) -> tuple[int, int]:
 @remembered(8)
 def draw_gallery(gallery: Gallery, width: int, height: int) -> list[Prose]:
     way, top = _hang(gallery, width, height), int(bool(gallery.title))
-    pitch = way.height + (top + way.rows * (way.height + 1) - 1 <= height)
+    pitch = way.height + (_extra_lines(gallery) + way.rows * (way.height + 1) - 1 <= height)
     left_out = f"  {way.shown} of {len(gallery.images)}" * (way.shown < len(gallery.images))
     pieces = [(0, 0, [caption(gallery.title + left_out, width)])] * top
     has_titles = any(image.title for image in gallery.images)
@@ -87,7 +93,10 @@ def draw_gallery(gallery: Gallery, width: int, height: int) -> list[Prose]:
         row, column = divmod(k, way.across)
         corner = column * (way.width + _BETWEEN), top + row * pitch
         pieces.append((*corner, [*lines, (note,)] if note.text else lines))
-    return placed(pieces)
+    lines = placed(pieces)
+    if _extra_lines(gallery) > 1 and len(lines) < height and width >= len(_KEY) + 7:
+        lines.append(sign_key(*_KEY.split()))
+    return lines
 
 
 def _drawn(image: Pixels, tall: int, wide: int) -> list[Prose]:

@@ -2,31 +2,47 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
 from itertools import cycle, pairwise
 from math import ceil, floor, log10
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from tracer.content.blocks import Prose, Span
-from tracer.content.figures import Plot, Point
+from tracer.content.blocks import Prose, Span, Tone
+from tracer.content.figures import Plot, Point, Series
+from tracer.render.clipping import is_inside, share_of, within_the_axes
 from tracer.render.terminal.canvas import Canvas
 from tracer.render.terminal.lines import clip, wrap
+from tracer.runtime.owner import remembered
 
 _BRAILLE = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 _SHAPES = "●○◆×■△+◇▲□"
 _SHADES = "·░╱▒╲:-~=^"
+_TURN = 3  # characters that each of several lines has for its colour, where they run together
+
+_Place = tuple[int, int]  # a character's column and row
+_Row = dict[int, tuple[str, Tone]]
 
 
-def _tick(value: float) -> str:
-    return (f"{value:.0f}" if 100 <= abs(value) < 1e6 else f"{value + 0:.3g}").replace("-", "−")
+class _Frame(NamedTuple):
+    """The area within the axes, in characters, and the span of each axis."""
 
+    width: int
+    height: int
+    across: Point
+    up: Point
 
-def _share(value: float, span: Point) -> float:
-    """How far along the span it lies. Halving first keeps the largest floats from overflowing."""
-    return max(-1e3, min(1e3, (value / 2 - span[0] / 2) / (span[1] / 2 - span[0] / 2)))
+    def shares(self, point: Point) -> Point:
+        return share_of(point[0], self.across), share_of(point[1], self.up)
+
+    def dot(self, shares: Point) -> tuple[int, int]:
+        right, bottom = 2 * self.width - 1, 4 * self.height - 1
+        return round(shares[0] * right), round((1 - shares[1]) * bottom)
+
+    def place(self, point: Point) -> _Place:
+        x, y = self.dot(self.shares(point))
+        return x // 2, y // 4
 
 
 def draw_plot(plot: Plot, width: int, height: int) -> list[Prose]:
@@ -35,29 +51,39 @@ def draw_plot(plot: Plot, width: int, height: int) -> list[Prose]:
     title: list[Prose] = wrap((Span(plot.title, "strong"),), width)[:2] if plot.title else []
     title += [(Span(clip(plot.y_label, width), "soft"),)] * bool(plot.y_label)
     across, up = plot.bounds(0), plot.bounds(1)
-    heights, places = _round_numbers(up), _round_numbers(across)
+    tall = max(2, height - len(title) - len(legend) - 2)
+    heights = _round_numbers(up, tall // 5)
     margin = max(len(_tick(y)) for y in heights)
-    area = Canvas(max(2, width - margin - 1), max(2, height - len(title) - len(legend) - 2))
-    _shade(area, plot)
-    ticks = {_dot(area, (across[0], y), across, up)[1] // 4: _tick(y) for y in heights}
-    for row, tick in ticks.items():
-        if tick == "0" and 0 < row < area.height - 1 and not plot.regions:
-            area.put(0, row, "┄" * area.width, "frame")
-    _draw_series(area, plot, marks)
+    frame = _Frame(max(2, width - margin - 1), tall, across, up)
+    ticks = {frame.place((across[0], y))[1]: _tick(y) for y in heights}
+    rows = _regions(plot, frame)
+    _draw_lines(rows, plot, frame)
+    _draw_marks(rows, plot, marks, frame)
     lines = [*title]
-    for y, drawn in enumerate(area.lines()):
+    for y, row in enumerate(rows):
         axis = ticks.get(y, "").rjust(margin) + ("┤" if y in ticks else "│")
-        lines.append((Span(axis, "soft"), *drawn))
-    foot = Canvas(width, 2)
-    name = clip(plot.x_label, area.width // 2)
-    foot.put(margin, 0, "└" + "─" * area.width, "soft")
-    columns = [margin + 1 + _dot(area, (x, up[0]), across, up)[0] // 2 for x in places]
+        is_zero = ticks.get(y) == "0" and 0 < y < tall - 1
+        lines.append((Span(axis, "soft"), *_spans(row, frame.width, "┄" if is_zero else " ")))
+    return [*lines, *_foot(frame, margin, plot.x_label), *legend]
+
+
+def _tick(value: float) -> str:
+    return (f"{value:.0f}" if 100 <= abs(value) < 1e6 else f"{value + 0:.3g}").replace("-", "−")
+
+
+@remembered(8)
+def _foot(frame: _Frame, margin: int, label: str) -> list[Prose]:
+    foot, name = Canvas(margin + 1 + frame.width, 2), clip(label, frame.width // 2)
+    foot.put(margin, 0, "└" + "─" * frame.width, "soft")
+    places = _round_numbers(frame.across, frame.width // max(16, cell_len(name) + 4))
+    columns = [margin + 1 + frame.place((x, frame.up[0]))[0] for x in places]
     for x, column in zip(places, columns, strict=True):
         foot.put(column, 0, "┬", "soft")
         foot.centre(column, 1, 1, _tick(x), "soft")
     if name:
-        foot.put(_last_gap([margin, *columns, width], cell_len(name) + 2), 0, f" {name} ", "soft")
-    return [*lines, *foot.lines(), *legend]
+        start = _last_gap([margin, *columns, foot.width], cell_len(name) + 2)
+        foot.put(start, 0, f" {name} ", "soft")
+    return foot.lines()
 
 
 def _last_gap(ticks: list[int], length: int) -> int:
@@ -66,10 +92,10 @@ def _last_gap(ticks: list[int], length: int) -> int:
     return max(ends, default=ticks[-1]) - length
 
 
-def _round_numbers(span: Point) -> list[float]:
-    """Two to five of them within the span: multiples of 1, 2 or 5 times a power of ten."""
+def _round_numbers(span: Point, most: int) -> list[float]:
+    """Multiples of 1, 2 or 5 times a power of ten, with four gaps or this many at the most."""
     low, high = span
-    least = (high / 2 - low / 2) / 2.2
+    least = (high / 2 - low / 2) / (max(4, most) / 2 + 0.2)
     if not least > 1e-300:
         return [low, high]
     power = 10.0 ** floor(log10(least))
@@ -82,14 +108,13 @@ def _marks(plot: Plot) -> list[str]:
     """A shape for each set of dots and, so that colour is not needed, a letter for each line."""
     is_alone = sum(series.style == "line" and bool(series.name) for series in plot.series) < 2
     shapes, letters = cycle(_SHAPES), cycle(ascii_lowercase)
-    return [
-        next(shapes)
-        if series.style == "dots"
-        else ""
-        if is_alone or not series.name
-        else next(letters)
-        for series in plot.series
-    ]
+
+    def mark(series: Series) -> str:
+        if series.style == "dots":
+            return next(shapes)
+        return "" if is_alone or not series.name else next(letters)
+
+    return list(map(mark, plot.series))
 
 
 def _legend(plot: Plot, marks: list[str], width: int) -> list[Prose]:
@@ -103,41 +128,78 @@ def _legend(plot: Plot, marks: list[str], width: int) -> list[Prose]:
     return wrap(tuple(entries), width)[:3] if entries else []
 
 
-def _shade(area: Canvas, plot: Plot) -> None:
-    for y in range(area.height if plot.regions else 0):
-        row = plot.regions[(2 * y + 1) * len(plot.regions) // (2 * area.height)]
-        for x in range(area.width):
-            region = row[(2 * x + 1) * len(row) // (2 * area.width)]
-            tone = plot.series[region].tone if region < len(plot.series) else "soft"
-            area.put(x, y, _SHADES[region % len(_SHADES)], tone)
+def _regions(plot: Plot, frame: _Frame) -> list[_Row]:
+    if not plot.regions:
+        return [{} for _ in range(frame.height)]
+
+    def shade(region: int) -> tuple[str, Tone]:
+        tone = plot.series[region].tone if region < len(plot.series) else "soft"
+        return _SHADES[region % len(_SHADES)], tone
+
+    down, across = len(plot.regions), len(plot.regions[0])
+    rows = (plot.regions[(2 * y + 1) * down // (2 * frame.height)] for y in range(frame.height))
+    columns = [(2 * x + 1) * across // (2 * frame.width) for x in range(frame.width)]
+    return [{x: shade(row[k]) for x, k in enumerate(columns)} for row in rows]
 
 
-def _dot(area: Canvas, point: Point, across: Point, up: Point) -> tuple[int, int]:
-    right, bottom = 2 * area.width - 1, 4 * area.height - 1
-    return round(_share(point[0], across) * right), round((1 - _share(point[1], up)) * bottom)
+@remembered(256)
+def _inked(points: tuple[Point, ...], frame: _Frame) -> dict[_Place, int]:
+    """The dots of each character that a line runs through, in the order that it does."""
+    inked: dict[_Place, int] = {}
+    for run in within_the_axes([frame.shares(point) for point in points[:1] + points]):
+        for (left, top), (right, bottom) in pairwise(map(frame.dot, run)):
+            steps = max(abs(right - left), abs(bottom - top), 1)
+            dx, dy = (right - left) / steps, (bottom - top) / steps
+            for k in range(steps + 1):
+                x, y = left + round(dx * k), top + round(dy * k)
+                place = x // 2, y // 4
+                inked[place] = inked.get(place, 0) | _BRAILLE[x % 2][y % 4]
+    return inked
 
 
-def _draw_series(area: Canvas, plot: Plot, marks: list[str]) -> None:
-    """Lines first, sharing the characters where they cross; then every mark on top."""
-    across, up = plot.bounds(0), plot.bounds(1)
-    inked: dict[tuple[int, int], int] = defaultdict(int)
-    marked = []
-    for series, mark in zip(plot.series, marks, strict=True):
-        dots = [_dot(area, point, across, up) for point in series.points]
-        seen = [(x // 2, y // 4) for x, y in dots if 0 <= y < 4 * area.height]
-        marked += [
-            (*at, mark, series.tone) for at in (seen if series.style == "dots" else seen[-1:])
-        ]
-        for start, end in pairwise(dots[:1] + dots) if series.style == "line" else ():
-            for x, y in _between(start, end, 8 * (area.width + area.height)):
-                inked[x // 2, y // 4] |= _BRAILLE[x % 2][y % 4]
-                area.put(x // 2, y // 4, chr(0x2800 + inked[x // 2, y // 4]), series.tone)
-    for placing in marked:
-        area.put(*placing)
+def _draw_lines(rows: list[_Row], plot: Plot, frame: _Frame) -> None:
+    """Lines share the characters where they meet, and take turns there. A faint one gives way."""
+    met: dict[_Place, tuple[int, tuple[Tone, ...]]] = {}
+    for series in plot.series:
+        tone = series.tone
+        for place, dots in _inked(series.points, frame).items() if series.style == "line" else ():
+            others, tones = met.get(place, (0, ()))
+            if tones == ("soft",) and tone != "soft":
+                others, tones = 0, ()
+            if tone != "soft" or tones in ((), ("soft",)):
+                met[place] = others | dots, tones if tone in tones else (*tones, tone)
+    for (x, y), (dots, tones) in met.items():
+        if 0 <= y < frame.height and 0 <= x < frame.width:
+            rows[y][x] = chr(0x2800 + dots), tones[-1 - (x + y) // _TURN % len(tones)]
 
 
-def _between(start: tuple[int, int], end: tuple[int, int], most: int) -> Iterator[tuple[int, int]]:
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    steps = min(most, max(abs(dx), abs(dy), 1))
-    for k in range(steps + 1):
-        yield start[0] + round(dx * k / steps), start[1] + round(dy * k / steps)
+def _draw_marks(rows: list[_Row], plot: Plot, marks: list[str], frame: _Frame) -> None:
+    """A line has its letter at its end and once on the way, and never on another's letter."""
+    marked = list(zip(plot.series, marks, strict=True))
+    lettered = [(series, mark) for series, mark in marked if series.style == "line" and mark]
+    taken: set[_Place] = set()
+    for k, (series, letter) in enumerate(lettered):
+        places = list(_inked(series.points, frame))
+        for stop in (len(places), len(places) * (k + 2) // (len(lettered) + 3)):
+            if free := next((x for x in reversed(places[:stop]) if x not in taken), None):
+                taken.add(free)
+                rows[free[1]][free[0]] = letter, series.tone
+    for series, shape in marked:
+        for point in series.points if series.style == "dots" else ():
+            if is_inside(frame.shares(point)):
+                x, y = frame.place(point)
+                rows[y][x] = shape, series.tone
+
+
+def _spans(row: _Row, width: int, blank: str) -> list[Span]:
+    spans: list[Span] = []
+    text, tone, end = "", Span("").tone, 0
+    for x in sorted(row):
+        character, own = row[x]
+        if text and (own != tone or x > end):
+            spans.append(Span(text, tone))
+            text = ""
+        if x > end:
+            spans.append(Span(blank * (x - end), "frame"))
+        text, tone, end = text + character, own, x + 1
+    return [*spans, Span(text, tone), Span(blank * (width - end), "frame")]
