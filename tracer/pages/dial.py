@@ -17,6 +17,8 @@ from tracer.nn.names import LOSS, RATE, Quantity, X, Y
 from tracer.notation.typeset import inline
 from tracer.pages.captions import Captions
 from tracer.pages.figures.network import Moment
+from tracer.pages.kinds.plot import PlotPage
+from tracer.pages.page import Page
 from tracer.pages.scope import Scope
 from tracer.refusal import Refusal
 from tracer.steps.run import run_of
@@ -103,8 +105,7 @@ class Dial:
             low, high = self.curve.bounds(0)
             ends = (-_TANGENT * (high - low), _TANGENT * (high - low))
             tangent = tuple((x + run, y + run * float(slope)) for run in ends)
-            name = Wording(self.scope.lesson).say("{slope}")
-            series += (Series(name, tangent, "line", "gradient"),)
+            series += (Series("", tangent, "line", "gradient"),)
         return replace(self.curve, series=(*series, Series("", ((x, y),), "dots", "result")))
 
     def picture(self) -> tuple[Figure, ...]:
@@ -129,6 +130,15 @@ class Dial:
         )
         return moment.figures()[: 1 + bool(model)]
 
+    def follow(self, page: Page, index: int) -> tuple[Figure, ...]:
+        """A page's own plot with the numbers as they now stand, on the axes that it had."""
+        if not (isinstance(page, PlotPage) and self.cell):
+            return ()
+        (old,), rebuilt = page.figures(index), page.spec.build(self.scope.lesson)
+        (new,) = rebuilt.figures(min(index, len(rebuilt) - 1))
+        assert isinstance(old, Plot) and isinstance(new, Plot)
+        return (replace(new, x_range=old.bounds(0), y_range=old.bounds(1)),)
+
     def sentence(self) -> Prose:
         lesson, cell = self.scope.lesson, self.cell
         wording = Wording(lesson)
@@ -139,7 +149,7 @@ class Dial:
             return *said, Span(".")
         way = "turning it up makes that grow" if slope > 0 else "turning it up makes that shrink"
         way = way if slope else "a small turn changes nothing"
-        lead = Span(wording.say(". Its {slope} is "))
+        lead = Span(wording.say(". The straight line is its {slope}, "))
         return *said, lead, Span(pretty(slope), "gradient"), Span(f": {way}.")
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tracer.lesson.lesson import Words
-from tracer.ui import moving, practice, saving, what_if
+from tracer.ui import dial, moving, practice, saving, what_if
 from tracer.ui.host import Host
 from tracer.ui.modes import Keys
 from tracer.ui.reader import Reader
@@ -56,6 +56,7 @@ KEYS = {
         Shortcut("c", "every path from {a dial}", what_if.paths),
     ),
     "What if?": (
+        Shortcut("tab", "turn {a dial}, and watch", dial.pick_up),
         Shortcut("e", "edit any given number", what_if.edit),
         Shortcut("u", "undo", Reader.undo),
         Shortcut("r", "run updates, and watch", what_if.run_updates),

@@ -116,7 +116,9 @@ class LessonScreen(AppScreen):
         reader, mode = self.reader, self.sitting.mode
         backward = reader.page[reader.cursor.index].phase == "backward"
         self._title.show([view.lesson_title(reader, width)], width, backward)
-        panes, paper = arrange(mode.figures(figures_at(reader.cursor)), width, height - 2)
+        own = figures_at(reader.cursor)
+        figures = mode.figures(own)
+        panes, paper = arrange(figures, width, height - 2, are_needed=figures is not own)
         self._panes = panes
         for number, widget in enumerate(self._figures):
             area, lines = panes[number][:2] if number < len(panes) else (None, [])
@@ -133,13 +135,17 @@ class LessonScreen(AppScreen):
         self._margin = (inside.width - width) // 2
         label = clip(mode.entry_label(), width // 2)
         listed = min(_rows_of_options(mode, width), inside.height - 2)
-        foot = view.remark(self.reader, mode, width)[: inside.height - listed - bool(label) - 1]
+        foot = view.remark(self.reader, mode, width, self._panes)[
+            : inside.height - listed - bool(label) - 1
+        ]
         if label:
             foot.append((gap(GUTTER), Span(label, "key"), Span("▏", "result")))
         # Rows are kept for the sentence, so that the live line holds still as it changes.
         kept = (2 if width >= _WIDE_PAPER else 3) if cursor.page[cursor.index].line else 0
         paper = Paper(cursor, width)
         self._written = paper.visible(max(1, inside.height - max(kept, len(foot) + listed)))
+        if mode.covers_paper:
+            self._written = []
         lines = [*(line.prose for line in self._written), *foot]
         self._paper.put(area)
         self._paper.show([(gap(self._margin), *line) for line in lines], inside.width, backward)

@@ -25,6 +25,7 @@ class Option(NamedTuple):
 class Mode:
     is_over = False
     typed = ""
+    covers_paper = False  # whether its message stands alone, with no working above it
     has_default = False  # whether its first option is highlighted, so that Enter takes it
 
     def keys(self) -> Keys:

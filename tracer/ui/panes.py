@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracer.content.blocks import Prose
-from tracer.content.figures import Figure
+from tracer.content.figures import Figure, Plot
 from tracer.content.graph import GraphFigure
 from tracer.content.network import Picture
 from tracer.core.tree import Cell
@@ -18,7 +18,7 @@ from tracer.render.terminal.shelves import Sized, draw_placed, place_figures, si
 NARROWEST_WITH_FIGURES = 70
 _NARROWEST_PAPER, _USUAL_PAPER, _WIDEST_PAPER, _LOWEST_PAPER = 44, 72, 104, 9
 _ROOMY_BESIDE, _NARROWEST_FOR_EXTRAS = 100, 36
-_MARGIN = 1
+_MARGIN, _LESS_BY_A_PLOT = 1, 8
 
 
 class Area(NamedTuple):
@@ -43,16 +43,27 @@ class Arrangement(NamedTuple):
     paper: Area
 
 
-def arrange(figures: Sequence[Figure], width: int, height: int) -> Arrangement:
-    """The first figure matters most, and the last is the first to be left out."""
-    if not figures or width < NARROWEST_WITH_FIGURES:
+def arrange(
+    figures: Sequence[Figure], width: int, height: int, are_needed: bool = False
+) -> Arrangement:
+    """The first figure matters most, and the last is the first to be left out.
+
+    Figures that `are_needed` are what the reader is working with, so the paper gives way.
+    """
+    if not figures or (width < NARROWEST_WITH_FIGURES and not are_needed):
         return Arrangement((), _centred(Area(0, 0, width, height)))
+    if width < NARROWEST_WITH_FIGURES:
+        rows = height - min(_LOWEST_PAPER, height // 2)
+        pane = _pane(sized(figures), Area(0, 0, width, rows))
+        return Arrangement((pane,), Area(0, rows, width, height - rows))
     paper = max(_NARROWEST_PAPER, min(_USUAL_PAPER, 9 * width // 20))
+    if are_needed and isinstance(figures[-1], Plot):
+        paper -= _LESS_BY_A_PLOT
     for figure in figures[:2]:
         if rows := _rows_on_top(figure, width - paper - 2 * _MARGIN, width - 2 * _MARGIN, height):
             below = Area(0, rows, width, height - rows)
             others = [other for other in figures if other is not figure]
-            is_extra = isinstance(figure, Picture) and figure is figures[0]
+            is_extra = isinstance(figure, Picture) and figure is figures[0] and not are_needed
             if is_extra and width - _USUAL_PAPER < _NARROWEST_FOR_EXTRAS:
                 others = []
             panes, area = _side_by_side(others, below, _USUAL_PAPER if is_extra else paper)

@@ -11,10 +11,12 @@ from tracer.course.document import Document
 from tracer.pages.page import Action, Page
 from tracer.pages.worked import WorkedPage
 from tracer.refusal import Refusal
-from tracer.ui import practice, saving
+from tracer.steps.words import speak
+from tracer.ui import dial, practice, saving
 from tracer.ui.host import Host
 from tracer.ui.keys import ACTS, keys_everywhere
 from tracer.ui.modes import Act, Hint, Keys, Mode, Typing, nothing
+from tracer.ui.panes import Pane
 from tracer.ui.reader import A_FRAME, Reader
 from tracer.ui.reload import Reloader
 
@@ -38,6 +40,10 @@ class Reading(Mode):
     def lets_through(self, key: str) -> bool:
         return True
 
+    def click(self, pane: Pane, x: int, y: int) -> None:
+        if cell := dial.dial_at(self._reader, pane, x, y):
+            dial.pick_up(self._reader, cell)
+
     def hints(self) -> list[Hint]:
         reader, always = self._reader, [("?", "help"), ("q", "quit")]
         is_worked = isinstance(reader.page, WorkedPage)
@@ -46,6 +52,8 @@ class Reading(Mode):
         if reader.quiz.asking and is_worked:
             return practice.question_hints(reader)
         can_retrace = reader.cursor.trail or (reader.trail and not reader.is_aside)
+        lesson = reader.page.lesson
+        has_dials = lesson.has_network and not (lesson.data or reader.page.spec.closed_book)
         offers = [
             ("enter", "next lesson") if "enter" in self.keys() else ("space", "next"),
             *((action.key, action.label) for action in reader.page.actions(reader.cursor.index)),
@@ -53,6 +61,7 @@ class Reading(Mode):
             can_retrace and ("b", "jump back"),
             is_worked and ("w", "why?"),
             reader.edits.history and not reader.is_aside and ("u", "undo"),
+            has_dials and ("tab", speak("{dials}", lesson.words)),
             reader.can_edit and not reader.is_aside and ("e", "edit"),
             is_worked and ("p", "practise"),
             ("ctrl+p", "find"),

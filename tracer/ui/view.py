@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rich.cells import cell_len
 
 from tracer.content.blocks import Prose, Span
 from tracer.notation.typeset import inline
 from tracer.pages.kinds.trace import TracePage
-from tracer.pages.worked import WorkedPage
+from tracer.pages.worked import Question, WorkedPage
 from tracer.render.terminal.lines import gap, spread, width_of, wrap
 from tracer.steps.drift import drift
 from tracer.steps.run import Value
 from tracer.steps.words import capital
+from tracer.ui.at_hand import at_hand
 from tracer.ui.cursor import Cursor
 from tracer.ui.modes import Mode
+from tracer.ui.panes import Pane
 from tracer.ui.paper import GUTTER
 from tracer.ui.reader import Reader
 
@@ -48,11 +52,15 @@ def page_title(reader: Reader) -> str:
     return (where + reader.page.title).strip()
 
 
-def remark(reader: Reader, mode: Mode, width: int) -> list[Prose]:
+def remark(reader: Reader, mode: Mode, width: int, panes: Sequence[Pane]) -> list[Prose]:
     """What hangs under the live line: a notice, a question, or its sentence and its formula."""
     cursor, width = reader.cursor, width - GUTTER
     message = mode.message()
     said = reader.notice or message or _sentence(cursor)
+    if mode.covers_paper:
+        return wrap(said, width + GUTTER)
+    if isinstance(question := cursor.question, Question) and not reader.mode:
+        said += at_hand(question, panes)
     lines = wrap(said, width) if width_of(said) else []
     formula = cursor.page[cursor.index].formula
     if formula and not (message or cursor.fold(cursor.index)):

@@ -29,7 +29,7 @@ def _has_own_numbers(reader: Reader, in_network: bool = True) -> bool:
     return False
 
 
-def _nearest_given(reader: Reader) -> Cell | None:
+def nearest_given(reader: Reader) -> Cell | None:
     """The lesson's own number that the current step is about. A weight comes before an input."""
     if not (line := reader.page[reader.cursor.index].line):
         return None
@@ -62,7 +62,7 @@ def edit(reader: Reader) -> None:
     if not _has_own_numbers(reader, in_network=False):
         return
     if panels():
-        start = _nearest_given(reader)
+        start = nearest_given(reader)
         reader.mode = Editor(lambda: reader.lesson, panels, set_cell, reader.undo, start)
     else:
         reader.tell("This page has no typed numbers to change.")
@@ -90,7 +90,7 @@ def paths(reader: Reader) -> None:
         reader.tell("On a page with {a building}, c shows every path from one of its {dials}.")
     else:
         reader.mode = Picker(
-            lambda: lesson, partial(path_panels, lesson), show, _nearest_given(reader)
+            lambda: lesson, partial(path_panels, lesson), show, nearest_given(reader)
         )
 
 

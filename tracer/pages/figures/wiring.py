@@ -176,8 +176,9 @@ class Wiring:
             shift, total = (self._at(built_in(x, last.number), 0) for x in ("shift", "total"))
             totals += [("less", self._read(shift))] if self._worked[shift] else []
             totals.append(("total", self._read(total)))
-        if self._network.loss:
+        if Y in self._worked.given:
             tables["truth" if self._is_pencil else "target"] = Y
+        if self._network.loss:
             if self._is_batch:
                 totals.append((say("{wrongness}"), self._read(self._at(OWN_LOSS, 0))))
             whole = self._network.reduction if self._is_batch else say("{wrongness}")

@@ -287,11 +287,11 @@ class Drawing:
             )
         fits = len(picture.legend) <= labels.width(*look) + 4
         diagram.centre(x - 1, labels.width(*look), 0, picture.legend if fits else "", "soft")
-        diagram.centre(left, size[0], 0, clip(picture.columns[column].title, size[0] + 2), "past")
+        diagram.centre(left, size[0], 0, clip(picture.columns[column].title, size[0] + 2), "soft")
 
     def _draw_inputs(self) -> None:
         whole, diagram, right = self._whole, self.diagram, self._right_of(0)
-        diagram.put(0, 0, self._picture.columns[0].title, "past")
+        diagram.put(0, 0, self._picture.columns[0].title, "soft")
         for unit, y in zip(whole.units[0], self._exits[0], strict=True):
             name = clip(unit.name, whole.names)
             if self._style.pitch > 1:
