@@ -11,7 +11,7 @@ from tracer.content.blocks import Prose, Span
 from tracer.content.figures import Figure, Plot, Point, Series
 from tracer.core.decimals import WIDE
 from tracer.core.numbers import pretty
-from tracer.core.tree import Cell, Formula, Tensor, tensors_in
+from tracer.core.tree import Cell, Formula, Role, Tensor, tensors_in
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import LOSS, RATE, Quantity, X, Y
 from tracer.notation.typeset import inline
@@ -163,7 +163,7 @@ def dial_cells(lesson: Lesson) -> list[Cell]:
 
     if lesson.model:
         given = (x for x in lesson.parameters if x.gradient in shapes or not lesson.network.loss)
-        learnt_first = sorted(given, key=lambda table: not table.is_parameter)
+        learnt_first = sorted(given, key=lambda table: table.role is not Role.PARAMETER)
         return [cell for table in (*learnt_first, X) for cell in cells(table)]
     found = []
     for layer in lesson.dense.layers:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tracer.content.blocks import Prose
 from tracer.content.figures import Figure, Plot
-from tracer.core.tree import Cell, Formula
+from tracer.core.tree import Cell, Formula, Role
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.scope import Scope
 from tracer.refusal import Refusal
@@ -145,7 +145,7 @@ def pick_up(reader: Reader, cell: Cell | None = None) -> None:
         now = after_updates(lesson, updates) if updates else lesson
         if not (cells := dial_cells(now)):
             raise Refusal("this model has no number that its result depends on")
-        is_apt = near in cells and near and (cell or near.table.is_parameter)
+        is_apt = near in cells and near and (cell or near.table.role is Role.PARAMETER)
         return Dial.picked(Scope(now), name_of(now, near if near and is_apt else cells[0]))
 
     def keep(dial: Dial) -> None:
