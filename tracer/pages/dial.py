@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 from math import isfinite, nan
 
 from tracer.content.blocks import Prose, Span
@@ -26,7 +28,7 @@ from tracer.steps.wording import Wording
 from tracer.steps.words import heading_of
 
 MOST_PRODUCTS = 20_000  # in a pass that is worked again at every turn
-_REACH, _SAMPLES, _SAMPLES_BY_PENCIL = 30, 90, 30  # notches either way, and points on the curve
+_REACH, _SAMPLES, _SAMPLES_BY_PENCIL = 30, 120, 30  # notches either way, and points on the curve
 _TANGENT, _FARTHEST = 0.18, 1e150  # the tangent's reach, as a share of the axis
 Limits = tuple[Decimal, Decimal]
 
@@ -100,7 +102,9 @@ class Dial:
         return worked.cell(*gradient) if gradient in worked else None
 
     def plot(self) -> Plot:
-        x, y, series = float(self.value), float(self.height), self.curve.series
+        """The dot is put on the curve, which the written height misses by its rounding."""
+        x, series = float(self.value), self.curve.series
+        y = _height_at(series[0].points, x, float(self.height))
         if (slope := self.slope) is not None:
             low, high = self.curve.bounds(0)
             ends = (-_TANGENT * (high - low), _TANGENT * (high - low))
@@ -186,6 +190,13 @@ def _result_of(lesson: Lesson) -> Tensor:
     found = (last, 0) if last else run.tensor(lesson.model[-1].name)
     assert found
     return Tensor(name_of(lesson, Cell(found[0])))
+
+
+def _height_at(curve: Sequence[Point], x: float, otherwise: float) -> float:
+    for (left, low), (right, high) in pairwise(curve):
+        if left <= x <= right and left < right:
+            return low + (high - low) * (x - left) / (right - left)
+    return otherwise
 
 
 def _notch(value: Decimal, limits: Limits | None) -> Decimal:

@@ -16,7 +16,7 @@ from tracer.render.terminal.lines import clip, gap, width_of, wrap
 from tracer.ui import moving, view
 from tracer.ui.figures import figures_at
 from tracer.ui.modes import Act, Hint, Keys, Mode, nothing
-from tracer.ui.panes import Area, Pane, arrange
+from tracer.ui.panes import Area, Pane, arrange, with_a_caption
 from tracer.ui.paper import GUTTER, Paper, PaperLine
 from tracer.ui.screen import AppScreen, SteadyFooter
 from tracer.ui.sitting import Sitting
@@ -118,7 +118,10 @@ class LessonScreen(AppScreen):
         self._title.show([view.lesson_title(reader, width)], width, backward)
         own = figures_at(reader.cursor)
         figures = mode.figures(own)
-        panes, paper = arrange(figures, width, height - 2, are_needed=figures is not own)
+        if mode.covers_paper:
+            panes, paper = with_a_caption(figures, width, height - 2)
+        else:
+            panes, paper = arrange(figures, width, height - 2, are_needed=figures is not own)
         self._panes = panes
         for number, widget in enumerate(self._figures):
             area, lines = panes[number][:2] if number < len(panes) else (None, [])
@@ -165,7 +168,7 @@ class LessonScreen(AppScreen):
     def _draw_scrollbar(self, paper: Paper, area: Area) -> None:
         """It is measured in whole cells, so that most steps leave it as it was."""
         self._hidden, bar, rows = (paper.above, paper.below), self._scrollbar, area.height
-        hidden = paper.above + paper.below
+        hidden = paper.above + paper.below if self._written else 0
         if area != self._scrollbar_area:
             self._scrollbar_area = area
             place(bar, area)

@@ -18,6 +18,7 @@ from tracer.render.terminal.shelves import Sized, draw_placed, place_figures, si
 NARROWEST_WITH_FIGURES = 70
 _NARROWEST_PAPER, _USUAL_PAPER, _WIDEST_PAPER, _LOWEST_PAPER = 44, 72, 104, 9
 _ROOMY_BESIDE, _NARROWEST_FOR_EXTRAS = 100, 36
+_CAPTION, _LOWEST_FOR_A_CAPTION, _LOW_WINDOW = 4, 30, 13
 _MARGIN, _LESS_BY_A_PLOT = 1, 8
 
 
@@ -71,9 +72,18 @@ def arrange(
     return _side_by_side(figures, Area(0, 0, width, height), paper)
 
 
+def with_a_caption(figures: Sequence[Figure], width: int, height: int) -> Arrangement:
+    """For when the paper has only a sentence on it, which goes beneath if the screen is tall."""
+    if height < _LOWEST_FOR_A_CAPTION:
+        return arrange(figures, width, height, are_needed=True)
+    rows = height - _CAPTION
+    pane = _pane(sized(figures), Area(0, 0, width, rows))
+    return Arrangement((pane,), _centred(Area(0, rows, width, _CAPTION)))
+
+
 def _rows_on_top(figure: Figure, beside: int, width: int, height: int) -> int:
     """A figure that is wider than it is tall goes above the paper, unless it fits beside it."""
-    spare = height - max(_LOWEST_PAPER, 2 * height // 5)
+    spare = height - max(_LOWEST_PAPER, 9 * height // 20)
     if isinstance(figure, Picture):
         if beside >= _ROOMY_BESIDE:
             return 0
@@ -82,7 +92,9 @@ def _rows_on_top(figure: Figure, beside: int, width: int, height: int) -> int:
         if whole_height(figure, beside, height):
             return 0
         rows = whole_height(figure, width, height - _LOWEST_PAPER)
-        return rows or min(spare, highest(figure)) * (spare >= LOWEST)
+        return rows or min(spare, max(_LOW_WINDOW, height // 3), highest(figure)) * (
+            spare >= LOWEST
+        )
     least, most = heights(figure, width)
     needed = widths(figure)[isinstance(figure, GraphFigure)]
     return min(most, spare) if needed > beside and least <= spare else 0

@@ -47,8 +47,10 @@ class Moment(PassState):
         if self.phase == "backward" and self.step and self.step.cell.table.is_parameter:
             grids.insert(0, self.weights(layer, unit, source, "d"))
         first = max(0, min(layer.number - 2, len(layers) - _MOST_GRIDS))
-        near = (x for x in layers[first : first + _MOST_GRIDS] if x is not layer)
         picture = self.picture()
+        near = (
+            x for x in layers[first : first + _MOST_GRIDS] if x is not layer and picture.is_small
+        )
         curve = activation_plot(self, layer, picture.columns[layer.number].title)
         chances = self._chances()
         grids = [*chances, *grids] if layer is layers[-1] else [*grids, *chances]

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracer.content.blocks import Prose
-from tracer.content.figures import Figure, Grid
+from tracer.content.figures import Figure, Grid, Plot
 from tracer.render.terminal.figures import draw_figure, heights, widths
 from tracer.render.terminal.lines import fit, gap, width_of
 
-_BETWEEN = 4
+_BETWEEN, _FLATTEST_PLOT = 4, 6  # columns; columns for each row
 _SMALL_GRID = 8  # rows: so few are not worth a window
 
 
@@ -38,6 +38,7 @@ class _Shelf:
     def __init__(self, figures: Sequence[Sized], width: int) -> None:
         self.figures = figures
         self.spans = _shared([x[1:] for x in figures], width, _BETWEEN)
+        self.is_a_table = [type(x.figure) for x in figures] == [Grid]  # these share a left edge
         self.least, self.most = map(max, zip(*map(_heights, figures, self.spans), strict=True))
 
 
@@ -55,13 +56,20 @@ def place_figures(figures: Sequence[Sized], width: int, height: int) -> list[Pla
     rows = _shared([(shelf.least, shelf.most) for shelf in shelves], height, 1)
     between = 1 + min(1, (height - sum(rows) - len(rows) + 1) // len(rows))
     y, placed = (height - sum(rows) - between * (len(rows) - 1)) // 2, []
+    tables = max((shelf.spans[0] for shelf in shelves if shelf.is_a_table), default=0)
     for shelf, tall in zip(shelves, rows, strict=True):
-        x = (width - sum(shelf.spans) - _BETWEEN * (len(shelf.spans) - 1)) // 2
-        for one, wide in zip(shelf.figures, shelf.spans, strict=True):
+        spans = [_trimmed(*pair, tall) for pair in zip(shelf.figures, shelf.spans, strict=True)]
+        used = tables if shelf.is_a_table else sum(spans) + _BETWEEN * (len(spans) - 1)
+        x = (width - used) // 2
+        for one, wide in zip(shelf.figures, spans, strict=True):
             placed.append(Placed(one.figure, x, y, wide, tall))
             x += wide + _BETWEEN
         y += tall + between
     return placed
+
+
+def _trimmed(one: Sized, width: int, height: int) -> int:
+    return min(width, _FLATTEST_PLOT * height) if isinstance(one.figure, Plot) else width
 
 
 def _with(one: Sized, shelves: list[_Shelf], width: int, height: int) -> list[_Shelf]:

@@ -25,8 +25,9 @@ def whole_height(picture: Picture, width: int, height: int) -> int | None:
 
 
 def picture_heights(picture: Picture, width: int) -> tuple[int, int]:
-    most = whole_height(picture, width, _ANY_HEIGHT)
-    return (most, most) if most else (LOWEST, highest(picture))
+    if not (most := whole_height(picture, width, _ANY_HEIGHT)):
+        return LOWEST, highest(picture)
+    return whole_height(picture, width, 3 * most // 5) or most, most
 
 
 def picture_widths(picture: Picture) -> tuple[int, int]:

@@ -30,7 +30,17 @@ from tracer.render.terminal.network.parts import (
 from tracer.runtime.owner import remembered
 
 # Rows from one wire to the next, and between cards.
-_SPACINGS: tuple[Position, ...] = (4, 4), (4, 2), (3, 2), (3, 1), (2, 2), (2, 1), (2, 0), (1, 0)
+_SPACINGS: tuple[Position, ...] = (
+    (6, 4),
+    (4, 4),
+    (4, 2),
+    (3, 2),
+    (3, 1),
+    (2, 2),
+    (2, 1),
+    (2, 0),
+    (1, 0),
+)
 _LONGEST_SLACK = 16  # more cells for a wire, where there is room
 _LOOKS = (False, False), (True, False), (True, True)
 _MOST_PERMUTED = 4
