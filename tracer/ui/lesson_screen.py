@@ -146,9 +146,8 @@ class LessonScreen(AppScreen):
         # Rows are kept for the sentence, so that the live line holds still as it changes.
         kept = (2 if width >= _WIDE_PAPER else 3) if cursor.page[cursor.index].line else 0
         paper = Paper(cursor, width)
-        self._written = paper.visible(max(1, inside.height - max(kept, len(foot) + listed)))
-        if mode.covers_paper:
-            self._written = []
+        rows = max(1, inside.height - max(kept, len(foot) + listed))
+        self._written = [] if mode.covers_paper else paper.visible(rows)
         lines = [*(line.prose for line in self._written), *foot]
         self._paper.put(area)
         self._paper.show([(gap(self._margin), *line) for line in lines], inside.width, backward)

@@ -52,8 +52,7 @@ class Moment(PassState):
             x for x in layers[first : first + _MOST_GRIDS] if x is not layer and picture.is_small
         )
         curve = activation_plot(self, layer, picture.columns[layer.number].title)
-        chances = self._chances()
-        grids = [*chances, *grids] if layer is layers[-1] else [*grids, *chances]
+        grids = [*self._chances(), *grids] if layer is layers[-1] else grids
         return picture, *grids, *map(self.weights, near), *filter(None, [curve])
 
     def picture(self) -> Picture:

@@ -75,7 +75,7 @@ def _trimmed(one: Sized, width: int, height: int) -> int:
 def _with(one: Sized, shelves: list[_Shelf], width: int, height: int) -> list[_Shelf]:
     """No figure is narrowed to let another stand beside it, unless it stretches anyway."""
     row = [*shelves[-1].figures, one]
-    wanted = (x.most if x.most <= width else min(x.most, 2 * x.least) for x in row)
+    wanted = (x.most if x.most <= width else min(x.most, 3 * x.least // 2) for x in row)
     ways = [(shelves[:-1], row)] * (sum(wanted) + _BETWEEN * (len(row) - 1) <= width)
     for above, last in [*ways, *[(shelves, [one])] * (one.least <= width)]:
         room = height - sum(shelf.least + 1 for shelf in above)
