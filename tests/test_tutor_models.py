@@ -49,7 +49,7 @@ TWO_WEIGHTS = (
         (STRETCHED, "db", 113, "one_path"),
         (STRETCHED, "db", 17, "one_path"),
         (STRETCHED, "db", 128, "missed_path"),
-        (PICKED, "dE_2", 23, "one_path"),
+        (PICKED, "dE_2", 23, "shared_once"),
         (PICKED, "dE_2", 34, "missed_path"),
         (PICKED, "E_2@1", -2.5, "missed_path"),
         (PRODUCT, "dx_1", 70, "one_path"),

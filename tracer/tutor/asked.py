@@ -98,7 +98,8 @@ class Asked:
         rerun = self.rerun(change)
         if self.line not in (None, len(rerun.working(cell, rule)) - 1):
             return None
-        return rerun.evaluate(rule.operands[0], cell.row, cell.column)
+        old = replace(cell.table, updated=False) if cell.table.updated else rule.operands[0]
+        return rerun.evaluate(old, cell.row, cell.column)
 
 
 def borrowed(problem: Problem) -> Iterator[tuple[Cell, Asked]]:

@@ -7,10 +7,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import partial
 
 from tracer.core.decimals import WIDE, Exact
 from tracer.core.evaluate import Pass
 from tracer.core.tree import Cell, Tensor, op
+from tracer.nn.layers.layer import part_of
 from tracer.nn.names import Counts, counts_of
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
@@ -81,13 +83,19 @@ def every_slip(
     for spot in _students_work(asked, own):
         work[spot[0], spot[1].table].append(spot)
     passes = {update: asked.problem.passes(update, False) for update, _ in work}
+    covered = set[tuple[str, Value, bool]]()
     for mistake, via, rule in _wrong_rules(asked, list(work)):
         met = _open_to(rule, work, passes)
-        for change, spots, is_part in _places(asked, own, rule, met, remote):
+        for change, spots, is_part in _places(asked, own, mistake, rule, met, remote):
             is_remote = is_part or (via is not None and asked.spot not in spots)
             with suppress(Refusal):  # such as ln of a negative number: nobody got an answer
                 value = _value(asked, change, near) if remote or not is_remote else None
                 if value and _differs(value, unchanged):
+                    if (mistake.id, value, is_remote) in covered:
+                        continue
+                    covered |= {
+                        (x, value, far) for x in mistake.covers for far in (is_remote, True)
+                    }
                     said = mistake.feedback(asked.lesson.words)
                     yield Slip(mistake.id, value, said, change, rule, spots, is_remote)
 
@@ -152,15 +160,17 @@ def _students_work(asked: Asked, own: Change) -> list[Spot]:
 
 
 def _places(
-    asked: Asked, own: Change, rule: Rule, met: Sequence[Spot], remote: bool
+    asked: Asked, own: Change, mistake: Mistake, rule: Rule, met: Sequence[Spot], remote: bool
 ) -> Iterator[tuple[Change, frozenset[Spot], bool]]:
     """Where a wrong rule could have been used, likeliest first, and whether that is remote."""
-    here = frozenset([asked.spot])
+    if not met:
+        return
+    here, widened = frozenset([asked.spot]), partial(asked.problem.widened, rule)
     if asked.spot in met:
-        yield own.slipping(rule, here), here, False
+        yield own.slipping(rule, widened(here)), widened(here), False
     if set(met) - here:
-        yield replace(own, everywhere=rule), frozenset(met), False
-    for part in _parts(met, asked) if remote else ():
+        yield replace(own, everywhere=rule), widened(frozenset(met)), False
+    for part in map(widened, _parts(met, asked, mistake.of_layer)) if remote else ():
         yield own.slipping(rule, part), part, True
 
 
@@ -171,18 +181,18 @@ def _unit(spot: Spot) -> Hashable:
 
 _GROUPINGS: tuple[Callable[[Spot], Hashable], ...] = (
     lambda spot: spot[0],
-    lambda spot: spot[1].table.layer,
+    lambda spot: part.layer if (part := part_of(spot[1].table)) else spot[1].table.layer,
     lambda spot: (spot[0], spot[1].table),
     _unit,
     lambda spot: spot,
 )
 
 
-def _parts(met: Sequence[Spot], asked: Asked) -> Iterator[frozenset[Spot]]:
+def _parts(met: Sequence[Spot], asked: Asked, of_layer: bool) -> Iterator[frozenset[Spot]]:
     """One update, one layer, one table, one unit, one cell; in a large problem, the last update."""
     seen = {frozenset(met), frozenset([asked.spot])}
     groupings, most = (_GROUPINGS[:1], 1) if asked.is_large else (_GROUPINGS, _MOST_PLACES)
-    for grouping in groupings:
+    for grouping in groupings[: 2 if of_layer else None]:
         groups = defaultdict(list)
         for spot in met:
             groups[grouping(spot)].append(spot)
@@ -218,7 +228,7 @@ def lines_at(rerun: Rerun, spot: Spot, line: int | None = None) -> tuple[Step, S
     right = rerun.working(cell, right_rule)
     wrong = right if rule is rerun.sheet[cell.table] else rerun.working(cell, rule)
     if line is None or line == len(right) - 1:
-        return right[-1], wrong[-1]
+        return right[-1], wrong[-1] if wrong else None
     step = right[line]
     if step.term is not None:  # a dot product's lines keep their places, or are gone
         twin = wrong[line] if line < len(wrong) else None

@@ -112,7 +112,7 @@ class Evidence:
             (spot for spot in open_to_it if spot[1].table.layer in layers),
             open_to_it,
         )
-        return list(dict.fromkeys(slip.spots.union(more) for more in wider))
+        return list(dict.fromkeys(asked.problem.widened(rule, slip.spots.union(x)) for x in wider))
 
     def _may_give(self, asked: Asked, slip: Slip) -> bool:
         """With other rounding along the way, which moves only the last place."""

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from tracer.core.tree import Op
+from tracer.core.evaluate import viewed
+from tracer.core.tree import Op, View
+from tracer.nn.layers.layer import part_of
 from tracer.tutor.asked import Asked
 from tracer.tutor.rerun import UNCHANGED, Change
 from tracer.tutor.roles import rule_of
@@ -12,6 +14,7 @@ from tracer.tutor.roles import rule_of
 _UNBOUNDED = Decimal("Infinity")
 # What the last line of an activation can give, both ends left out.
 _RANGES = {"sigmoid_divide": (0, 1), "softmax_share": (0, 1), "tanh": (-1, 1)}
+_SIZES = ("variance", "spread", "exps", "totals")  # a layer's results that are never negative
 
 
 def is_impossible(asked: Asked, number: Decimal) -> bool:
@@ -21,9 +24,15 @@ def is_impossible(asked: Asked, number: Decimal) -> bool:
     if cell.table not in paper.sheet or asked.line is not None:
         return False
     rule = paper.form(rule_of(paper, cell.table), cell.row, cell.column)
+    if isinstance(rule, View) and (shown := viewed(rule, *cell[1:], paper.shapes)):  # a mask
+        rule = shown[0]
+    if (part := part_of(cell.table)) and not cell.table.of and part.kind in _SIZES:
+        return number < 0
     role = rule.role if isinstance(rule, Op) else ""
+    if role == "threshold":
+        return number not in (0, 1)
     low, high = _RANGES.get(role, (-_UNBOUNDED, _UNBOUNDED))
-    return number < 0 if role == "relu" else not low < number < high
+    return number < 0 if role in ("relu", "hinge") else not low < number < high
 
 
 def takes_no_arithmetic(asked: Asked, change: Change = UNCHANGED) -> bool:

@@ -6,6 +6,7 @@ from tracer.content.blocks import Block, Maths, paragraph
 from tracer.core.tree import Tensor, equals
 from tracer.pages.worked import Question
 from tracer.steps.wording import Wording
+from tracer.tutor.plans import plan_for
 
 _MOST_LISTED = 6
 _WEIGH = "Multiply each incoming number by its {dial}, and add the products."
@@ -59,6 +60,8 @@ def _plan(question: Question) -> str:
     table = step.cell.table
     if question.is_whole and (advice := question.page.advice(step.cell)):
         return advice
+    if question.is_whole and (plan := plan_for(step)):
+        return wording.say(plan)
     if question.is_whole and table.in_model:
         is_back = table.phase == "backward"
         kind = table.kind.removeprefix("own_")

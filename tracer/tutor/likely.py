@@ -11,7 +11,7 @@ from tracer.notation.typeset import inline
 from tracer.pages.worked import Spot
 from tracer.steps.wording import Wording
 from tracer.steps.words import capital
-from tracer.steps.working import Step
+from tracer.steps.working import Step, Working
 from tracer.tutor.asked import Asked
 from tracer.tutor.diagnosis import Slip, lines_at
 from tracer.tutor.mistakes import NAMED
@@ -21,6 +21,8 @@ def first_wrong_line(asked: Asked, slip: Slip) -> tuple[Spot, Step, Step] | None
     """Where the slip first changes a number, with the right line and the likely one."""
     for spot in sorted(slip.spots, key=asked.problem.order):
         rerun = asked.problem.rerun(slip.change, spot[0])
+        if not Working(rerun.base, spot[1]):  # a mask hides it, so it has no right line
+            continue
         right, wrong = lines_at(rerun, spot, asked.line)
         if wrong and wrong.result != right.result:
             return spot, right, wrong

@@ -6,13 +6,35 @@ A wrong rule matches structure and roles, never an author's names.
 from __future__ import annotations
 
 from tracer.core.shapes import shape_of
-from tracer.core.tree import ONE, ZERO, Axis, Dot, Forms, Formula, Op, Role, Tensor, exp, op, total
+from tracer.core.tree import (
+    ONE,
+    ZERO,
+    Axis,
+    Dot,
+    Forms,
+    Formula,
+    Op,
+    Role,
+    Tensor,
+    exp,
+    op,
+    tensors_in,
+    total,
+)
 from tracer.nn.activations import sigmoid
+from tracer.nn.layers.convolution import Convolution
 from tracer.nn.names import built_in
 from tracer.tutor import chain_slips, paths
+from tracer.tutor.attention_slips import ATTENTION_MISTAKES
 from tracer.tutor.chain_slips import going_back, is_contest, operation_of
+from tracer.tutor.margin_slips import MARGIN_MISTAKES
+from tracer.tutor.norm_slips import NORM_MISTAKES
+from tracer.tutor.sequence_slips import SEQUENCE_MISTAKES
 from tracer.tutor.sites import Mistake, Site
 from tracer.tutor.size_slips import SIZE_MISTAKES
+from tracer.tutor.update_slips import UPDATE_MISTAKES
+from tracer.tutor.variations import layers_in
+from tracer.tutor.window_slips import WINDOW_MISTAKES
 
 
 def _score_behind(chance: Formula, site: Site) -> Formula | None:
@@ -37,8 +59,13 @@ def _forgot_bias(node: Formula, site: Site) -> Formula | None:
 def _transposed(node: Formula, site: Site) -> Formula | None:
     """Going forward, going back, or both. Only a square grid lets the slip go unnoticed."""
     table = site.cell.table
-    if not isinstance(node, Dot):
+    if not isinstance(node, Dot) or node.stacks > 1:
         return None
+    if any(
+        isinstance(x, Convolution)
+        for x in layers_in([table, *tensors_in(node)] if table.of else [table])
+    ):
+        return None  # its windows are no grid that a student sees
     left, right = (shape_of(side, site.worked.shapes) for side in (node.left, node.right))
     if table.layer is None or site.reading.is_authored:
         if right[0] == right[1] > 1 and site.way == 0:
@@ -52,7 +79,7 @@ def _skipped_activation(node: Formula, site: Site) -> Formula | None:
     match node:
         case Op("max", (first, second), "relu" | "leaky_relu"):
             return first if second == ZERO else second
-        case Op("tanh", (score,)):
+        case Op("tanh", (score,)) | Op(_, (score, *_), "threshold" | "gelu"):
             return score
         case Op(_, (grown, _), "softmax_share") if isinstance(e := site.rule_for(grown), Forms):
             return e.textbook.operands[0] if isinstance(e.textbook, Op) else None
@@ -80,7 +107,7 @@ def _negative_loss(node: Formula, site: Site) -> Formula | None:
 
 def _error_sign(node: Formula, site: Site) -> Formula | None:
     match node:
-        case Op("subtract", (said, truth), "miss" | "shortcut"):
+        case Op("subtract", (said, truth), "miss" | "shortcut" | "perceptron"):
             return truth - said
     return None
 
@@ -104,7 +131,8 @@ def _slope_from_wrong_number(node: Formula, site: Site) -> Formula | None:
 
 
 def _gate_ignored(node: Formula, site: Site) -> Formula | None:
-    return ONE if isinstance(node, Op) and node.op == "gate" and not is_contest(node) else None
+    is_gate = isinstance(node, Op) and node.op == "gate" and node.role != "threshold"
+    return ONE if is_gate and not is_contest(node) else None
 
 
 def _updated_weights(node: Formula, site: Site) -> Formula | None:
@@ -173,6 +201,9 @@ def _wiggle_not_divided(node: Formula, site: Site) -> Formula | None:
 
 # fmt: off
 MISTAKES = {mistake.id: mistake for mistake in (
+    # These come first, since they may cover those below.
+    *WINDOW_MISTAKES, *SEQUENCE_MISTAKES, *NORM_MISTAKES, *ATTENTION_MISTAKES, *MARGIN_MISTAKES,
+    *UPDATE_MISTAKES,
     Mistake("forgot_bias", "left out the {nudge}",
             "Add it after the products.", "no_nudge", _forgot_bias),
     Mistake("transposed", "read the {dial grid} turned over",
@@ -218,7 +249,7 @@ MISTAKES = {mistake.id: mistake for mistake in (
     Mistake("updated_weights", "went back through updated {dials}",
             "Find every {slope} first, and only then update.", "chain_rule", _updated_weights),
     Mistake("sum_not_mean", "summed without dividing",
-            "A mean divides by the number of {patients}.", "softmax_batch", _sum_not_mean),
+            "A mean divides by how many there are.", "softmax_batch", _sum_not_mean),
     Mistake("update_sign", "added the step",
             "Downhill is against the {slope}, so subtract it.", "downhill", _update_sign),
     Mistake("no_learning_rate", "stepped by the whole {slope}",

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import islice
 from operator import add
 
-from tracer.core.evaluate import Pass, unstacked
+from tracer.core.evaluate import Pass, unstacked, viewed
 from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     PADDING,
@@ -41,6 +41,12 @@ def one_path(rule: Formula, site: Site) -> Formula | None:
 def missed_path(rule: Formula, site: Site) -> Formula | None:
     """Of two, that is the same as keeping one."""
     return _in_sums(_one_dropped, rule, site)
+
+
+def last(rule: Formula, site: Site) -> Formula | None:
+    """The last term of the last use, however many there are."""
+    *_, (use, _) = _survey(site.worked, site.cell)[0] or [(rule, [])]
+    return next(reversed(list(_terms(use, *site.cell[1:], site))), rule)
 
 
 def _in_sums(choices: Choices, rule: Formula, site: Site) -> Formula | None:
@@ -122,6 +128,8 @@ def _terms(formula: Formula, row: int, column: int, site: Site) -> Iterator[Form
                 yield from _terms(of, *divmod(k, spread[1]), site)
         case Transpose(of):
             yield from _terms(of, column, row, site)
+        case View() if found := viewed(formula, row, column, site.worked.shapes):
+            yield from _terms(*found, site)
         case _:
             yield _pick(formula, row, column, site)
 

@@ -8,13 +8,14 @@ from functools import cache, lru_cache
 
 from tracer.core.evaluate import Pass, Walk
 from tracer.core.shapes import shape_of
-from tracer.core.tree import Cell, Dot, Fold, Formula, Gather, Op, Tensor
+from tracer.core.tree import Cell, Dot, Fold, Forms, Formula, Gather, Op, Tensor
 from tracer.lesson.lesson import Lesson
+from tracer.nn.layers.layer import RESULT, part_of
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Spot
 from tracer.runtime.owner import remembered
 from tracer.steps.run import Run, first_written, is_by_pencil
-from tracer.tutor.rerun import Change, Rerun
+from tracer.tutor.rerun import Change, Rerun, Rule, contestants
 
 Passes = Callable[[int, bool], Pass[Decimal]]  # by update, and whether exact
 
@@ -31,6 +32,7 @@ class Problem:
         self.borrowed = borrowed  # the tables of a page of work that are the network's
         self._chain = lru_cache(8 if products > _MOST_PRODUCTS else 256)(self._new_chain)
         self.operands = cache(self._operands)
+        self.widened = lru_cache(256)(self._widened)
 
     def is_large(self, update: int) -> bool:
         """Whether so much lies behind this pass that only the likeliest workings can be tried."""
@@ -74,6 +76,23 @@ class Problem:
                         waiting.append(operand)
         return found
 
+    def _widened(self, rule: Rule, spots: frozenset[Spot]) -> frozenset[Spot]:
+        """With the cells of a layer that only this wrong rule reads, such as those under a mask."""
+        found, waiting = set(spots), [spot for spot in spots if spot[1].table.phase != "update"]
+        while waiting:
+            update, cell = spot = waiting.pop()
+            worked = self._written(update)
+            if not any(map(_is_inner, worked.links.sources.get(cell.table, ()))):
+                continue
+            reader = _Reader(worked)
+            reader.evaluate(rule(worked, cell) or worked.sheet[cell.table], cell.row, cell.column)
+            usual = self.operands(spot) if spot in spots else ()
+            for read in ((update, x) for x in reader.cells if _is_inner(x.table)):
+                if read not in found and read not in usual:
+                    found.add(read)
+                    waiting.append(read)
+        return frozenset(x for x in found if x in spots or rule(self._written(x[0]), x[1]))
+
     def order(self, spot: Spot) -> tuple[int, ...]:
         """Sorts cells as they are worked out."""
         update, (table, row, column) = spot
@@ -93,6 +112,10 @@ def of_run(run: Run) -> Problem:
 def of_scope(scope: Scope) -> Problem:
     borrowed = [table for table in scope.written.given if table.name not in scope.own]
     return Problem(scope.lesson, lambda _, x: scope.exact if x else scope.written, 0, borrowed)
+
+
+def _is_inner(table: Tensor) -> bool:
+    return (part := part_of(table)) is not None and part.kind != RESULT
 
 
 class _Reader(Walk[None]):
@@ -117,4 +140,7 @@ class _Reader(Walk[None]):
             self.evaluate(node.right, k, column)
 
     def form(self, formula: Formula, row: int, column: int) -> Formula:
+        if isinstance(formula, Forms) and (windows := contestants(formula)):
+            for k in range(shape_of(windows, self.shapes)[1]):
+                self.evaluate(windows, row, k)
         return self._worked.form(formula, row, column)

@@ -16,6 +16,7 @@ from tracer.core.tree import (
     Axis,
     Cell,
     Fold,
+    Forms,
     Formula,
     Gather,
     Op,
@@ -75,6 +76,7 @@ class Rerun(Pass[Decimal]):
         if before:
             changed |= {t for t in base.given if t.is_parameter and t.next in before.stale}
         self.stale = changed | set(base.sheet) if change.habit else base.links.reached_from(changed)
+        self._settled = set(base.sheet) - self.stale
 
     def finish(self) -> None:
         """Work out the next pass's weights now, so that it never recurses through this one."""
@@ -119,7 +121,13 @@ class Rerun(Pass[Decimal]):
         return [self.evaluate(along, index, k) for k in range(self.shapes[formula][axis])]
 
     def form(self, formula: Formula, row: int, column: int) -> Formula:
-        """A student follows the form on the paper, wherever their own numbers have gone."""
+        """A student follows the form on the paper, wherever their own numbers have gone.
+
+        But they send a pool's blame to their own winner.
+        """
+        if isinstance(formula, Forms) and (windows := contestants(formula)):
+            cells = self.line(windows, Axis.ACROSS, row)
+            return formula.cases[cells.index(max(cells)) == column].form
         return self.base.form(formula, row, column)
 
     def apply(self, node: Op | Fold | Gather, operands: Sequence[Decimal]) -> Decimal:
@@ -127,6 +135,14 @@ class Rerun(Pass[Decimal]):
             return super().apply(node, operands)
         self.arithmetic.apply("ln", operands)  # refuses what has no logarithm
         return self.arithmetic.apply("round", [WIDE.log10(operands[0])])
+
+
+def contestants(formula: Forms) -> Formula | None:
+    """A max pool's windows, a row each, if this is the blame that goes to their winners."""
+    match formula.textbook:
+        case Op(_, (_, Op(_, (Op(_, (Op(_, (windows, _)), _)), _), "first_winner")), "routed"):
+            return windows
+    return None
 
 
 @remembered(2048)

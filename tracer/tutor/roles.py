@@ -21,6 +21,7 @@ from tracer.core.tree import (
     Transpose,
     View,
     nodes,
+    parts,
     tensors_in,
 )
 from tracer.nn.names import Quantity, match_matrix
@@ -119,6 +120,14 @@ class Reading:
         """The formula behind a name, through any names that only rename."""
         while isinstance(formula, Tensor) and formula in self._worked.sheet:
             formula = self._worked.sheet[formula]
+        return formula
+
+    def behind_views(self, formula: Formula) -> Formula:
+        """The same, and through any rearranging of one tensor."""
+        while isinstance(formula := self.meant(formula), View | Transpose):
+            if len(sources := parts(formula)) > 1:
+                break
+            (formula,) = sources
         return formula
 
     def _single(self, formula: Formula) -> Decimal | None:

@@ -10,7 +10,7 @@ from functools import cache, partial, reduce
 from zlib import crc32
 
 from tracer.core.decimals import EXACT_DIGITS, WIDE, Exact, Pencil, brief, round_at
-from tracer.nn.names import COUNTS, is_entry
+from tracer.nn.names import counts_of, is_entry
 from tracer.pages.worked import Spot
 from tracer.refusal import Refusal
 from tracer.tutor.asked import Asked
@@ -76,7 +76,7 @@ def _noting(rounded: Callable[[Spot, Decimal], Decimal]) -> Habit:
 
     def note(spot: Spot, value: Decimal) -> Decimal:
         table = spot[1].table
-        is_named = is_entry(table.of or table) or (table.kind in COUNTS and table.kind != "e")
+        is_named = is_entry(table.of or table) or bool(counts_of(table) and table.kind != "e")
         is_named = is_named or not table.in_model
         return rounded(spot, value) if is_named else value
 

@@ -48,6 +48,7 @@ class Mistake:
 
     `wrong` sees each node of a cell's formula in turn, unless it takes the formula `whole`.
     A mistake that `is_local` may be made at just one operation of the backward pass.
+    One `of_layer` is a misreading of a whole layer. It `covers` vaguer names for the same slip.
     """
 
     id: str
@@ -58,6 +59,8 @@ class Mistake:
     ways: int = 1
     whole: bool = False
     is_local: bool = False
+    of_layer: bool = False
+    covers: tuple[str, ...] = ()
 
     def feedback(self, words: Words) -> str:
         return speak(f"It looks as if you {self.did}. {self.remedy}", words)
