@@ -417,7 +417,9 @@ def enter_rule(sheet: Sheet, table: Tensor, formula: Formula) -> None:
     def set_aside(node: Formula) -> Formula:
         if not isinstance(node, Aside):
             return node
-        own = replace(table.aside(node.kind), meaning=None if table.layer else node.of)
+        own = table.aside(node.kind)
+        if not table.layer:  # a layer's formulas are not the author's, so it goes by its word
+            own = replace(own, meaning=Tensor(node.kind) if own.origin else node.of)
         sheet.setdefault(own, node.of)
         return own
 

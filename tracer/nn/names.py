@@ -11,6 +11,7 @@ from math import prod
 
 from tracer.core.tree import Cell, Role, Shape, Tensor, layout_of
 from tracer.core.views import MOST_AXES
+from tracer.nn.layers.layer import shown_as
 from tracer.refusal import Refusal
 
 
@@ -108,7 +109,7 @@ class Quantity:
     @staticmethod
     def of(cell: Cell, examples: int = 1, update: int = 0) -> Quantity | None:
         """The name of a cell, if its tensor is one that people name."""
-        table, row, column = cell
+        table, row, column = shown_as(cell)
         update += table.updated
         if table.layer is None:
             if not is_entry(table.of or table):

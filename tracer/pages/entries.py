@@ -116,7 +116,8 @@ class EntrySheet(LayerLowering):
     def scope(self) -> Scope:
         return Scope(self._lesson, self._sheet, self._given)
 
-    def add(self, name: str, entry: EntryKeys) -> None:
+    def add(self, name: str, entry: EntryKeys, is_asked: bool = False) -> None:
+        """An entry that only moves cells about has no steps, unless it `is_asked`."""
         if not name.isidentifier():
             raise Refusal(f'"{name[:40]}" cannot be a name; use letters, digits and _')
         formula = parse(entry.value, _FUNCTIONS) if isinstance(entry.value, str) else None
@@ -142,7 +143,7 @@ class EntrySheet(LayerLowering):
             if rule == table:  # a layer has entered it
                 assert isinstance(rule, Tensor)
                 table = rule
-            elif is_view(rule):
+            elif is_view(rule) and not is_asked:
                 self._sheet[table], self._shapes[table] = rule, layout_of(shape)
             else:
                 self._enter(table, self._split(rule, name), name)

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from tracer.content.blocks import Beat
 from tracer.core.tree import Cell, Formula, Tensor, equals
 from tracer.nn.custom import Custom
+from tracer.nn.layers.layer import RESULT, part_of
 from tracer.notation.authors import as_authors
 from tracer.notation.typeset import inline
 from tracer.pages.captions import Captions, Part
@@ -78,6 +79,9 @@ class ModelParts:
         name = self.owner(table, update)
         if name is None or name not in captions.keys:
             return None
+        if (part := part_of(table)) and part.kind != RESULT:
+            title = captions.keys[name].title and part.layer.naming.result.name == name
+            return heading_of(captions.title(name)) if title else None
         if captions.keys[name].title or captions.keys[name].hide_formula:
             subject = heading_of(captions.title(name))
         else:

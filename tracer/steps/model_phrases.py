@@ -6,6 +6,7 @@ from tracer.core.tree import Fold, Formula, Gather, Number, Op, is_view, nodes
 from tracer.steps.working import Operand, Step
 
 _FORWARD = {
+    "moved": ("copy", "No arithmetic here: this place only shows {first}."),
     "softmax_share": ("share", "This one's share of the total is its chance."),
     "mean": ("mean", "Dividing the total by how many there are gives their mean."),
     "batch_mean": ("mean", "The batch's {wrongness} is the mean over its {patients}."),
@@ -34,6 +35,8 @@ _BACKWARD = {
 def model_phrase(step: Step) -> tuple[str, str] | None:
     if step.cell.table.phase == "backward":
         return _BACKWARD.get(_going_back(step))
+    if step.op == "copy" and step.operands[0].cell and step.cell.table.phase == "forward":
+        return _FORWARD["moved"]
     return _FORWARD.get(step.role) if step.cell.table.phase != "update" else None
 
 

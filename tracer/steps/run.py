@@ -24,6 +24,7 @@ from tracer.lesson.lesson import (
 )
 from tracer.lesson.seeded import draw_mask
 from tracer.nn.custom import OWN, Custom, has_gradient
+from tracer.nn.layers.layer import part_of, shown_as
 from tracer.nn.model import Model
 from tracer.nn.names import (
     LOSS,
@@ -159,7 +160,7 @@ class Run:
         update, first = first_written(self.lesson, self.written, quantity.update, cell)
         if first not in self.written(update):
             raise Refusal(f"there is no {quantity} in this lesson: {self._why_absent(quantity)}")
-        return cell
+        return worked_as(self.written(update), cell)
 
     def _why_absent(self, quantity: Quantity) -> str:
         examples = self.examples(quantity.update)
@@ -229,6 +230,18 @@ class Run:
             for table in before.given
             if table.is_parameter
         }
+
+
+def worked_as(worked: Pass[Decimal], cell: Cell) -> Cell:
+    """Where a recurrent layer works out a cell of its result, or of a stack of its time steps."""
+    home = worked.home(cell)
+    part, name = part_of(home.table), cell.table.name
+    is_step = part is not None and part.step is not None
+    return (
+        home
+        if is_step and (shown_as(home) == cell or home.table.name.startswith(f"{name}_"))
+        else cell
+    )
 
 
 def is_by_pencil(lesson: Lesson, update: int) -> bool:

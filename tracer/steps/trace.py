@@ -8,6 +8,7 @@ from itertools import groupby
 
 from tracer.core.evaluate import Pass
 from tracer.core.tree import Tensor, is_view
+from tracer.nn.layers.layer import RESULT, LayerCall, part_of
 from tracer.steps.run import Run
 from tracer.steps.stretch import Stretch, Workings
 
@@ -23,18 +24,44 @@ def trace(
     if network.parameters and network.loss != "output":
         wanted = {*(parameter.gradient for parameter in network.parameters), *also}
     needed = {*wanted, *worked.links.behind(*wanted)}
+    has_layers = any(tensor.origin for tensor in worked.sheet)
+
+    def is_written(tensor: Tensor) -> bool:
+        if tensor.phase == "backward" and tensor not in needed:
+            return False
+        is_copy = tensor.layer is None and is_view(worked.sheet[tensor])
+        return not is_copy or _is_worth_copying(tensor, worked, also, has_layers)
+
     workings, stretches = Workings(worked), list[Stretch]()
     for phase in (phase for phase in PHASES if phase in phases):
-        tables = [x for x in worked.sheet if x.phase == phase and _is_written(x, worked, needed)]
+        tables = [x for x in worked.sheet if x.phase == phase and is_written(x)]
+        tables = _layer_by_layer(tables) if has_layers and phase == "backward" else tables
         in_order = _by_unit if run.lesson.layers else _one_by_one
         stretches += filter(None, in_order(workings, tables, phase, update))
     return stretches
 
 
-def _is_written(tensor: Tensor, worked: Pass[Decimal], needed: Collection[Tensor]) -> bool:
-    if tensor.phase == "backward":
-        return tensor in needed
-    return tensor.layer is not None or not is_view(worked.sheet[tensor])
+def _is_worth_copying(
+    tensor: Tensor, worked: Pass[Decimal], asked: Collection[Tensor], has_layers: bool
+) -> bool:
+    """Cells that only move have no lines, unless they are asked for or the move is the lesson."""
+    part = part_of(tensor)
+    if tensor in asked:
+        return True
+    if not tensor.of:
+        return part is not None and not part.layer.kinds
+    is_by_addition = isinstance(worked.sheet[tensor], Tensor) and not (part and part.kind != RESULT)
+    return not has_layers or tensor.is_parameter or is_by_addition
+
+
+def _layer_by_layer(gradients: list[Tensor]) -> list[Tensor]:
+    """A weight's gradient waits until the blame has gone back through all of its layer."""
+    done: dict[LayerCall, int] = {
+        part.layer: k for k, tensor in enumerate(gradients) if (part := part_of(tensor))
+    }
+    waits = {x.gradient: k + 1 for layer, k in done.items() for x in layer.inputs if x.is_parameter}
+    turns = {tensor: max(k, waits.get(tensor, 0) - 0.5) for k, tensor in enumerate(gradients)}
+    return sorted(gradients, key=turns.__getitem__)
 
 
 def _one_by_one(

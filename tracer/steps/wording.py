@@ -14,10 +14,12 @@ from tracer.core.operations import OPERATIONS
 from tracer.core.tree import Axis, Cell, Formula, Role, Tensor, equals, slope
 from tracer.lesson.lesson import Lesson
 from tracer.nn.custom import Custom
+from tracer.nn.layers.layer import RESULT, part_of
 from tracer.nn.names import LOSS, OWN_LOSS, Quantity
 from tracer.nn.optimisers import OPTIMISERS
 from tracer.notation.authors import cell_of
 from tracer.notation.typeset import inline
+from tracer.steps.layer_phrases import AVERAGE, layer_phrase, layer_place, spot_in
 from tracer.steps.model_phrases import blame_in, model_phrase
 from tracer.steps.phrases import ALIASES, DESCRIPTIONS, PHRASES
 from tracer.steps.stretch import Stretch
@@ -85,6 +87,12 @@ class Wording:
 
     def describe(self, cell: Cell) -> str:
         table, row, column = cell
+        if (part := part_of(table)) and not table.of:
+            if table.shape is None:
+                return self.say(f"the {AVERAGE}")
+            if said := part.layer.describe(spot_in(part, cell, self.lesson)):
+                return self.say(said)
+            return self._describe_own(cell)
         if (table.layer is None and table.in_model) or table.meaning or _is_optimisers(table):
             return self._describe_own(cell)
         if self.lesson.model and table.of in (LOSS, OWN_LOSS) and table.of:
@@ -131,8 +139,16 @@ class Wording:
             return "Going back" if table.of else self.say("{Wrongness}")
         return f"Back to {inline(whole)}" if table.of else inline(whole)
 
+    def placed(self, heading: str, cell: Cell) -> str:
+        """With where in its layer the cell is, if it is in one."""
+        places = map(self.say, layer_place(cell, self.lesson))
+        return " · ".join([heading, *(x for x in places if f", {x.strip('“”')}" not in heading)])
+
     def heading(self, stretch: Stretch, unit: int) -> str:
         table = stretch.tables[0]
+        if (part := part_of(table)) and part.kind != RESULT:
+            result = inline(replace(part.layer.naming.result, shape=()))
+            return f"Back through {result}" if table.phase == "backward" else result
         if not self.lesson.layers:
             return self._own_heading(table)
         assert table.layer is not None
@@ -184,6 +200,8 @@ class Wording:
 
     def _phrase(self, step: Step) -> tuple[str, str]:
         table, role = step.cell.table, step.role or step.op
+        if phrase := layer_phrase(step):
+            return phrase
         is_own = bool(self.lesson.model) and table.in_model
         if is_own and (phrase := model_phrase(step)):
             return phrase
@@ -194,7 +212,8 @@ class Wording:
         return next((PHRASES[key] for key in (*keys, role) if key in PHRASES), plain)
 
     def _operand(self, step: Step, operand: Operand) -> str:
-        if operand.cell and (operand.cell.table.in_model or operand.cell.table.layer is not None):
+        table = operand.cell and operand.cell.table
+        if operand.cell and table and (table.in_model or table.layer is not None or table.origin):
             return self.describe(operand.cell)
         return inline(operand.symbol) if operand.cell else pretty(operand.value)
 
@@ -220,12 +239,17 @@ def _own_links(step: Step) -> Formula | None:
         "subtract",
     ):
         return None
-    if step.role == "softmax_weigh":
+    if step.role == "softmax_weigh" or _is_half_a_link(step, blame.cell.table):
         return None
     via, here = (x._replace(table=x.table.of or x.table) for x in (blame.cell, step.cell))
     if via.table in (LOSS, OWN_LOSS):
         return None
     return blame.symbol * slope(cell_symbol(worked, via), cell_symbol(worked, here))
+
+
+def _is_half_a_link(step: Step, blame: Tensor) -> bool:
+    """A variance's blame is first shared among the squares, and then goes back through one."""
+    return step.role == "share" and (part := part_of(blame)) is not None and part.kind == "variance"
 
 
 def _chain_links(step: Step) -> Formula | None:

@@ -50,6 +50,31 @@ GLOSSARY = (
     Term("exam pile", "test set", "Cases kept sealed, and opened once at the end."),
     Term("humbling", "standardising", "Subtract the mean, divide by the spread."),
     Term("coffee break", "dropout", "Silencing a random share of units during training."),
+    Term("convolution", "convolution", "One small grid of weights, slid over a whole picture."),
+    Term("filter", "filter", "That small grid, also called a kernel. It finds one pattern."),
+    Term("window", "window", "The cells that a filter, or pooling, covers at one stop."),
+    Term("stride", "stride", "How many cells the window moves between stops."),
+    Term("padding", "padding", "A border of zeros. It adds nothing, so it gets no lines."),
+    Term("channel", "channel", "One of a stack of pictures: a colour, or one filter's output."),
+    Term("pooling", "pooling", "Shrinking a picture: keep each window's largest, or its mean."),
+    Term("token", "token", "One item of a sequence, such as a word. It is known by a number."),
+    Term("embedding", "embedding", "A learnt table with a row of numbers for each token."),
+    Term("time step", "time step", "One row of a sequence. The same weights read them all."),
+    Term("running note", "hidden state", "What a recurrent layer hands to the next time step."),
+    Term("long memory", "cell state", "What an LSTM keeps. It is added to, not rewritten."),
+    Term("candidate", "candidate", "What an LSTM might add to its memory, from −1 to 1."),
+    Term("input gate", "input gate", "How much of the candidate is let in, from 0 to 1."),
+    Term("forget gate", "forget gate", "How much of the old memory is kept, from 0 to 1."),
+    Term("output gate", "output gate", "How much of the memory is shown, from 0 to 1."),
+    Term("variance", "variance", "The mean of the squared gaps. Its root is the spread."),
+    Term("layer norm", "layer norm", "Give each row a mean of 0 and a spread of 1."),
+    Term("batch norm", "batch norm", "Give each column a mean of 0 and a spread of 1."),
+    Term("attention", "attention", "Each token takes a mix of the tokens' values."),
+    Term("query", "query", "What a token is looking for: a row of Q."),
+    Term("key", "key", "What a token can be found by: a row of K. Its value is a row of V."),
+    Term("attention share", "attention weight", "How much of a value is mixed in. They total 1."),
+    Term("mask", "mask", "The rule that a token may not look at a later one."),
+    Term("head", "head", "One of several attentions, each on its own columns."),
 )
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
@@ -57,6 +82,8 @@ _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 def _plural(word: str) -> str:
     if word.endswith("ix"):
         return word[:-1] + "ces"
+    if word.endswith("ry"):
+        return word[:-1] + "ies"
     return word + ("es" if word.endswith("s") else "s")
 
 

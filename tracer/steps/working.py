@@ -97,14 +97,14 @@ def _so_far(value: Decimal, line: int | None) -> Operand:
 def cell_symbol(worked: Pass[Decimal], cell: Cell) -> Tensor:
     """The cell as it appears in a formula: `w1_2_1`, or `scores_2` for an author's own table."""
     table = cell.table
-    quantity = Quantity.of(cell)
+    quantity = None if table.origin else Quantity.of(cell)
     if table.layer is not None and not table.meaning:
         if quantity:
             return Tensor(str(quantity.bare), updated=table.updated)
         return Tensor(table.name, meaning=slope(LOSS, OWN_LOSS) if table.of == OWN_LOSS else None)
     indices = cell_indices(worked.shapes[table] if table.shape is None else table.shape, cell)
     name = str(quantity.bare) if quantity else "_".join([table.name, *map(str, indices)])
-    meaning = cell_of(table, indices) if table.in_model or table.meaning else None
+    meaning = cell_of(table, indices) if table.in_model or table.meaning or table.origin else None
     return Tensor(name, updated=table.updated, meaning=meaning)
 
 

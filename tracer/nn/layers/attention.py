@@ -28,14 +28,77 @@ from tracer.core.tree import (
     largest,
     layout_of,
     op,
+    tensors_in,
     total,
 )
 from tracer.core.views import Shaped, allowed, permuted, reshaped, transposed
 from tracer.nn.layers.arguments import Arguments
-from tracer.nn.layers.layer import RESULT, LayerCall, Parts
+from tracer.nn.layers.layer import RESULT, LayerCall, Parts, Place, Spot, numbered
 from tracer.refusal import counted
 
 _VAST_SCORE = Decimal(25)  # as in softmax, whose exponentials would be too vast to be of use
+
+_TITLES = {
+    "scores": "scores",
+    "root": "scale",
+    "scaled": "scaled scores",
+    "shift": "largest score",
+    "exps": "exponentials",
+    "totals": "total",
+    "weights": "{attention shares}",
+}
+_CELLS = {
+    "scores": "the score of {query} for {key}",
+    "root": "the root of a {query}'s length",
+    "scaled": "the scaled score of {query} for {key}",
+    "shift": "the largest score of {query}",
+    "exps": "the exponential of {query} for {key}",
+    "totals": "the total of the exponentials of {query}",
+    "weights": "the {attention share} of {query} for {key}",
+}
+_PHRASES = {
+    "scores.product": (
+        "times",
+        "One {token}'s {query} meets a {key}: multiply them, number by number.",
+    ),
+    "scores.sum": ("add", "Their total is the score. It is high if {query} and {key} are alike."),
+    "root.sqrt": (
+        "root",
+        "Longer {queries} make larger scores, by about the root of their length.",
+    ),
+    "scaled.divide": ("scale", "Dividing by that root keeps any one score from taking all."),
+    "scaled.multiply": ("scale", "Every score is multiplied by the same scale."),
+    "shift.fold_max": (
+        "largest",
+        "The scores are huge, so find the largest, to take it from each.",
+    ),
+    "exps.exp": ("exp", "Raise e to the score: always positive, and a higher score stays higher."),
+    "totals.fold_add": ("add", "This {token}'s exponentials are totalled, to share them out."),
+    "totals.copy": ("total", "This {token} can look at only one, so that one is the total."),
+    "weights.softmax_share": (
+        "share",
+        "Its part of the total is the {attention share} it is given.",
+    ),
+    "weights.nothing": ("mask", "The {mask}: {a token} may not look ahead, so a later one gets 0."),
+    "result.product": ("mix", "A number of that {token}'s value, times {first}."),
+    "result.sum": ("add", "Added up, they are a mix of the values that this {token} looked at."),
+    "result>weights.product": ("times", "This share let in a value: multiply the {blame} by that value."),
+    "result>weights.sum": (
+        "paths",
+        "It let in each number of that value, so the paths are summed.",
+    ),
+    "result>.product": ("times", "A share of this value was let in, so that share of the {blame} returns."),
+    "result>.sum": ("paths", "Several {tokens} mixed it in, so the {blame} from each is summed."),
+    "weights>.softmax_excess": (
+        "excess",
+        "Shares total 1, so only the {blame} over the average counts.",
+    ),
+    "weights>.chain": ("chain", "Times the share itself: a small share hardly moves."),
+    "weights>.fold_add": ("add", "Their total is this {token}'s average {blame}."),
+    "scaled>.share": ("scale", "The score was divided by the root, and so is its {blame}."),
+    "scores>.product": ("swap", "A score is {query} times {key}: multiply its {blame} by the other one."),
+    "scores>.sum": ("paths", "It was in several scores, so the {blame} from each is summed."),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +112,7 @@ class Attention(LayerCall):
     causal: bool
     scale: Formula | None
 
-    kinds = ("scores", "root", "scaled", "shift", "exps", "totals", "weights")
+    titles, phrases = _TITLES, _PHRASES
     bypassed = ("root", "shift", "exps", "totals")
 
     @property
@@ -72,6 +135,31 @@ class Attention(LayerCall):
         if kind == "weights" and not cell.table.of:
             return False
         return kind == "shift" or (kind != RESULT and self.hides(cell.row, cell.column))
+
+    def place(self, spot: Spot) -> Place:
+        if spot.kind == "root":
+            return [], []
+        return [], [*self._within(spot), self._token(spot, self.queries, spot.indices[-2])]
+
+    def describe(self, spot: Spot) -> str:
+        if spot.kind in ("root", RESULT):
+            return _CELLS.get(spot.kind, "")
+        *_, row, column = spot.indices
+        said = _CELLS[spot.kind].replace("{query}", self._token(spot, self.queries, row))
+        said = said.replace("{key}", self._token(spot, self.keys, column))
+        return ", in ".join([said, *self._within(spot)[::-1]])
+
+    def _within(self, spot: Spot) -> list[str]:
+        batch = self.queries.shape[:-2]
+        example = numbered("{patient}", spot.indices[0], batch[0]) if batch else []
+        if spot.kind == RESULT or self.heads == 1:
+            return example
+        return [*example, f"{{head}} {spot.indices[-3]}"]
+
+    def _token(self, spot: Spot, of: Shaped, number: int) -> str:
+        is_square = self.grid[-1] == self.grid[-2]
+        others = [self.naming.result, *self.inputs] if is_square else []
+        return spot.token([*tensors_in(of.formula), *others], number)
 
     def build(self, parts: Parts) -> None:
         grid, stacks = allowed(self.grid), prod(self.grid[:-2])

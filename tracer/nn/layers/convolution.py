@@ -9,9 +9,35 @@ from tracer.core.shapes import spoken
 from tracer.core.tree import Formula
 from tracer.core.views import Shaped, permuted, reshaped
 from tracer.nn.layers.arguments import Arguments
-from tracer.nn.layers.layer import RESULT, LayerCall, Parts
+from tracer.nn.layers.layer import RESULT, LayerCall, Parts, Place, Spot, numbered
 from tracer.nn.layers.windows import Window, plane_of
 from tracer.refusal import counted
+
+_PHRASES = {
+    "result.product": (
+        "times",
+        "In the {window}, {first} lies under the {filter}'s {dial} {second}.",
+    ),
+    "result.sum": ("add", "All the products in the {window} are added into one number."),
+    "result.bias": ("{nudge}", "The {filter}'s {nudge} is added, the same in every {window}."),
+    ">kernel.product": (
+        "times",
+        "In this {window} the {dial} met {second}: times the {blame} there.",
+    ),
+    ">kernel.sum": (
+        "shared",
+        "One {dial} served every {window}, so the {blame} from each is summed.",
+    ),
+    ">bias.fold_add": ("shared", "One {nudge} served every {window}, so their {blame} is summed."),
+    ">bias.copy": ("{nudge}", "{A nudge} is multiplied by 1, so it takes the {blame} whole."),
+    ">x.product": (
+        "path",
+        "This cell lay under the {dial} {second}: times that {window}'s {blame}.",
+    ),
+    ">x.sum": ("paths", "Every {filter} read this cell, so the {blame} from each is summed."),
+    ">x.fold_add": ("paths", "It lay in several {windows}, so the {blame} from each is summed."),
+    ">x.nothing": ("none", "No {window} ever covered this cell, so its {blame} is 0."),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +47,8 @@ class Convolution(LayerCall):
     bias: Shaped | None
     window: Window
 
+    phrases = _PHRASES
+
     @property
     def filters(self) -> int:
         return prod(self.kernel.shape[:-3])
@@ -28,6 +56,12 @@ class Convolution(LayerCall):
     @property
     def channels(self) -> int:
         return prod(self.kernel.shape[-3:-2])
+
+    def place(self, spot: Spot) -> Place:
+        picture, which, row, _ = (1, 1, 1, *spot.indices)[-4:]
+        pictures = numbered("{patient}", picture, prod(self.x.shape[:-3]))
+        rows = numbered("row", row, self.window.places[0])
+        return [], [*pictures, *numbered("{filter}", which, self.filters), *rows]
 
     def build(self, parts: Parts) -> None:
         windows, filters = self.window.over(self.x, self.channels), self.filters

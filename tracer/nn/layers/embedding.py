@@ -10,7 +10,17 @@ from tracer.core.backward import Path
 from tracer.core.picks import Lattice
 from tracer.core.tree import Case, Count, Forms, Formula, Gather, View, layout_of, op
 from tracer.core.views import Shaped, allowed, reshaped, view
-from tracer.nn.layers.layer import RESULT, LayerCall, Parts, routed
+from tracer.nn.layers.layer import RESULT, LayerCall, Parts, Place, Spot, numbered, routed
+
+_PHRASES = {
+    "result.copy": (
+        "look up",
+        "The {token}'s number picks a row of the {embedding}. Copy {first}.",
+    ),
+    ">table.copy": ("pass", "One {token} picked this row, so its {blame} comes straight back."),
+    ">table.fold_add": ("paths", "Several {tokens} picked this row, so their {blame} is summed."),
+    ">table.nothing": ("none", "No {token} picked this row, so its {blame} is 0."),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +31,19 @@ class Embedding(LayerCall):
     tokens: Shaped
     rows: tuple[int, ...] | None = None
 
+    phrases = _PHRASES
+
     @property
     def width(self) -> int:
         return self.table.size // self.table.shape[0]
+
+    def place(self, spot: Spot) -> Place:
+        shape = self.tokens.shape
+        if len(shape) not in (1, 2):
+            return [], []
+        picture = numbered("{patient}", spot.indices[0], shape[0]) if len(shape) == 2 else []
+        number, count = spot.indices[len(shape) - 1], shape[-1]
+        return [], picture + [spot.token([self.naming.result], number)] * (count > 1)
 
     def build(self, parts: Parts) -> None:
         shape, width = allowed((*self.tokens.shape, *self.table.shape[1:])), self.width

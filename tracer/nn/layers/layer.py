@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from functools import partial
 from operator import eq
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from tracer.core.backward import Declared, Path
 from tracer.core.tree import ZERO, Case, Cell, Forms, Formula, Origin, Sheet, Tensor, tensors_in
@@ -16,6 +16,17 @@ from tracer.core.views import Shaped, allowed
 from tracer.nn.activations import ACTIVATIONS
 
 RESULT = "result"
+Phrase = tuple[str, str]  # a label for a line, and why it is done
+Place = tuple[list[str], list[str]]  # what a heading says before the title of a result, and after
+
+
+class Spot(NamedTuple):
+    """A cell of one of a call's results, with its `indices` counted from 1."""
+
+    kind: str
+    step: int | None
+    indices: tuple[int, ...]
+    token: Callable[[list[Tensor], int], str]  # what to call a row of these tensors
 
 
 @dataclass(frozen=True)
@@ -35,9 +46,15 @@ class LayerCall(ABC):
     """A variation of it is `replace(layer, option=…)`, whose rules are for the same tensors."""
 
     naming: Naming = _UNNAMED
-    # Its inner results, and those of them that its declared slopes go past.
-    kinds: ClassVar[tuple[str, ...]] = ()
-    bypassed: ClassVar[tuple[str, ...]] = ()
+    titles: ClassVar[Mapping[str, str]] = {}  # of each kind of inner result, in order
+    bypassed: ClassVar[tuple[str, ...]] = ()  # the kinds that its declared slopes go past
+    # By `kind.role` going forward. Going back, by `kind>target.role`, for the blame that comes
+    # through a result of that kind to an argument or another result. Either may be left out.
+    phrases: ClassVar[Mapping[str, Phrase]] = {}
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(self.titles)
 
     @abstractmethod
     def build(self, parts: Parts) -> None:
@@ -47,6 +64,26 @@ class LayerCall(ABC):
         """Whether this cell, if it takes no arithmetic, is not even written down."""
         return False
 
+    def phrase(self, key: str) -> Phrase | None:
+        return self.phrases.get(key)
+
+    def place(self, spot: Spot) -> Place:
+        return [], []
+
+    def describe(self, spot: Spot) -> str:
+        """A cell in words, or nothing if its symbol says it better."""
+        return ""
+
+    def shown_as(self, kind: str, step: int | None, cell: Cell) -> Cell:
+        """The cell of the result that an inner cell is, or else that cell itself."""
+        return cell
+
+    def role_of(self, tensor: Tensor) -> str:
+        """Its kind, if it is one of this call's results, or the argument that reads it."""
+        if (part := part_of(tensor)) and part.layer is self:
+            return part.kind
+        return next((name for name, read in self._reads().items() if tensor in read), "")
+
     def lowered(self) -> Parts:
         self.build(parts := Parts(self))
         return parts
@@ -54,8 +91,11 @@ class LayerCall(ABC):
     @property
     def inputs(self) -> list[Tensor]:
         """The tensors that its arguments read."""
-        values = (getattr(self, field.name) for field in fields(self))
-        return [x for value in values if isinstance(value, Shaped) for x in tensors_in(value[0])]
+        return [tensor for read in self._reads().values() for tensor in read]
+
+    def _reads(self) -> dict[str, list[Tensor]]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: tensors_in(x.formula) for name, x in values.items() if isinstance(x, Shaped)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +111,17 @@ def part_of(tensor: Tensor) -> Part | None:
     """A gradient has its tensor's, and so has a result on the way to the gradient."""
     origin = (tensor.of or tensor).origin
     return origin if isinstance(origin, Part) else None
+
+
+def shown_as(cell: Cell) -> Cell:
+    """A recurrent layer's state goes by the name of the cell of its result that it is."""
+    part = None if cell.table.of else part_of(cell.table)
+    return part.layer.shown_as(part.kind, part.step, cell) if part else cell
+
+
+def numbered(noun: str, number: int, count: int) -> list[str]:
+    """Nothing, if it is the only one."""
+    return [f"{noun} {number}"] if count > 1 else []
 
 
 class Parts:

@@ -8,8 +8,36 @@ from tracer.core.backward import Path
 from tracer.core.tree import Count, Fold, Formula, largest, op, total
 from tracer.core.views import Shaped, reshaped
 from tracer.nn.layers.arguments import Arguments
-from tracer.nn.layers.layer import RESULT, LayerCall, Parts, routed, whole
+from tracer.nn.layers.layer import (
+    RESULT,
+    LayerCall,
+    Parts,
+    Phrase,
+    Place,
+    Spot,
+    numbered,
+    routed,
+    whole,
+)
 from tracer.nn.layers.windows import Window
+
+_PHRASES = {
+    "result.fold_max": (
+        "max",
+        "{Pooling} keeps only the largest in the {window}. Keep the larger.",
+    ),
+    "result.fold_add": ("add", "{Pooling} takes the {window}'s mean. First, add up its cells."),
+    "result.mean": ("mean", "Dividing by the number of cells gives the {window}'s mean."),
+    "result.copy": ("pass", "The {window} holds only this cell, so it is handed on."),
+    ">x.copy": ("won", "This cell won its {window}, so it gets all of that {window}'s {blame}."),
+    ">x.nothing": ("lost", "It won no {window}, so its {blame} is 0. In a tie, the first wins."),
+    ">x.share": ("share", "Each cell was one part in {second} of the mean, and so is its {blame}."),
+    ">x.fold_add": (
+        "paths",
+        "It counted in several {windows}, so the {blame} from each is summed.",
+    ),
+}
+_LEFT_OUT = "none", "No {window} ever covered this cell, so its {blame} is 0."
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +48,19 @@ class Pooling(LayerCall):
     window: Window
     fold: str
     divisor: int | None = None
+
+    phrases = _PHRASES
+
+    def phrase(self, key: str) -> Phrase | None:
+        return _LEFT_OUT if key == ">x.nothing" and self.fold == "add" else super().phrase(key)
+
+    def place(self, spot: Spot) -> Place:
+        (picture, channel), (pictures, channels) = (
+            (1, 1, *x[:-2])[-2:] for x in (spot.indices, self.x.shape)
+        )
+        return [], numbered("{patient}", picture, pictures) + numbered(
+            "{channel}", channel, channels
+        )
 
     def build(self, parts: Parts) -> None:
         windows, (rows, cells) = self.window.over(self.x)

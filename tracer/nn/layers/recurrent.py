@@ -2,17 +2,77 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, TypeVar
 
 from tracer.core.shapes import spoken
-from tracer.core.tree import Formula, Tensor
+from tracer.core.tree import Cell, Formula, Tensor
 from tracer.core.views import Shaped, permuted, reshaped, selected, stacked
 from tracer.nn.layers.arguments import Arguments
-from tracer.nn.layers.layer import RESULT, LayerCall, Parts, whole
+from tracer.nn.layers.layer import RESULT, LayerCall, Part, Parts, Place, Spot, numbered, whole
 from tracer.refusal import counted
 
 MOST_STEPS = 1000
+
+_TITLES = {"z": "{raw score}", "h": "{running note}"}
+_PHRASES = {
+    "z.product": ("times", "Multiply {first} by the {dial} {second}."),
+    "z.sum": ("add", "The products are added into one running total."),
+    "z.feedback": ("add", "What comes in now is added to what the last {time step} left."),
+    "z.bias": ("{nudge}", "The {nudge} is added, the same at every {time step}."),
+    "h.tanh": ("tanh", "tanh squeezes it to between −1 and 1. This is the new {running note}."),
+    "result.copy": ("pass", "Each row of the result is one {time step}'s {running note}."),
+    "result>h.copy": ("pass", "No {time step} came after this, so its {blame} is all from above."),
+    "z>h.product": (
+        "path",
+        "The next {time step} read it by {second}, so the {blame} comes back by it.",
+    ),
+    "z>h.sum": ("paths", "It fed several scores, so the {blame} from each is summed."),
+    ">h.paths": ("paths", "It went up and on in time, so the {blame} from both is summed."),
+    "z>x.product": ("path", "This input was read by {second}, so the {blame} comes back by it."),
+    "z>x.sum": ("paths", "It fed several scores, so the {blame} from each is summed."),
+    "z>.product": ("times", "That {time step}'s {blame}, times what the {dial} met then: {second}."),
+    "z>.sum": ("add", "Every {patient} went through this {dial}, so their pulls are summed."),
+    "z>bias.copy": (
+        "{nudge}",
+        "{A nudge} is multiplied by 1, so it takes its score's {blame} whole.",
+    ),
+    **dict.fromkeys(
+        ["z>weights.paths", "z>feedback.paths", "z>bias.paths"],
+        ("shared", "The same number served every {time step}, so the {blame} from each is summed."),
+    ),
+}
+_LSTM_TITLES = {
+    "z": "{raw score}",
+    "i": "{input gate}",
+    "f": "{forget gate}",
+    "g": "{candidate}",
+    "o": "{output gate}",
+    "c": "{long memory}",
+    "s": "squeezed {long memory}",
+    "h": "{running note}",
+}
+_LSTM_PHRASES = _PHRASES | {
+    "i.sigmoid_divide": ("divide", "From 0 to 1, the {input gate} says how much to write down."),
+    "f.sigmoid_divide": ("divide", "From 0 to 1, the {forget gate} says how much to keep."),
+    "o.sigmoid_divide": ("divide", "From 0 to 1, the {output gate} says how much to show."),
+    **dict.fromkeys(
+        ["i.sigmoid_flip", "f.sigmoid_flip", "o.sigmoid_flip"],
+        ("flip", "The {S-curve} turns a score into a share. First, flip its sign."),
+    ),
+    "g.tanh": ("tanh", "The {candidate}, from −1 to 1, is what might be written down."),
+    "c.keep": ("keep", "The {forget gate} keeps this much of the old {long memory}."),
+    "c.write": ("write", "The {input gate} lets in this much of the {candidate}."),
+    "c.add": ("add", "What is kept, plus what is written, is the new {long memory}."),
+    "s.tanh": ("tanh", "The {long memory} can grow, so tanh squeezes a copy to between −1 and 1."),
+    "h.multiply": ("show", "The {output gate} shows this much of it: the new {running note}."),
+    ">z.nothing": ("none", "There was nothing to forget yet, so this gate's {blame} is 0."),
+    "c>c.swap": (
+        "keep",
+        "The {blame} goes back along the {long memory}, times only the {forget gate}.",
+    ),
+    ">c.paths": ("paths", "It was shown now and kept for later, so the {blame} from both is summed."),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +84,7 @@ class Recurrent(LayerCall):
     feedback: Shaped
     bias: Shaped | None
 
-    kinds: ClassVar[tuple[str, ...]] = ("z", "h")
+    titles, phrases = _TITLES, _PHRASES
     scores_per_unit: ClassVar[int] = 1
 
     @property
@@ -34,6 +94,34 @@ class Recurrent(LayerCall):
     @property
     def units(self) -> int:
         return self.weights.shape[0] // self.scores_per_unit
+
+    def place(self, spot: Spot) -> Place:
+        if spot.step is None:
+            return [], []
+        return [f"{{time step}} {spot.step + 1}"], self._whose(spot)[1:]
+
+    def describe(self, spot: Spot) -> str:
+        if spot.step is None:
+            return ""
+        title, *whose = self._whose(spot)
+        return " of ".join([title, *whose[::-1]]) + f" at {{time step}} {spot.step + 1}"
+
+    def _whose(self, spot: Spot) -> list[str]:
+        """What a cell is, and its example and its unit where there are several."""
+        batch = self.x.shape[:-2]
+        example = numbered("{patient}", spot.indices[0], batch[0]) if batch else []
+        unit = (spot.indices[-1] - 1) % self.units + 1
+        return [self._title(spot), *example, *numbered("{clerk}", unit, self.units)]
+
+    def _title(self, spot: Spot) -> str:
+        return f"the {self.titles[spot.kind]}"
+
+    def shown_as(self, kind: str, step: int | None, cell: Cell) -> Cell:
+        if kind != "h" or step is None or self.naming.result.meaning:
+            return cell
+        shape = *self.x.shape[:-1], self.units
+        result = replace(self.naming.result, shape=shape, origin=Part("", self, RESULT))
+        return Cell(result, cell.row * self.steps + step, cell.column)
 
     def build(self, parts: Parts) -> None:
         states: list[Shaped] = []
@@ -59,8 +147,13 @@ class LSTM(Recurrent):
 
     order: str = "ifgo"
 
-    kinds = ("z", "i", "f", "g", "o", "c", "s", "h")
+    titles, phrases = _LSTM_TITLES, _LSTM_PHRASES
     scores_per_unit = 4
+
+    def _title(self, spot: Spot) -> str:
+        if spot.kind != "z":
+            return super()._title(spot)
+        return f"the {self.titles[self.order[(spot.indices[-1] - 1) // self.units]]}'s score"
 
     def state(self, parts: Parts, z: Shaped, step: int) -> Tensor:
         def gate(kind: str) -> Tensor:

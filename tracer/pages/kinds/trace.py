@@ -91,9 +91,8 @@ class TracePage(WorkedPage):
 
     def _tensors(self, name: str) -> set[Tensor]:
         try:
-            return {
-                quantity.cell().table for quantity in self.run.quantities(name.partition("@")[0])
-            }
+            quantities = self.run.quantities(name.partition("@")[0])
+            return {self.run.locate(quantity).table for quantity in quantities}
         except Refusal:  # it is refused where it is asked, with its own line
             return set()
 
@@ -136,7 +135,7 @@ class TracePage(WorkedPage):
     def _heading(self, stretch: Stretch, unit: int) -> str:
         cell = Cell(stretch.tables[0], stretch.row or 0, unit)
         own = self._model and self._model.heading(cell, stretch.update)
-        heading = own or self.wording.heading(stretch, unit)
+        heading = self.wording.placed(own or self.wording.heading(stretch, unit), cell)
         return f"Update {stretch.update + 1} · {heading}" if len(self.updates) > 1 else heading
 
     def beat(self, stretch: Stretch, step: Step) -> Beat:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import zip_longest
@@ -13,6 +14,7 @@ from tracer.core.evaluate import with_cell
 from tracer.core.numbers import Ratio, pretty
 from tracer.core.tree import Cell, Dot, Formula, Op, Tensor, rewrite, tensors_in
 from tracer.lesson.lesson import Lesson
+from tracer.nn.layers.layer import shown_as
 from tracer.pages.captions import Captions, Part
 from tracer.pages.entries import EntryKeys, EntrySheet
 from tracer.pages.fields import Numbers, OrBare, key
@@ -21,7 +23,7 @@ from tracer.pages.figures.network import tones_of
 from tracer.pages.page import PageSpec, under
 from tracer.pages.worked import Spot, WorkedPage
 from tracer.refusal import Refusal, counted
-from tracer.steps.run import Value
+from tracer.steps.run import Value, worked_as
 from tracer.steps.stretch import Stretch, Workings
 from tracer.steps.wording import Wording
 from tracer.steps.words import heading_of
@@ -62,7 +64,8 @@ class WorkPage(WorkedPage):
         self.spec, self.wording, self._entries = spec, Wording(lesson), EntrySheet(lesson)
         for name, entry in spec.work.items():
             with under("work", name):
-                self._entries.add(name, entry)
+                cells = re.compile(re.escape(name) + r"(_\d+)*")
+                self._entries.add(name, entry, any(map(cells.fullmatch, spec.ask)))
         self.scope = self._entries.scope()
         self.captions = Captions(spec.work, self.scope.own, self.scope)
         # All are worked out before any prose is filled, so that a fault is laid at its own entry.
@@ -124,16 +127,25 @@ class WorkPage(WorkedPage):
         why = self.captions.why(owner) or wording.sentence(step)
         line = Line(step, wording.label(step), name, wording.note(step))
         heading = self.captions.placed(self.captions.title(owner), step.cell)
-        return Beat((line,), heading_of(heading), why, wording.formula(step))
+        return Beat(
+            (line,), wording.placed(heading_of(heading), step.cell), why, wording.formula(step)
+        )
 
     def name(self, update: int, cell: Cell) -> str | None:
-        is_entry = cell.table.name in self.spec.work
+        cell = shown_as(cell)
+        is_entry = cell.table.name in self.spec.work or (
+            cell.table.origin and not cell.table.meaning
+        )
         return cell_symbol(self.scope.written, cell).name if is_entry else None
 
     def describe(self, cell: Cell) -> str:
         if name := self.captions.names.get(cell.table):
             return self.captions.placed(self.captions.title(name), cell)
-        return self.wording.describe(cell) if cell.table.meaning else cell.table.name
+        return (
+            self.wording.describe(cell)
+            if cell.table.meaning or cell.table.origin
+            else cell.table.name
+        )
 
     def advice(self, cell: Cell) -> str:
         return self.captions.why(self._entries.worked_for[cell.table])
@@ -146,11 +158,10 @@ class WorkPage(WorkedPage):
 
     def named(self, name: str) -> list[Spot]:
         if cell := self.scope.own_cell(name):
-            return [(0, cell)]
-        rows = self.scope.matrix(name)
-        return [
-            (0, Cell(Tensor(name), r, c)) for r in range(len(rows)) for c in range(len(rows[0]))
-        ]
+            return [(0, worked_as(self.scope.written, cell))]
+        rows, table = self.scope.matrix(name), self.scope.own.get(name, Tensor(name))
+        cells = (Cell(table, r, c) for r in range(len(rows)) for c in range(len(rows[0])))
+        return [(0, worked_as(self.scope.written, cell)) for cell in cells]
 
     def figures(self, index: int, hidden: bool = False) -> tuple[Figure, ...]:
         """The matrices that the entry in hand uses, or else the single numbers so far."""
