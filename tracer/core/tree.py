@@ -203,11 +203,15 @@ class Dot(Formula):
 
 @dataclass(frozen=True)
 class Fold(Formula):
-    """The total (`add`) or the largest (`max`) along an axis."""
+    """The total (`add`) or the largest (`max`) along an axis.
+
+    Winners that tie share the blame, unless it goes to the `first` of a row, as in pooling.
+    """
 
     op: str
     of: Formula
     axis: Axis
+    first: bool = False
 
 
 @dataclass(frozen=True)

@@ -136,8 +136,8 @@ def questions_by_page(document: Document, options: Options) -> list[tuple[int, Q
 def _refuse_if_unfit(found: list[Exercise], unplaced: list[str]) -> None:
     if unplaced:
         advice = (
-            "no trace page works it out, so it cannot be asked; trace that far, or remove it "
-            "if it is only given, picked or reshaped"
+            "no trace page works it out, so it cannot be asked; trace that far, name it under "
+            "that page's `include`, or remove it if it is only given"
         )
         raise Refusal(*(Fault(f"{name}: {advice}", key=(name,)) for name in unplaced))
     if not found:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from tracer.core.shapes import spoken
 from tracer.core.tree import layout_of, tensors_in
 from tracer.lesson.lesson import Lesson, splits_of
+from tracer.lesson.tokens import check_tokens
 from tracer.nn.custom import OWN, Custom
 from tracer.nn.names import Y
 from tracer.refusal import Fault, Refusal
@@ -38,6 +39,7 @@ def check_shapes(lesson: Lesson) -> None:
             batch = f"; here X is {rows}×{model.inputs}, and Y ({label}) is {rows}×{model.targets}"
             faults = (replace(fault, message=fault.message + batch) for fault in refusal.faults)
             raise Refusal(*faults) from None
+    check_tokens(lesson)
 
 
 def predicts_targets(lesson: Lesson) -> bool:

@@ -44,6 +44,7 @@ from tracer.refusal import Fault, Refusal, counted, suggestion
 MOST_ENTRIES = 1000
 MOST_OPERATIONS = 20_000_000  # in one forward pass
 MOST_OPERATIONS_IN_FLOATS = 10_000_000_000
+_MOST_MOVES_OF_TOKENS = 60
 OWN = "own"  # the name of a loss that is an entry
 
 
@@ -169,6 +170,7 @@ class Builder(LayerLowering):
         self.formulas: dict[str, Formula] = {}  # as they are to be written
         self._shapes: dict[Tensor, Shape] = {}
         self._layouts = dict(self.graph.given)
+        self._shown: dict[Formula, Formula] = {}
         self._activated: dict[Tensor, tuple[str, Tensor]] = {}
         self.operations, self.stretching = 0, Stretching()
         for name, tensor, width in (("X", X, model.inputs), ("Y", Y, model.targets)):
@@ -284,10 +286,11 @@ class Builder(LayerLowering):
         return result
 
     def is_of_batch(self, tokens: Formula) -> bool:
-        rule = self.graph.rules.get(tokens) if isinstance(tokens, Tensor) else tokens
-        if tokens in (X, Y) or rule is None:
-            return tokens in (X, Y)
-        return is_view(rule) and all(map(self.is_of_batch, tensors_in(rule)))
+        return is_view(tokens) and {X, Y}.issuperset(tensors_in(self.of_batch(tokens)))
+
+    def of_batch(self, tokens: Formula) -> Formula:
+        """With the entries that only show the batch's cells spelt out."""
+        return rewrite(tokens, lambda node: self._shown.get(node, node))
 
     def enter_layer(self, layer: LayerCall, call: Call) -> Shaped:
         name = self._entry.name
@@ -337,6 +340,10 @@ class Builder(LayerLowering):
                 self.graph.rules[each], self.owners[each] = rule, self._entry.name
                 self._layouts[each] = shape_of(rule, self._layouts)
         self._shapes[tensor] = result.shape
+        if self.is_of_batch(result.formula):
+            shown = self.of_batch(result.formula)
+            if len(list(nodes(shown))) <= _MOST_MOVES_OF_TOKENS:
+                self._shown[tensor] = shown
         dots = (node for node in nodes(result.formula) if isinstance(node, Dot))
         terms = max((shape_of(dot.left, self._layouts)[1] for dot in dots), default=1)
         self.operations += result.size * terms

@@ -56,7 +56,8 @@ def _stand_in(found: re.Match[str], scope: Scope) -> Prose:
     if not name:
         return (Span(found[0][0]),)
     try:
-        is_word = name in vocabulary("pencil") and (form == "both" or name not in scope.own)
+        is_entry = name in scope.own or name in scope.lesson.captions
+        is_word = name in vocabulary("pencil") and (form == "both" or not is_entry)
         return _word(name, form, scope) if is_word else (_numbers(name, form, scope),)
     except Refusal as refusal:
         raise Refusal(f"{found[0]}: {refusal}. For a plain brace, double it") from None

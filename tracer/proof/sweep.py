@@ -24,6 +24,7 @@ from tracer.core.tree import (
     ZERO,
     Axis,
     Cell,
+    Count,
     Dot,
     Fold,
     Forms,
@@ -186,6 +187,11 @@ class Sweep:
                 yield right, Dot(turned[1], blame, stacks)
             case Fold("add") | Gather("add"):  # each term of a total has slope 1
                 yield rule.of, _spread(blame, rule)
+            case Fold(of=terms, first=True):  # a winner with no other before it has slope 1
+                places = Count(shape_of(terms, self._shapes)[1])
+                back[ties := table.aside("ties")] = op("equal", terms, table)
+                earlier = ties @ op("gate", places - places.T)
+                yield terms, ties * op("equal", earlier, 0) * blame
             case Fold() | Gather():  # the largest has slope 1, which a tie shares
                 wins = op("equal", rule.of, _spread(table, rule))
                 back[winners := table.aside("winners")] = replace(rule, op="add", of=wins)

@@ -23,6 +23,7 @@ from tracer.lesson.lesson import (
     starting_state,
 )
 from tracer.lesson.seeded import draw_mask
+from tracer.lesson.tokens import check_tokens
 from tracer.nn.custom import OWN, Custom, has_gradient
 from tracer.nn.layers.layer import part_of, shown_as
 from tracer.nn.model import Model
@@ -55,6 +56,8 @@ class Run:
             raise Refusal("this lesson has no network; give it layers and examples, or a model")
         if lesson.data:  # which was not read when the lesson was
             check_shapes(lesson)
+        else:  # which an edit may have spoilt
+            check_tokens(lesson)
         self.lesson, self.network = lesson, lesson.network
         self._passes: dict[tuple[int, bool], Pass[Decimal]] = {}
         self._named: dict[int, dict[str, Tensor]] = {}

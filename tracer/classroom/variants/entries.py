@@ -15,6 +15,7 @@ from tracer.core.evaluate import Matrix, Pass
 from tracer.core.tree import Cell, Role, Tensor
 from tracer.lesson.edits import with_parameters
 from tracer.lesson.lesson import Example, Lesson, Row
+from tracer.lesson.tokens import token_columns
 from tracer.nn.custom import Builder, Custom
 from tracer.nn.names import X, Y
 from tracer.pages.entries import EntrySheet
@@ -187,10 +188,12 @@ def _has_values(worked: Pass[Decimal]) -> bool:
 
 
 def _indices(lesson: Lesson) -> set[Tensor | Cell]:
-    """The entries that serve as indices or sizes."""
+    """The entries that serve as indices or sizes, and the batch's tokens."""
     assert isinstance(lesson.network, Custom)
     built = _NotingBuilder(lesson.network, lesson.batch_size)
-    return {built.entries[name] for name in built.indices}
+    rows = range(lesson.example_count)
+    tokens = {Cell(table, row, column) for table, column in token_columns(lesson) for row in rows}
+    return {*tokens, *(built.entries[name] for name in built.indices if name in built.entries)}
 
 
 class _NotingBuilder(Builder):

@@ -82,12 +82,18 @@ _PHRASES = {
     "weights.nothing": ("mask", "The {mask}: {a token} may not look ahead, so a later one gets 0."),
     "result.product": ("mix", "A number of that {token}'s value, times {first}."),
     "result.sum": ("add", "Added up, they are a mix of the values that this {token} looked at."),
-    "result>weights.product": ("times", "This share let in a value: multiply the {blame} by that value."),
+    "result>weights.product": (
+        "times",
+        "This share let in a value: multiply the {blame} by that value.",
+    ),
     "result>weights.sum": (
         "paths",
         "It let in each number of that value, so the paths are summed.",
     ),
-    "result>.product": ("times", "A share of this value was let in, so that share of the {blame} returns."),
+    "result>.product": (
+        "times",
+        "A share of this value was let in, so that share of the {blame} returns.",
+    ),
     "result>.sum": ("paths", "Several {tokens} mixed it in, so the {blame} from each is summed."),
     "weights>.softmax_excess": (
         "excess",
@@ -96,7 +102,10 @@ _PHRASES = {
     "weights>.chain": ("chain", "Times the share itself: a small share hardly moves."),
     "weights>.fold_add": ("add", "Their total is this {token}'s average {blame}."),
     "scaled>.share": ("scale", "The score was divided by the root, and so is its {blame}."),
-    "scores>.product": ("swap", "A score is {query} times {key}: multiply its {blame} by the other one."),
+    "scores>.product": (
+        "swap",
+        "A score is {query} times {key}: multiply its {blame} by the other one.",
+    ),
     "scores>.sum": ("paths", "It was in several scores, so the {blame} from each is summed."),
 }
 

@@ -37,6 +37,9 @@ class Embedding(LayerCall):
     def width(self) -> int:
         return self.table.size // self.table.shape[0]
 
+    def looks_up(self) -> tuple[Shaped, int] | None:
+        return (self.tokens, self.table.shape[0]) if self.rows is None else None
+
     def place(self, spot: Spot) -> Place:
         shape = self.tokens.shape
         if len(shape) not in (1, 2):

@@ -64,6 +64,10 @@ class LayerCall(ABC):
         """Whether this cell, if it takes no arithmetic, is not even written down."""
         return False
 
+    def looks_up(self) -> tuple[Shaped, int] | None:
+        """Numbers of the batch that it takes for tokens, and the highest that they may be."""
+        return None
+
     def phrase(self, key: str) -> Phrase | None:
         return self.phrases.get(key)
 

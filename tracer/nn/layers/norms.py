@@ -40,7 +40,10 @@ _PHRASES = {
     ">gaps.paths": ("paths", "A gap counts directly, and through the {variance}. Sum the two."),
     "gaps>mean.turn": ("flip", "The mean was taken from this gap, so its {blame} changes sign."),
     "gaps>mean.fold_add": ("paths", "It was taken from every gap, so their {blame} is summed."),
-    "mean>.share": ("share", "The path by the mean, of which each number was one part in {second}."),
+    "mean>.share": (
+        "share",
+        "The path by the mean, of which each number was one part in {second}.",
+    ),
     ">x.paths": ("paths", "It counts in its own gap, and through the mean. Sum the two."),
 }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tracer.core.backward import Path
-from tracer.core.tree import Count, Fold, Formula, largest, op, total
+from tracer.core.tree import Axis, Count, Fold, Formula, largest, op
 from tracer.core.views import Shaped, reshaped
 from tracer.nn.layers.arguments import Arguments
 from tracer.nn.layers.layer import (
@@ -64,7 +64,7 @@ class Pooling(LayerCall):
 
     def build(self, parts: Parts) -> None:
         windows, (rows, cells) = self.window.over(self.x)
-        folded: Fold = largest(windows) if self.fold == "max" else total(windows)
+        folded = Fold(self.fold, windows, Axis.ACROSS, first=self.fold == "max")
         each = (folded / self.divisor).named("mean") if self.divisor else folded
         shape = *self.x.shape[:-2], *self.window.places[-len(self.x.shape) :]
         pooled = parts.add(RESULT, reshaped(Shaped(each, (rows, 1)), shape))

@@ -31,7 +31,10 @@ _PHRASES = {
     ">h.paths": ("paths", "It went up and on in time, so the {blame} from both is summed."),
     "z>x.product": ("path", "This input was read by {second}, so the {blame} comes back by it."),
     "z>x.sum": ("paths", "It fed several scores, so the {blame} from each is summed."),
-    "z>.product": ("times", "That {time step}'s {blame}, times what the {dial} met then: {second}."),
+    "z>.product": (
+        "times",
+        "That {time step}'s {blame}, times what the {dial} met then: {second}.",
+    ),
     "z>.sum": ("add", "Every {patient} went through this {dial}, so their pulls are summed."),
     "z>bias.copy": (
         "{nudge}",
@@ -71,7 +74,10 @@ _LSTM_PHRASES = _PHRASES | {
         "keep",
         "The {blame} goes back along the {long memory}, times only the {forget gate}.",
     ),
-    ">c.paths": ("paths", "It was shown now and kept for later, so the {blame} from both is summed."),
+    ">c.paths": (
+        "paths",
+        "It was shown now and kept for later, so the {blame} from both is summed.",
+    ),
 }
 
 
