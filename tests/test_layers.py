@@ -201,7 +201,7 @@ def test_an_authors_own_name_wins():
         + "  out_scores: 7\n  mask: 3\npages:\n- text: '{mask} {out_attention2_scores_1_1}'"
     )
     assert exact(text, "out_scores") == [7]
-    assert "3 1.4" in "".join(markdown.render(document(text)))
+    assert "**3** **1.4**" in "".join(markdown.render(document(text)))
 
 
 def test_a_work_page_gives_what_a_model_gives():

@@ -17,7 +17,10 @@ SHELVES = {
     "On real data": "wisconsin digits mnist",
     "From books and articles": (
         "published/mazur published/hmkcode published/three_two_one published/cs231n_neuron "
-        "published/batch_of_three published/streetlights published/xor published/relu_softmax"
+        "published/batch_of_three published/streetlights published/xor published/relu_softmax "
+        "published/three_inputs published/max_gate published/overlapping_pool "
+        "published/stride_and_padding published/time_by_hand published/lstm_two_steps "
+        "published/rows_on_one_ruler published/three_tokens"
     ),
 }
 

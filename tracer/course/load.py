@@ -199,11 +199,13 @@ def _exit(keys: NetworkKeys) -> tuple[int | None, str]:
 def _usual_pages(lesson: Lesson, keys: LessonKeys) -> list[dict[str, Any]]:
     if lesson.data:
         return [{"train": {}}]
+    # A model's cells that are only picked or reshaped get lines if they are asked for.
+    moved = [name for name in keys.ask if lesson.model and not name.startswith("d")]
     if not lesson.network.loss:
-        return [{"trace": "forward"}]
+        return [{"trace": "forward", "include": list(keys.ask) if lesson.model else []}]
     updates = lesson.training.epochs * lesson.batches_in_epoch
     if updates > MOST_PENCIL_UPDATES or updates * products(lesson) > MOST_REPEATED_PRODUCTS:
         updates = 1
     # Slopes that a trace would skip are written if the author names them.
-    named = [name for name in (*keys.ask, *keys.expect) if name.startswith("d")]
+    named = [name for name in (*keys.ask, *keys.expect) if name.startswith("d")] + moved
     return [{"trace": "all", "updates": str(updates), "include": named}, {"algebra": "gradients"}]

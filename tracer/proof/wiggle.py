@@ -126,12 +126,14 @@ class Wiggler:
 
 
 def _gaps_to_largest(table: Tensor, rule: Formula) -> Iterator[Formula]:
-    """Each is 0 for the winners of a fold that is a tensor of its own."""
+    """Each is 0 for the winners of a fold: a tensor of its own, or the windows of a pool."""
     match rule:
         case Fold("max", of):
             yield table - of
         case Gather("max", of, spread, _, picks):
             yield View((table,), spread, picks) - of
+        case View((Fold("max", of) as fold,)):
+            yield fold - of
 
 
 def _signs(formula: Formula, worked: Pass[Decimal]) -> list[Decimal]:

@@ -86,7 +86,7 @@ def _is_named(table: Tensor) -> bool:
 def _hazards(formula: Formula) -> Iterator[tuple[Formula, Bound]]:
     """What must stay on its own side of 0, and what must stay small."""
     if isinstance(formula, Forms):
-        if not isinstance(formula.textbook, Fold):  # softmax's shift changes no share
+        if not isinstance(formula.textbook, Fold | Gather):  # softmax's shift changes no share
             yield from _hazards(formula.textbook)
         return
     for part in parts(formula):
