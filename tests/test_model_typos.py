@@ -80,9 +80,9 @@ def test_a_typo_is_told_what_to_change(typed, said):
 
 def test_check_says_if_a_question_cannot_go_on_a_worksheet(tmp_path, capsys):
     lesson = tmp_path / "lesson.yaml"
-    lesson.write_text(START + "  v: w[2]\n  loss: v^2\nask: [v, loss]\n")
+    lesson.write_text(START + "  v: w[2]\n  loss: v^2\nask: [w_2, loss]\n")
     assert tracer(["check", str(lesson)]) == 0
-    assert ":6: remark: a worksheet would be refused: v: " in capsys.readouterr().out
+    assert ":6: remark: a worksheet would be refused: w_2: " in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("answer", ["loss=-1.5", "loss@1=-1.2"])
