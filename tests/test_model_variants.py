@@ -113,6 +113,24 @@ def test_a_pin_holds_what_it_names_and_all_behind_that(pin, same, other):
     )
 
 
+def test_pinning_all_leaves_only_the_entries_that_ask_to_vary():
+    own = document(
+        """
+pin: all
+layers: [{weights: [[2]]}]
+examples: [{inputs: [3], target: 4}]
+pages:
+  - trace: all
+  - {model: {a: 2, b: {value: 3, learn: true}, loss: a * b}, examples: [], trace: all}
+  - {model: {a: {value: 4, vary: true}, b: 5, loss: a * b}, examples: [], trace: all}
+"""
+    )
+    papers = [variant_of(own, name) for name in IDS]
+    assert all(paper.leaves[:2] == own.leaves[:2] for paper in papers)
+    assert len({numbers(paper.leaves[2], "a")[0] for paper in papers}) > 1
+    assert {numbers(paper.leaves[2], "b")[0] for paper in papers} == {5}
+
+
 def test_a_pin_that_names_nothing_is_refused():
     with pytest.raises(Refusal, match="ww"):
         variant_of(model(TWICE, "pin: [ww]"), "Ada")

@@ -113,7 +113,7 @@ class _Loader:
         lesson = assemble(keys, self.tree, self.path.parent)
         if not lesson.data:
             for key in ("expect", "ask", "pin"):
-                for name in getattr(keys, key):
+                for name in keys.pinned if key == "pin" else getattr(keys, key):
                     self.attempt(lambda: _check_name(lesson, name), key, name)  # noqa: B023
         title = keys.title or harmless(self.path.stem)
         return replace(

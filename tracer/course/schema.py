@@ -196,12 +196,21 @@ class LessonKeys(NetworkKeys):
     words: Annotated[str, OneOf("standard", "pencil")] = key("The vocabulary.", "standard")
     expect: dict[str, Figures] = key("Quantities, and the figures that `check` holds them to.", {})
     ask: Ask = key("What a student must work out, with optional marks.", {})
-    pin: Several[Name] = key("Quantities or matrices that stay as they are in every variant.", ())
+    pin: Several[Name] = key("Quantities or matrices that stay in every variant, or `all`.", ())
     follow_through: Annotated[Number, AfterValidator(_at_most_whole)] = key(
         "The share of its marks that an answer earns by following from a wrong one.", Decimal(1)
     )
     remarks: bool = key("False if what `check` would remark on is meant.", True)
     pages: tuple[Any, ...] = key("The pages. Left out, a trace and its proof.", ())
+
+    @property
+    def pins_all(self) -> bool:
+        """`pin: all` holds every number but the entries that are marked `vary`."""
+        return "all" in self.pin and "all" not in (self.model or ())
+
+    @property
+    def pinned(self) -> tuple[str, ...]:
+        return tuple(name for name in self.pin if not (name == "all" and self.pins_all))
 
     @model_validator(mode="before")
     @classmethod

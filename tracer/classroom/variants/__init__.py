@@ -44,6 +44,8 @@ def variant_of(document: Document, variant_id: str) -> Document:
     same_however_typed = " ".join(unicodedata.normalize("NFKC", variant_id).casefold().split())
     pins, shared = _dense_pins(document), Shared()
     varied = {lesson: lesson for lesson in _bound_by_algebra(document)}
+    if document.keys.pins_all:  # these have no entries that can ask to vary
+        varied |= {x: x for x in _lessons(document) if x.layers or x.data}
     for lesson in varied:
         if lesson.layers:
             keep(lesson, shared)
@@ -51,7 +53,7 @@ def variant_of(document: Document, variant_id: str) -> Document:
     def streams(numbers: Iterable[Decimal]) -> Callable[[], float]:
         return _stream(same_however_typed, _spelt(numbers), version=2).random
 
-    entries = Entries(streams, document.keys.pin, shared)
+    entries = Entries(streams, document.keys.pinned, shared, document.keys.pins_all)
 
     def vary(lesson: Lesson) -> Lesson:
         if lesson.layers and lesson not in varied:
@@ -105,7 +107,7 @@ def _lessons(document: Document) -> list[Lesson]:
 
 def _dense_pins(document: Document) -> Pins:
     """Pins go by the names of the lesson's own network, and hold on any page that has those."""
-    names = document.keys.pin
+    names = document.keys.pinned
     if not document.lesson.model:
         return Pins(names)
     for name in names if document.lesson.data else ():  # loading could not yet refuse these

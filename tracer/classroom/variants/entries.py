@@ -32,19 +32,23 @@ Streams = Callable[[Iterable[Decimal]], Uniform]  # the author's numbers → thi
 class Entries:
     """One variant of a file. `shared` has what each of the author's rows has become."""
 
-    def __init__(self, streams: Streams, pins: Collection[str], shared: dict[Hashable, Row]):
-        self._streams, self._pins, self._shared = streams, pins, shared
+    def __init__(
+        self, streams: Streams, pins: Collection[str], shared: dict[Hashable, Row], pins_all: bool
+    ):
+        self._streams, self._pins, self._shared, self._pins_all = streams, pins, shared, pins_all
 
     def model(self, lesson: Lesson) -> Lesson:
         learnt = sum(prod(entry.shape) for entry in lesson.model if entry.learn)
         if lesson.data or learnt > MOST_NUMBERS:
-            return self._reseeded(lesson)
+            return lesson if self._pins_all else self._reseeded(lesson)
         batch, authors = _batch(lesson), _authors_pass(lesson)
         if batch and len(authors.given[X]) < len(batch[X]):
             batch = {}  # they could not all be judged
         tables = batch | lesson.parameters
         held = _held(authors, self._pinned(lesson) | _indices(lesson), tables)
         varied = [table for table in tables if not _stays(lesson, table, tables[table])]
+        if self._pins_all and not (varied := [x for x in varied if _asks_to_vary(lesson, x)]):
+            return lesson
 
         def key(table: Tensor, row: int) -> Hashable:
             if table not in batch:
@@ -153,10 +157,14 @@ def _authors_pass(lesson: Lesson) -> Pass[Decimal]:
     return run_of(lesson).exact()
 
 
+def _asks_to_vary(lesson: Lesson, table: Tensor) -> bool:
+    caption = lesson.captions.get(table.name) if table.layer is None else None
+    return bool(caption and caption.vary)
+
+
 def _stays(lesson: Lesson, table: Tensor, rows: Matrix) -> bool:
     """Labels, masks, truth tables, classes and pictures are what a lesson is about."""
-    caption = lesson.captions.get(table.name) if table.layer is None else None
-    if table.role is Role.PARAMETER or (caption and caption.vary):
+    if table.role is Role.PARAMETER or _asks_to_vary(lesson, table):
         return False
     if table == Y and lesson.last_activation in ("sigmoid", "softmax", "tanh"):
         return True
