@@ -22,7 +22,7 @@ from tracer.pages.worked import WorkedPage
 from tracer.render.terminal.blocks import block_lines
 
 SHELVES = {name: shelf for name, (shelf, _) in bundled().items() if shelf != "On real data"}
-BY_HAND = [name for name, shelf in SHELVES.items() if shelf == "By hand"]
+BY_HAND = [name for name, shelf in SHELVES.items() if "books" not in shelf]
 PENCIL_ONLY = re.compile(r"\b(clerk|dial|nudge|wrongness|building|knob|humbling)s?\b", re.I)
 
 

@@ -19,6 +19,7 @@ from tracer.course.load import load, read
 from tracer.export.exercises import questions_of
 from tracer.export.options import USUAL
 from tracer.nn.names import Quantity
+from tracer.pages.worked import Question
 from tracer.refusal import Refusal
 from tracer.tutor.asked import Asked
 from tracer.tutor.bands import within
@@ -151,7 +152,10 @@ def test_whole_sheets_of_an_independent_student():
 def test_no_arithmetic_earns_next_to_nothing(name):
     document = load(bundled()[name][1])
     try:
-        asked = [Asked.of_question(question) for question in questions_of(document, USUAL)]
+        listed = questions_of(document, USUAL)
+        asked = [
+            Asked.of_question(question) for question in listed if isinstance(question, Question)
+        ]
     except Refusal:
         pytest.skip("it makes no worksheet")
     each = (idle_sheets(question.lesson, [question.name], Random(name)) for question in asked)

@@ -15,6 +15,7 @@ SHELVES = {
         "chain_rule softmax softmax_batch starting_dials three_piles one_ruler"
     ),
     "On real data": "wisconsin digits mnist",
+    "More ways to learn": "any_graph perceptron weight_decay optimisers",
     "From books and articles": (
         "published/mazur published/hmkcode published/three_two_one published/cs231n_neuron "
         "published/batch_of_three published/streetlights published/xor published/relu_softmax "
