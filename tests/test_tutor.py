@@ -17,10 +17,11 @@ from tracer.notation.typeset import inline
 from tracer.tutor import mistakes
 from tracer.tutor.answers import readings
 from tracer.tutor.asked import Asked
+from tracer.tutor.attempt import Attempt
 from tracer.tutor.hints import hints
 from tracer.tutor.judge import judge
 from tracer.tutor.key import Key
-from tracer.tutor.summary import Attempt, summary
+from tracer.tutor.summary import summary
 
 UNWRITTEN = {"perceptron", "weight_decay", "optimisers", "convolution", "pooling", "through_time"}
 UNWRITTEN |= {"lstm", "norms", "attention"}

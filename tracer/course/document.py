@@ -54,7 +54,9 @@ class Document:
     def page(self, number: int) -> Page:
         leaf = self.leaves[number]
         with self.placing(*leaf.key):
-            return leaf.spec.build(leaf.lesson)
+            page = leaf.spec.build(leaf.lesson)
+        page.number, page.variant = number, self.variant
+        return page
 
     def pages(self, numbers: Iterable[int] | None = None) -> list[Page]:
         """Every page or some of them, or else all of their faults at once."""

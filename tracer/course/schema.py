@@ -200,6 +200,7 @@ class LessonKeys(NetworkKeys):
     follow_through: Annotated[Number, AfterValidator(_at_most_whole)] = key(
         "The share of its marks that an answer earns by following from a wrong one.", Decimal(1)
     )
+    symbols: bool = key("False hides quantity names and formulas in the app, until asked.", True)
     remarks: bool = key("False if what `check` would remark on is meant.", True)
     pages: tuple[Any, ...] = key("The pages. Left out, a trace and its proof.", ())
 

@@ -80,6 +80,7 @@ class PageSpec(Keys):
     tour: Stops = key(
         "The quantities that Space stops at, each with optional prose.", (), max_length=100
     )
+    symbols: bool | None = key("False hides names and formulas on this page, in the app.", None)
     expect: dict[str, Figures] = key("Figures that `check` holds the page to.", {})
 
     @property
@@ -96,6 +97,8 @@ class Page(Chain[Beat]):
 
     missing = ""  # why the page cannot run, if its data is not here
     has_arithmetic = False
+    number: int | None = None  # in its lesson, from 0, unless it was opened aside
+    variant: str | None = None
 
     def __init__(
         self,

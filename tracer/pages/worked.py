@@ -57,6 +57,11 @@ class Question:
         return self.page.describe(self.step.cell)
 
     @property
+    def prompt(self) -> str:
+        """In words alone, down to which example or which cell."""
+        return self.description + self.page.which(self.update, self.step.cell)
+
+    @property
     def quantity(self) -> Quantity | None:
         """Its name in the network, if it asks for the whole of such a quantity."""
         if not (self.is_whole and self.step.cell.table.in_model):
@@ -182,6 +187,10 @@ class WorkedPage(Page):
     @abstractmethod
     def named(self, name: str) -> list[Spot]:
         """The cells that a name stands for. An unknown name is refused."""
+
+    def which(self, update: int, cell: Cell) -> str:
+        """Words to tell a cell from others that have the same description."""
+        return ""
 
     def advice(self, cell: Cell) -> str:
         """How to go about a cell, if the author has said."""

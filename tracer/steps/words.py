@@ -76,6 +76,19 @@ GLOSSARY = (
     Term("mask", "mask", "The rule that a token may not look at a later one."),
     Term("head", "head", "One of several attentions, each on its own columns."),
 )
+SYMBOLS = {
+    "x1, y1": "The first number that goes in, and the first right answer.",
+    "w2_1_3": "In {room} 2, {clerk} 1's {dial} for the third number that comes in. Also w⁽²⁾₁,₃.",
+    "b2_1": "In {room} 2, {clerk} 1's {nudge}.",
+    "z2_1, a2_1": "That {clerk}'s {raw score}, and what it hands on.",
+    "L, loss": "The {wrongness}.",
+    "dz2_1": "A d in front makes it that number's {slope}, or {blame}.",
+    "∂L/∂z": "The same in symbols: how fast L grows as z grows.",
+    "W2, Z1": "A capital stands for a whole {room}'s table of them.",
+    "#2, @10": "For the second {patient}; after ten updates.",
+    "e^z, ln": "2.718… to the power z; and ln, which undoes that.",
+    "≈": "The result is rounded, and the rounded number is used from then on.",
+}
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 

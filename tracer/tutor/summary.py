@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 from tracer.content.blocks import Block, Paragraph, Span, paragraph
@@ -13,41 +12,27 @@ from tracer.lesson.lesson import Lesson
 from tracer.pages.worked import Question
 from tracer.refusal import counted
 from tracer.steps.words import capital, speak
-from tracer.tutor.judgement import Judgement
+from tracer.tutor.attempt import Attempt
 from tracer.tutor.mistakes import NAMED
 
-_MOST_NAMES = 4
+_MOST_NAMES = 2
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """All that the student did with one question. With no judgements, it was skipped."""
-
-    question: Question
-    judgements: tuple[Judgement, ...]
-    hints: int
-
-    @property
-    def outcomes(self) -> list[str]:
-        """Those that cost an attempt."""
-        return [j.outcome for j in self.judgements if j.outcome not in ("coarse", "unreadable")]
-
-    @property
-    def standing(self) -> str:
-        match self.outcomes:
-            case []:
-                return "skipped"
-            case ["right", *_]:
-                return "right first time"
-            case ["carried", *_]:
-                return "sound, from an earlier slip"
-        return "right on another try" if "right" in self.outcomes else "not solved"
+def _standing(attempt: Attempt) -> str:
+    match attempt.outcomes:
+        case []:
+            return "skipped"
+        case ["right", *_]:
+            return "right first time"
+        case ["carried", *_]:
+            return "sound, from an earlier slip"
+    return "right on another try" if "right" in attempt.outcomes else "not solved"
 
 
 def summary(attempts: Sequence[Attempt], lesson: Lesson) -> tuple[Block, ...]:
     if not attempts:
         return (paragraph("No questions were asked."),)
-    standings = Counter(attempt.standing for attempt in attempts)
+    standings = Counter(map(_standing, attempts))
     first_time = standings.pop("right first time", 0)
     score = f"{first_time} of {len(attempts)} right first time"
     if any(attempt.question.marks != 1 for attempt in attempts):
@@ -59,7 +44,7 @@ def summary(attempts: Sequence[Attempt], lesson: Lesson) -> tuple[Block, ...]:
     return (
         Paragraph((Span(score + ".", "strong"),), "verdict"),
         paragraph("; ".join(rest) + "." if rest else "Not one slip. Well done."),
-        *_slips(attempts, lesson),
+        *slips_made(attempts, lesson),
     )
 
 
@@ -67,17 +52,21 @@ def _marks(attempts: Sequence[Attempt]) -> str:
     return pretty(sum((attempt.question.marks for attempt in attempts), Decimal(0)))
 
 
-def _slips(attempts: Sequence[Attempt], lesson: Lesson) -> Iterator[Block]:
+def slips_made(attempts: Sequence[Attempt], lesson: Lesson) -> Iterator[Block]:
     """Commonest first. An answer that fitted several mistakes is not pinned on any one of them."""
     places: dict[tuple[str, ...], list[str]] = {}
     for attempt in attempts:
+        question = attempt.question
         for ids in dict.fromkeys(j.mistakes for j in attempt.judgements if j.is_slip):
-            places.setdefault(ids, []).append(attempt.question.name)
+            if isinstance(question, Question):
+                places.setdefault(ids, []).append(question.prompt)
+            elif ids:
+                places.setdefault(ids, []).append(f"step {question.index + 1}")
     for ids, names in sorted(places.items(), key=lambda item: (not item[0], -len(item[1]))):
         names = list(dict.fromkeys(names))
-        where = ", ".join(names[:_MOST_NAMES]) + ", …" * (len(names) > _MOST_NAMES)
+        where = "; ".join(names[:_MOST_NAMES]) + "; …" * (len(names) > _MOST_NAMES)
         if not ids:
-            yield Paragraph((Span(f"No known slip explains {where}: check the sums."),), "item")
+            yield Paragraph((Span(f"Go over the sums for {where}."),), "item")
             continue
         mistakes = [NAMED[name] for name in ids]
         did = speak("you " + ", or ".join(mistake.did for mistake in mistakes), lesson.words)

@@ -12,13 +12,14 @@ from textual.screen import ModalScreen
 from tracer.content.blocks import Prose, Span
 from tracer.lesson.lesson import Words
 from tracer.render.terminal.lines import beside, fit, gap, width_of, wrap
-from tracer.steps.words import GLOSSARY, speak
+from tracer.steps.words import GLOSSARY, SYMBOLS, speak
 from tracer.ui.keys import EVERYWHERE, KEYS, keys_everywhere
 from tracer.ui.modes import Hint, Keys
 from tracer.ui.screen import AppScreen, SteadyFooter, key_name
 from tracer.ui.widgets import Lines
 
 _KEY_COLUMN, _HELP_COLUMN, _NARROWEST_MEANING = 9, 37, 30
+_SYMBOL_COLUMN = 10
 _WIDEST, _FRAME = 124, 4  # a border and a space, or a scrollbar, on each side
 _SCROLLING = "up down home end pageup pagedown".split()
 _MOUSE = {
@@ -98,6 +99,7 @@ class Help(Lookup):
 
     def _entry(self, keys: str, does: str) -> Prose:
         names = " ".join(key if "+" in key else key_name(key) for key in keys.split()[:2])
+        names = names if len(names) < _KEY_COLUMN else names.split()[0]
         return gap(1), Span(names.ljust(_KEY_COLUMN), "key"), Span(speak(does, self.words))
 
 
@@ -114,4 +116,8 @@ class Glossary(Lookup):
                 lines += [names, *wrap(meaning, width), ()]
             else:
                 lines += beside([[names], wrap(meaning, room)])
+        lines += [(), (Span("Names and symbols", "strong"), Span("  f hides them", "soft"))]
+        for symbol, said in SYMBOLS.items():
+            meanings = wrap((Span(speak(said, self.words)),), width - _SYMBOL_COLUMN - 2)
+            lines += beside([[(Span(symbol.ljust(_SYMBOL_COLUMN), "formula"),)], meanings])
         return lines

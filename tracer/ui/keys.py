@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tracer.lesson.lesson import Words
-from tracer.ui import dial, moving, practice, saving, what_if
+from tracer.ui import answering, dial, moving, practice, saving, what_if
 from tracer.ui.host import Host
 from tracer.ui.modes import Keys
 from tracer.ui.reader import Reader
@@ -36,7 +36,10 @@ def _escape(reader: Reader) -> None:
 
 KEYS = {
     "Step": (
-        Shortcut("space right enter", "next", practice.forward),
+        Shortcut("space enter", "next, or a tour's next stop", practice.forward),
+        Shortcut(
+            "right", "one step on", lambda reader: practice.forward(reader, reader.habits.stride)
+        ),
         Shortcut("left", "back", Reader.back),
         Shortcut("down", "to the end of this {clerk}", lambda reader: reader.forward("unit")),
         Shortcut("up", "back one {clerk}", lambda reader: reader.back("unit")),
@@ -64,13 +67,15 @@ KEYS = {
     ),
     "Practise": (
         Shortcut("p", "start or end practice", practice.practise),
-        Shortcut("h", "hint", practice.hint),
+        Shortcut("h", "hint", answering.hint),
+        Shortcut("!", "show the answer", answering.show_answer),
         Shortcut("n", "another like this", what_if.new_numbers),
     ),
     "Look": (
         Shortcut("m", "matrices: X·W, then W·X", moving.next_view),
         Shortcut("x", "exact values", moving.switch_exact),
         Shortcut("t", "pencil or standard words", moving.switch_words),
+        Shortcut("f", "names and formulas", moving.switch_symbols),
         Shortcut("o", "open a fold of zeros", moving.unfold),
         Shortcut(
             "z",

@@ -14,6 +14,7 @@ from textual.widget import Widget
 from tracer.content.blocks import OPERAND_TONES, Prose, Span
 from tracer.render.terminal.lines import clip, gap, width_of, wrap
 from tracer.ui import moving, view
+from tracer.ui.cursor import Cursor
 from tracer.ui.figures import figures_at
 from tracer.ui.modes import Act, Hint, Keys, Mode, nothing
 from tracer.ui.panes import Area, Pane, arrange, with_a_caption
@@ -25,6 +26,7 @@ from tracer.ui.widgets import LONGEST_TYPED, Entry, Lines, Options, place, rich_
 _SETTLING_SECONDS = 0.05  # background work starts once the first frame is out
 _WIDEST_PROSE, _WIDE_PAPER = 100, 64
 _WHEEL_LINES = 2
+_ROWS_ROUND_A_QUESTION = 3  # the frame, and a line of reply
 _LIST_KEYS = "up down home end pageup pagedown enter".split()
 
 
@@ -121,7 +123,8 @@ class LessonScreen(AppScreen):
         if mode.covers_paper:
             panes, paper = with_a_caption(figures, width, height - 2)
         else:
-            panes, paper = arrange(figures, width, height - 2, are_needed=figures is not own)
+            rows = _rows_to_ask(reader.cursor, mode, width - 4)
+            panes, paper = arrange(figures, width, height - 2, figures is not own, rows)
         self._panes = panes
         for number, widget in enumerate(self._figures):
             area, lines = panes[number][:2] if number < len(panes) else (None, [])
@@ -244,6 +247,11 @@ class LessonScreen(AppScreen):
 
 def _tone_at(line: Prose, x: int) -> str | None:
     return next((span.tone for k, span in enumerate(line) if width_of(line[: k + 1]) > x), None)
+
+
+def _rows_to_ask(cursor: Cursor, mode: Mode, width: int) -> int:
+    prompt = Paper(cursor, width).rows_to_ask()
+    return prompt and prompt + max(1, _rows_of_options(mode, width)) + _ROWS_ROUND_A_QUESTION
 
 
 def _rows_of_options(mode: Mode, width: int) -> int:

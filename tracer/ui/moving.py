@@ -186,6 +186,12 @@ def switch(reader: Reader, habit: str, on: str, off: str) -> None:
     reader.tell(on if is_on else off)
 
 
+def switch_symbols(reader: Reader) -> None:
+    reader.habits.symbols = are_on = not reader.cursor.shows_symbols
+    on = "Results have their short names, and lines their formulas. v explains them."
+    reader.tell(on if are_on else "Plain words only: no names, and no formulas.")
+
+
 def switch_exact(reader: Reader) -> None:
     """The exact pass of a large network takes a moment, so it is worked out before it is shown."""
     page, place = reader.page, reader.page.place(reader.cursor.index)

@@ -8,10 +8,23 @@ from functools import partial
 from tracer.course.document import Document
 from tracer.pages.kinds.trace import products
 from tracer.pages.page import Page
+from tracer.pages.posed import Posed, posed_on
 from tracer.refusal import Refusal
 from tracer.ui.host import Host
 
 _MOST_PRODUCTS_AHEAD = 2000
+
+
+def _make_cards(questions: list[Posed]) -> None:
+    """Ahead of the reader, since a goal takes a hundred trials. They are remembered."""
+    from tracer.tutor.kinds import card_of
+
+    for question in questions:
+        card_of(question)
+
+
+def _drop(outcome: object) -> None:
+    pass
 
 
 class PageCache:
@@ -44,6 +57,10 @@ class PageCache:
         def ready(page: Page | Refusal) -> None:
             self.pages[number] = page
             if self.is_current:
+                if isinstance(page, Page) and (posed := posed_on(page)):
+                    self._host.after(
+                        0.1, partial(self._host.later, partial(_make_cards, posed), _drop)
+                    )
                 self._on_ready(number)
                 if then:
                     then()

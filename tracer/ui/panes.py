@@ -45,11 +45,16 @@ class Arrangement(NamedTuple):
 
 
 def arrange(
-    figures: Sequence[Figure], width: int, height: int, are_needed: bool = False
+    figures: Sequence[Figure],
+    width: int,
+    height: int,
+    are_needed: bool = False,
+    paper_rows: int = 0,
 ) -> Arrangement:
     """The first figure matters most, and the last is the first to be left out.
 
     Figures that `are_needed` are what the reader is working with, so the paper gives way.
+    `paper_rows` is what the paper needs, if that is more than usual.
     """
     if not figures or (width < NARROWEST_WITH_FIGURES and not are_needed):
         return Arrangement((), _centred(Area(0, 0, width, height)))
@@ -61,7 +66,8 @@ def arrange(
     if are_needed and isinstance(figures[-1], Plot):
         paper -= _LESS_BY_A_PLOT
     for figure in figures[:2]:
-        if rows := _rows_on_top(figure, width - paper - 2 * _MARGIN, width - 2 * _MARGIN, height):
+        room = height - max(0, paper_rows - _LOWEST_PAPER)
+        if rows := _rows_on_top(figure, width - paper - 2 * _MARGIN, width - 2 * _MARGIN, room):
             below = Area(0, rows, width, height - rows)
             others = [other for other in figures if other is not figure]
             is_extra = isinstance(figure, Picture) and figure is figures[0] and not are_needed

@@ -9,15 +9,22 @@ from typing import NamedTuple
 from tracer.content.blocks import LIVE_TONES, Beat, Block, Line, Paragraph, Prose, Rows, Span
 from tracer.core.decimals import brief
 from tracer.core.numbers import pretty
+from tracer.pages.posed import Posed
 from tracer.pages.worked import Question, WorkedPage
 from tracer.render.terminal.blocks import block_lines, line_lines
 from tracer.render.terminal.lines import gap, wrap
-from tracer.steps.words import heading_of
+from tracer.ui.asking import (
+    asked_line,
+    earned_blocks,
+    help_given,
+    passed,
+    posed_blocks,
+    verdict_on,
+)
 from tracer.ui.cursor import Cursor
 
 GUTTER = 2
 _FAR_BACK = 60  # lines; further back than this, scrolling counts steps and lays none of them out
-_OUTCOMES = {"right": Span("✓", "good"), "carried": Span("✓ carried", "good")}
 
 
 class PaperLine(NamedTuple):
@@ -29,6 +36,7 @@ class Paper:
     def __init__(self, cursor: Cursor, width: int) -> None:
         self.cursor, self.page, self.width = cursor, cursor.page, width - GUTTER
         self.above = self.below = 0  # about how many lines the last drawing left out of sight
+        self._prompt_rows = 0  # of a question just settled, which give way to its answer
         self._earliest = 0  # the first step that it laid out
 
     def visible(self, height: int) -> list[PaperLine]:
@@ -39,7 +47,7 @@ class Paper:
         entries = self._entries(latest - skipped if skipped else cursor.index)
         lines = next(entries)
         tall = 0 if question or skipped else max(0, len(lines) - height)
-        cursor.scroll = min(cursor.scroll, tall)
+        cursor.scroll = min(cursor.scroll or self._prompt_rows, tall)
         cut = tall - cursor.scroll - skipped
         while len(lines) < height + cut and (entry := next(entries, None)):
             lines = entry + lines
@@ -52,13 +60,22 @@ class Paper:
         shown = lines[top : len(lines) - cut]
         return shown[1:] if shown and not shown[0].prose else shown
 
+    def rows_to_ask(self) -> int:
+        """What an open question among the prose takes up, with its hints."""
+        question = self.cursor.question
+        return len(self._question(question, True)) if isinstance(question, Posed) else 0
+
     def _entries(self, index: int) -> Iterator[list[PaperLine]]:
         """Each step's lines with whatever stands above it, from this one back."""
         cursor = self.cursor
         while index >= 0:
             is_current = index == cursor.index
-            if is_current and (question := cursor.question):
-                first, lines = question.steps.start, self._question(question)
+            question = cursor.quiz.at(self.page, index)
+            if question and (asked := self._question(question, is_current)):
+                first, lines = question.steps.start, asked
+            elif cursor.is_withheld(index):
+                index = max((stop for stop in cursor.tour if stop < index), default=-1)
+                continue
             elif run := cursor.fold(index):
                 first, lines = run.start, self._fold(run, is_current)
             else:
@@ -69,6 +86,8 @@ class Paper:
 
     def _above(self, index: int) -> list[Prose]:
         beat, before = self.page[index], self.page[index - 1] if index else None
+        if self.cursor.is_closed_book and beat.line:  # each question says what it is about
+            return [()] if before and not before.line else []
         if beat.heading and (not before or before.heading != beat.heading):
             heading = wrap((Span(beat.heading, "strong"),), self.width + GUTTER)
             return [()] * bool(before) + heading
@@ -77,11 +96,15 @@ class Paper:
     def _beat(self, index: int, is_current: bool) -> list[Prose]:
         beat, old = self.page[index], self._old(index)
         if line := beat.line:
-            drawn = line_lines(line, self.width, aside=self._aside(index, line, old))
+            shown = line if self.cursor.shows_symbols else replace(line, name=None)
+            drawn = line_lines(shown, self.width, aside=self._aside(index, line, old))
             return self._marked(drawn, is_current)
-        blocks = beat.blocks
+        blocks = earned_blocks(self.cursor, index) or beat.blocks
         if old and len(old.blocks) == len(blocks):
             blocks = tuple(map(_with_changes, blocks, old.blocks))
+        return self._prose(blocks, is_current)
+
+    def _prose(self, blocks: tuple[Block, ...], is_current: bool) -> list[Prose]:
         lines = self._blocks(blocks, self.width + GUTTER)
         return lines if is_current else [tuple(map(_faded, line)) for line in lines]
 
@@ -111,33 +134,43 @@ class Paper:
             exact = page.exact(page.place(index).update, step.cell)
             shown = pretty(brief(exact, max(6, page.lesson.digits + 3)))
             notes.append(Span("(exact)" if exact == step.result else f"exact {shown}", "term"))
-        work = self.cursor.quiz.tried(page, index)
-        if work and work.judgements and index == work.question.steps[-1]:
-            last = work.judgements[-1]
-            said = f"✗ {pretty(last.value)}" if last.value is not None else "✗"
-            notes.append(_OUTCOMES.get(last.outcome, Span(said, "bad")))
+        if (question := self.cursor.quiz.at(page, index)) and index == question.steps[-1]:
+            notes += verdict_on(self.cursor.quiz.tried(question))
         return tuple(span for note in notes for span in (gap(1), note))[1:]
 
     def _fold(self, run: range, is_current: bool) -> list[Prose]:
         said = Span(f"{len(run):,} steps that only multiply by 0", "soft")
         return self._marked(wrap((Span("… ", "result"), said), self.width), is_current)
 
-    def _question(self, question: Question) -> list[Prose]:
-        work = self.cursor.quiz.work_on(question)
+    def _question(self, question: Question | Posed, is_current: bool) -> list[Prose]:
+        """Nothing, if its steps are to be written out as any others are."""
+        cursor, work = self.cursor, self.cursor.quiz.tried(question)
+        is_open = is_current and cursor.question is not None
+        if isinstance(question, Posed):
+            asked, answer = posed_blocks(cursor, question, is_open)
+            if is_current and not is_open:
+                above = self._above(question.index)
+                self._prompt_rows = len(above) + len(self._prose(asked, True)) + 1
+            return self._prose((*asked, *answer), is_current)
+        if is_open:
+            return self._open(question)
+        if work.is_solved and cursor.is_closed_book:
+            said = *asked_line(question, Span(pretty(question.step.result), "result")), gap(2)
+            return self._marked(wrap((*said, *verdict_on(work)), self.width), is_current)
+        if work.is_settled or cursor.quiz.asking:
+            return []
+        said = *asked_line(question, Span("?", "soft")), gap(2)
+        return self._marked(wrap((*said, *(verdict_on(work) or [passed(work)])), self.width), False)
+
+    def _open(self, question: Question) -> list[Prose]:
         if self.cursor.quiz.asking != "operations":  # choosing the numbers is part of the question
-            asked = Span(heading_of(question.description)), Span(" = ", "soft"), Span("?", "result")
-            lines = wrap(asked, self.width)
+            lines = wrap(asked_line(question, Span("?", "result")), self.width)
         else:
             line = self.page[question.steps[-1]].line
             assert line
-            lines = line_lines(replace(line, note=""), self.width, Span("?", "result"))
-        blocks: tuple[Block, ...] = ()
-        if work.hints:
-            from tracer.tutor.hints import hints
-
-            blocks += hints(question)[: work.hints]
-        blocks += work.judgements[-1].blocks if work.judgements else ()
-        extra = self._blocks(blocks, self.width + GUTTER)
+            name = line.name if self.cursor.shows_symbols else None
+            lines = line_lines(replace(line, note="", name=name), self.width, Span("?", "result"))
+        extra = self._blocks(help_given(self.cursor, question), self.width + GUTTER)
         return [*self._marked(lines, True), *[()] * bool(extra), *extra]
 
 

@@ -2,26 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from tracer.content.blocks import Beat, Prose, Span, Tone, paragraph
 from tracer.course.catalogue import following, listing
 from tracer.course.document import Document
 from tracer.lesson.lesson import Lesson, Words
 from tracer.pages.page import Page, Place, Stride, Unwritten
+from tracer.pages.posed import Posed
 from tracer.pages.scope import Scope
+from tracer.pages.worked import Question, WorkedPage
 from tracer.refusal import Refusal
 from tracer.steps.words import capital, speak
+from tracer.tutor.attempt import Score
 from tracer.ui.cursor import Cursor, Habits
 from tracer.ui.edits import Edits
 from tracer.ui.host import Host
 from tracer.ui.modes import Mode, nothing
 from tracer.ui.page_cache import PageCache
 from tracer.ui.quiz import Quiz
+from tracer.ui.score import lesson_score
+
+if TYPE_CHECKING:
+    from tracer.tutor.judgement import Judgement
 
 T = TypeVar("T")
 # An edit is marked and can be undone. After a renewal every number is new, so none is marked.
@@ -41,6 +48,7 @@ def note_page(lesson: Lesson, title: str, *beats: Beat) -> Page:
 class Reader:
     def __init__(self, host: Host, document: Document, page: int = 0, step: int = 0) -> None:
         self.host, self.habits, self.quiz = host, Habits(), Quiz()
+        self.record = self.quiz  # the lesson's own questions, also while `quiz` is a practice
         self.page_cache = self.bind(document)
         self.before: PageCache | None = None  # the pages as they were before the last edit
         self.edits = Edits(host, document)
@@ -54,6 +62,7 @@ class Reader:
         self.answer = ""
         self.playing = 0
         self.is_busy = False  # while it is, keys are kept for when it is not
+        self.on_judged: Callable[[Question | Posed, Judgement], None] = lambda *_: None
         self.on_turn: Callable[[], None] = lambda: None
         self._awaited: Place | None = None
         self._presses_ahead = 0
@@ -102,6 +111,9 @@ class Reader:
     def place(self) -> Place:
         return self._awaited or self.cursors[0].page.place(self.cursors[0].index)
 
+    def score(self, until: tuple[int, int] | None = None) -> Score:
+        return lesson_score(self.record, self.page_cache, until)
+
     def tell(self, template: str, tone: Tone = "term", **fields: object) -> None:
         self.notice = (Span(speak(template, self.lesson.words, **fields), tone),)
 
@@ -130,6 +142,8 @@ class Reader:
         self.cursors[0] = cursor = Cursor(page, self.habits, self.quiz)
         before = self.before.pages.get(number) if self.before else None
         cursor.before = before if isinstance(before, Page) else None
+        cursor.author_shows_symbols = self.document.keys.symbols
+        cursor.lesson_score = lambda step: self.score((number, step))
         cursor.go(page.index_of(place) + self._presses_ahead)
         self.on_turn()
         self.keep_running()
@@ -157,11 +171,14 @@ class Reader:
                 self.tell(said, it=listing(onward).title)
             else:
                 self.tell("That is the whole lesson. Try p to practise it, or esc for the menu.")
+            if sum(score := self.score()):
+                tone: Tone = "good" if score.standing == "solved" else "strong"
+                self.notice = (Span(f"{score} ", tone), *self.notice)
 
     def forward(self, stride: Stride | None = None) -> None:
         if self.is_waiting:
             self._presses_ahead += 1
-        elif not self.cursor.forward(stride or self.habits.stride):
+        elif not self.cursor.forward(stride):
             self.turn(+1)
 
     def back(self, stride: Stride | None = None) -> None:
@@ -222,14 +239,18 @@ class Reader:
                 self.edits.history.pop()
             elif kind != "view":
                 self.edits.history.append(old.document)
-            self.adopt(page_cache, marks=old if kind == "edit" else None)
+            self.adopt(page_cache, old if kind == "edit" else None, afresh=kind == "renewal")
             self.notice = (Span(said, "term"),) if said else ()
             then()
 
         self.at_once(prepare, adopt)
 
-    def adopt(self, page_cache: PageCache, marks: PageCache | None = None) -> None:
+    def adopt(
+        self, page_cache: PageCache, marks: PageCache | None = None, afresh: bool = False
+    ) -> None:
         place, shape, self.page_cache.is_current = self.place, self._shape(), False
+        if afresh:
+            place = self._first_question() or place
         self.page_cache, self.before = page_cache, marks
         self.edits.note_shown(page_cache.document)
         self.trail = [(number, at) for number, at in self.trail if number < len(page_cache)]
@@ -237,6 +258,14 @@ class Reader:
         if self._shape() != shape:  # an open editor's cell may be gone
             self.mode = None
         self.host.after(0.2, partial(page_cache.build_ahead, self.number))
+
+    def _first_question(self) -> Place | None:
+        """New numbers start here, since any later step would show the answers."""
+        page = self.cursors[0].page
+        questions: Iterable[Question | Posed] = self.quiz.questions_on(page)
+        if self.quiz.asking and isinstance(page, WorkedPage):
+            questions = page.questions(self.quiz.asking, self.quiz.listed(page))
+        return next((page.place(question.steps.start) for question in questions), None)
 
     def _shape(self) -> object:
         """What the editor's grids are laid out by."""

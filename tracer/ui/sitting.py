@@ -12,7 +12,8 @@ from tracer.pages.page import Action, Page
 from tracer.pages.worked import WorkedPage
 from tracer.refusal import Refusal
 from tracer.steps.words import speak
-from tracer.ui import dial, practice, saving
+from tracer.ui import dial, saving
+from tracer.ui.answering import answering, question_hints
 from tracer.ui.host import Host
 from tracer.ui.keys import ACTS, keys_everywhere
 from tracer.ui.modes import Act, Hint, Keys, Mode, Typing, nothing
@@ -20,6 +21,8 @@ from tracer.ui.panes import Pane
 from tracer.ui.reader import A_FRAME, Reader
 from tracer.ui.reload import Reloader
 
+_TELLING = ("c", "r", "g", "l", "p")  # these would show what a closed book asks
+_SEALED = "That would show the answers. It works again after the last question."
 _KEEP_PLAYING = ("a", "+", "-", "x", "m", "d")
 
 
@@ -50,13 +53,14 @@ class Reading(Mode):
         if reader.playing:
             return [("a", "stop"), ("+", "faster"), ("-", "slower"), *always]
         if reader.quiz.asking and is_worked:
-            return practice.question_hints(reader)
+            return question_hints(reader)
         can_retrace = reader.cursor.trail or (reader.trail and not reader.is_aside)
         lesson = reader.page.lesson
         has_dials = lesson.has_network and not (lesson.data or reader.page.spec.closed_book)
         offers = [
             ("enter", "next lesson") if "enter" in self.keys() else ("space", "next"),
             *((action.key, action.label) for action in reader.page.actions(reader.cursor.index)),
+            reader.cursor.tour and not reader.cursor.is_closed_book and ("right", "one step"),
             ("escape", "return") if reader.is_aside else ("left", "back"),
             can_retrace and ("b", "jump back"),
             is_worked and ("w", "why?"),
@@ -84,7 +88,7 @@ class Sitting:
 
     @property
     def mode(self) -> Mode:
-        return self.reader.mode or practice.answering(self.reader) or Reading(self.reader)
+        return self.reader.mode or answering(self.reader) or Reading(self.reader)
 
     def lesson_keys(self) -> Keys:
         reader = self.reader
@@ -92,6 +96,9 @@ class Sitting:
         return {
             **{key: partial(act, reader) for key, act in ACTS.items()},
             **keys_everywhere(reader.host, reader.lesson.words),
+            **dict.fromkeys(
+                _TELLING if reader.cursor.is_sealed else (), partial(reader.tell, _SEALED)
+            ),
             **{action.key: partial(self._begin, action) for action in actions},
         }
 
@@ -112,7 +119,7 @@ class Sitting:
         if asked != (reader.page, reader.cursor.index):
             reader.answer = ""
         on_last_page = reader.number == len(reader.page_cache) - 1 and not reader.is_waiting
-        self._has_finished |= on_last_page and reader.cursors[0].at_end
+        self._has_finished |= on_last_page and reader.cursors[0].at_last_stop
         reader.keep_running()
 
     def start_background(self) -> None:

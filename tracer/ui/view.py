@@ -63,7 +63,7 @@ def remark(reader: Reader, mode: Mode, width: int, panes: Sequence[Pane]) -> lis
         said += at_hand(question, panes)
     lines = wrap(said, width) if width_of(said) else []
     formula = cursor.page[cursor.index].formula
-    if formula and not (message or cursor.fold(cursor.index)):
+    if formula and cursor.shows_symbols and not (message or cursor.fold(cursor.index)):
         symbols = (Span(inline(formula), "formula"),)
         if lines and width_of((*lines[-1], *symbols)) + 3 <= width:
             lines[-1] += (gap(3), *symbols)

@@ -64,6 +64,7 @@ class TracePage(WorkedPage):
     spec: Spec
 
     def __init__(self, spec: Spec, lesson: Lesson) -> None:
+        self.spec = spec
         self.run, self.captions = run_of(lesson), Captions.of_model(lesson)
         self.wording = Wording(lesson, self.captions.titled)
         self._model = ModelParts(self.run, self.captions) if lesson.model else None
@@ -107,7 +108,7 @@ class TracePage(WorkedPage):
         output = run.lesson.dense.layers[-1].output
         for stretch in stretches:
             yield stretch
-            if output in stretch.tables:
+            if output in stretch.tables and not self.spec.closed_book:
                 heading = self._heading(stretch, stretch.units - 1)
                 yield [self._verdict(output, update, stretch.row or 0, heading)]
 
@@ -118,7 +119,8 @@ class TracePage(WorkedPage):
         for table, parts in model.entries(stretches, update, phases, update == self.updates[0]):
             yield from parts
             rows = worked.shapes[table][0]
-            if table == self.captions.tensors.get("output") and rows == self.run.examples(update):
+            is_output = table == self.captions.tensors.get("output") and not self.spec.closed_book
+            if is_output and rows == self.run.examples(update):
                 say = self.wording.say
                 names = (say("{Patient} {n}", n=k + 1) if rows > 1 else "" for k in range(rows))
                 verdicts = [self._verdict(table, update, k, name) for k, name in enumerate(names)]
@@ -183,6 +185,12 @@ class TracePage(WorkedPage):
     def describe(self, cell: Cell) -> str:
         return self.wording.describe(cell)
 
+    def which(self, update: int, cell: Cell) -> str:
+        quantity = Quantity.of(cell, self.run.examples(update), update)
+        example = quantity and quantity.example
+        said = self.wording.say(", for {patient} {n}", n=example) if example else ""
+        return said + f", in update {update + 1}" * (len(self.updates) > 1)
+
     def exact(self, update: int, cell: Cell) -> Decimal:
         return self.run.exact(update)[cell]
 
@@ -200,6 +208,8 @@ class TracePage(WorkedPage):
         near = next((p for p in range(part, 0, -1) if p in self.stretches), None)
         stretch = self.stretches.get(near or next(iter(self.stretches), 0))
         update, line = stretch.update if stretch else self.updates[0], self[index].line
+        if hidden and self.spec.closed_book:  # lighting its numbers would show the working
+            line = None
         reached, worked = index - hidden, self.run.written(update)
 
         def known(cell: Cell) -> bool:

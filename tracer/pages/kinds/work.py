@@ -147,6 +147,12 @@ class WorkPage(WorkedPage):
             else cell.table.name
         )
 
+    def which(self, update: int, cell: Cell) -> str:
+        sizes, labels = self.scope.written.shapes[cell.table], self.captions.labels
+        axes = [k for k in (0, 1) if sizes[k] > 1 and not labels(cell.table, k)]
+        words = ("row", "column") if min(sizes) > 1 else ("number", "number")
+        return "".join(f", {words[k]} {cell[1:][k] + 1}" for k in axes)
+
     def advice(self, cell: Cell) -> str:
         return self.captions.why(self._entries.worked_for[cell.table])
 
@@ -167,6 +173,7 @@ class WorkPage(WorkedPage):
         """The matrices that the entry in hand uses, or else the single numbers so far."""
         index = self.pictured(index)
         name, line = self._entry_of_part[self.part_at(index)], self[index].line
+        line = None if hidden and self.spec.closed_book else line
         worked, tones = self.scope.written, tones_of(line.step) if line else {}
 
         def shown(cell: Cell) -> Span:

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from tracer.content.blocks import paragraph
 from tracer.core.decimals import WIDE, round_at
 from tracer.core.numbers import pretty
-from tracer.core.tree import Number, Tensor
+from tracer.core.tree import Tensor, tensors_in
 from tracer.pages.posed import Posed
 from tracer.pages.scope import Scope, read_comparison
 from tracer.refusal import Refusal
@@ -25,6 +25,10 @@ class Goal:
     def __init__(self, posed: Posed) -> None:
         self._passage, self._scope = posed.beat.passage, posed.beat.scope
         self._comparisons = [read_comparison(text) for text in self._passage.goal]
+        sides = (side for comparison in self._comparisons for side in comparison.operands)
+        self.watched = [*dict.fromkeys(side for side in sides if tensors_in(side))]
+        if not self.watched:
+            raise Refusal("the goal names nothing that could change")
         self.start = self._scope.evaluate(Tensor(self._passage.turn))
         reach = _REACH * max(Decimal(1), abs(self.start).to_integral_value(ROUND_CEILING))
         centre = self.start.to_integral_value()
@@ -42,15 +46,13 @@ class Goal:
         try:
             scope = self._turned(number)
             is_met = scope.holds(self._passage.goal)
-            watched = (x for c in self._comparisons for x in c.operands)
-            moves = {x: (self._scope.evaluate(x), scope.evaluate(x)) for x in watched}
+            moves = [(self._scope.evaluate(x), scope.evaluate(x)) for x in self.watched]
         except Refusal as refusal:
             return Reply(here, "unreadable", f"That cannot be worked out: {refusal}.")
-        told = [pretty(new) for x, (_, new) in moves.items() if not isinstance(x, Number)]
-        gives = f"That gives {' and '.join(told[:3])}."
+        gives = f"That gives {' and '.join(pretty(new) for _, new in moves[:3])}."
         if is_met:
             return Reply(here, "right", f"{gives} The goal is met.")
-        if all(old == new for old, new in moves.values()):
+        if all(old == new for old, new in moves):
             return Reply(here, "wrong", f"{gives} Nothing has moved yet: try a larger turn.")
         return Reply(here, "wrong", f"{gives} The goal is not met yet.")
 
