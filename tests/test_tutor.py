@@ -248,7 +248,7 @@ def test_the_summary_scores_and_points_to_the_lesson():
     score, rest, slip = shown(summary(attempts, page_of(TOY).lesson))
     assert score == "1 of 3 right first time."
     assert rest == "1 right on another try; 1 skipped; 2 hints taken."
-    assert slip.startswith("You used log base 10 (loss).") and slip.endswith("See wrongness.")
+    assert slip.startswith("You used log base 10 (the loss).") and slip.endswith("See wrongness.")
 
 
 def test_against_an_independent_student():
