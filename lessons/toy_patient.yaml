@@ -23,97 +23,55 @@ expect:
 
 pages:
   - title: The story
-    text: |
-      A doctor has 569 old cases. For each she has measurements of a lump, and
-      the biopsy's answer: benign (0) or malignant (1). Now someone new walks
-      in. Can the old cases make a call on this one?
-
-      We will build a machine that tries. Think of a {building:both} with two
-      {rooms:both} of {clerks:both}. Each {clerk} can multiply, add, and hand
-      one number on. Nobody in there knows any medicine.
-
-      To fit on paper we keep two {measurements}, size and texture, each counted
-      from the average: 0 is ordinary, and below 0 is less than usual.
-
-      Press space, and one small sum is written down. ← takes it back.
+    show: network
+    text:
+      - |
+        A doctor has measured a lump. Is it benign (harmless) or malignant (cancer)? The machine
+        above will make a guess, and then learn from the truth. You can do all its sums yourself,
+        and its labels will make sense one by one. Press {key space} to go on, and {key left} to go back.
+      - |
+        Think of it as {a building:both} with two {rooms:both} of {clerks:both}. Numbers come in on
+        the left and travel along the wires. Ours are one {patient}'s two {measurements}, size and
+        texture. Both are counted from the average, so below 0 means less than usual.
 
   - title: Forward
     trace: forward
     intro:
       - |
-        Here is our {patient}: size {x1}, texture {x2}.
-
-        Each {clerk} has a {dial:both} for every number that comes in, and
-        multiplies the two. It adds up the products, then adds a number of its
-        own, the {nudge:both}.
-
-        For now these are only guesses.
-
-        Results get short names: z1_2 is the score in {room} 1 of {clerk} 2, and
-        a1_2 is what it hands on.
+        Each wire has {a dial:both}: a number that multiplies whatever comes along it. {A clerk} adds
+        up its products, and then adds a number of its own, the {nudge:both}. For now, all of these
+        are only guesses.
+      - |
+        Each sum is also written in letters, which you may ignore. x is {a measurement}, w {a dial}, b
+        {a nudge}, and a dot means times. The small numbers only say whose it is. Now watch {clerk} 1.
+    tour:
+      - {at: z1_1, every_line: true}
+      - at: a1_1
+        say: |
+          {z1_1} is its {raw score}, or just score. Then comes the {bend:both}: it says the larger
+          (max) of 0 and its score. That is its output. The tags z1_1 and a1_1 name the score (z) and
+          the output (a) of {room} 1, {clerk} 1. Now you do {clerk} 2.
+      - at: z2_1
+        say: |
+          The last {clerk} reads those two, and scores {z2_1}. We want a chance, from 0 to 1, so it
+          squeezes its score with the {S-curve:both}. That takes four lines and a calculator's e^x
+          key. e is a fixed number, like π.
+      - {at: a2_1, every_line: true}
+    ask: z1_2
     expect: {z1_1: -0.1, z1_2: -1.3, A1: [0, 0], z2_1: 0.5, a2_1: 0.622}
 
   - title: How wrong?
     trace: loss
     intro: |
-      The {building} said {a2_1:%} malignant. The biopsy said {y1}, where 1 is
-      malignant and 0 is benign.
-
-      To do better we need one number for how bad that was: the
-      {wrongness:both}. It is 0 for being sure and right, and huge for being
-      sure and wrong.
-    say: |
-      The {wrongness} is {loss}. All of learning is making this number smaller.
-
-      A calculator gives every line here from the digits shown. With nothing
-      rounded on the way it would be {loss:exact}: press x to see such values.
+      A lab test gives the truth, or target: {y1}, where 1 is malignant and 0 is benign. We need one
+      number for how bad the guess was, the {wrongness:both}. Take the chance that was given to the
+      truth, use the calculator's ln key, and flip the sign.
+    tour:
+      - at: loss
+        say: |
+          The {wrongness} is {loss}. Sure and right would be 0, and sure and wrong would be huge.
+          All of learning is making this number smaller.
     expect: {loss: 0.474077}
-
-  - title: Why that curve?
-    algebra: {derive: odds}
-    intro: |
-      One part of that looked like magic: the {S-curve} that turned the score
-      {z2_1} into the chance {a2_1}. It comes from betting.
-
-      A chance p of 0.75 is three wins to one loss: odds of 3. Odds can be any
-      positive number, so they are easier to reach from a score z.
-    say: |
-      Those are the four lines that you saw: flip the sign, raise e to it, add
-      1, divide. Now for the learning.
-
-  - title: Backward
-    trace: backward
-    intro:
-      - |
-        There are nine numbers that we may change: six {dials} and three
-        {nudges}. Which way should each one go?
-
-        We ask of each: if it rose a little, how fast would the {wrongness}
-        rise? The answer is its {slope:both}.
-      - |
-        To find all nine, start at the {wrongness} and walk back. Each {clerk}
-        takes its share of the {blame}, and passes it back along the wires that
-        fed it.
-
-        The last {clerk}'s share is simply its miss. An earlier {clerk} has a
-        gate, which is open only if it spoke: if its score was above 0.
-
-        In the picture, ∂ marks the {blame}.
-    say:
-      - when: [z1_1 <= 0, z1_2 <= 0]
-        text: |
-          Eight of the nine {slopes} are 0. Both {clerks} in {room} 1 were
-          silent. Their gates are shut, so nothing gets back through them, and
-          the last two {dials} had only 0 to multiply.
-
-          Only the final {nudge} can learn from this {patient}. Its {slope} is
-          {db2_1}. To see more, we need someone who opens the gates.
-        otherwise: |
-          At least one gate in {room} 1 is open, so {blame} got back through it.
-          The final {nudge}'s {slope} is {db2_1}.
-
-          Let us try someone else.
-    expect: {db2_1: -0.378, dW2: [0, 0], dW1: [[0, 0], [0, 0]], dB1: [0, 0]}
 
   - title: A second patient
     examples: &second
@@ -121,42 +79,79 @@ pages:
         target: 1
     trace: [forward, loss]
     intro: |
-      Next, please: size {x1}, texture {x2}, and the biopsy said {y1}.
-
-      The {dials} are just as they were. See if you can say each line before it
-      appears.
-    say:
-      - when: [z1_1 > 0, z1_2 > 0]
-        text: |
-          This time both {clerks} spoke, so both gates are open. The {wrongness}
-          is {loss}, and everyone had a hand in it.
-        otherwise: |
-          The {wrongness} is {loss}. With these numbers a gate is shut, so some
-          {slopes} will be 0.
+      Next, please: size {x1}, texture {x2}, and the truth is {y1}. The {dials} are just as they
+      were. We will take longer strides now. To go one line at a time, press {key right}.
+    tour:
+      - at: loss
+        say:
+          - question: |
+              The {wrongness} is {loss}. Let us make it smaller. Find the {dial} from {clerk} 1 to
+              the last {clerk}, now {w2_1_1}. If we turn it up, which way does the {wrongness} go?
+            predict: loss
+            set: {w2_1_1: w2_1_1 + 1}
+            wrong:
+              up: That {dial} multiplies {a1_1}. Follow it to the score, the guess, and the truth.
+              same: "{Clerk} 1 says {a1_1}, so that {dial} moves the last score, and the guess too."
+          - question: Try it. Turn that {dial} until the {wrongness} is under 0.6.
+            when: [loss >= 0.6, y1 = 1, z2_1 + (8 - w2_1_1) * a1_1 > 0.3]
+            turn: w2_1_1
+            goal: loss < 0.6
+            between: [-2, 8]
     expect: {Z1: [0.3, 0.9], z2_1: -0.4, a2_1: 0.401, loss: 0.914}
+
+  - title: A wiggle
+    examples: *second
+    digits: 5
+    work:
+      wiggle: 0.01
+      score:
+        value: z2_1 + wiggle * a1_1
+        why: The last score, with the {dial} turned up by the wiggle.
+      chance: sigmoid(score)
+      before: loss
+      after: {value: -ln(chance), why: "The {wrongness} of the new guess."}
+      change: {value: after - before, why: "How far the {wrongness} moved."}
+      ratio: {value: change / wiggle, why: "The change, for each 1 of {dial}."}
+    tour:
+      - at: after
+        say: |
+          How much does that {dial} matter? Put it back, wiggle it up by just {wiggle}, and redo the
+          sums with more digits. The {wrongness} goes from {before} to {after}.
+      - at: ratio
+        say: |
+          The change, divided by the wiggle, is {ratio}. That is the {dial}'s {slope:both}. Below 0
+          it says "turn me up", and above 0 "turn me down".
+    expect: {ratio: -0.18}
 
   - title: Sharing the blame
     examples: *second
     trace: backward
     intro: |
-      Back we go, with three small rules.
-
-      - {A dial}'s {slope} is its {clerk}'s {blame}, times the number that the
-        {dial} multiplied.
-      - Going back along a wire, multiply by that wire's {dial}.
-      - An open gate lets it all through. A shut one lets nothing through.
-    say:
-      - when: [z1_1 > 0, z1_2 > 0, abs(x1 * x2 * w2_1_1 * w2_1_2 * dz2_1) > 0]
-        text: |
-          Nine {slopes}, and none is 0. That walk is called backpropagation.
-
-          A negative {slope} says "turn me up", and a positive one says "turn me
-          down". To see where a number came from, step back to it and press w.
-        otherwise: |
-          That walk is called backpropagation.
-
-          A negative {slope} says "turn me up", a positive one "turn me down",
-          and 0 says "I made no difference".
+      We could wiggle all six {dials} and three {nudges}, but there is a quicker way: walk backward
+      from the {wrongness}. Each score has {a slope} too, which we call its {clerk}'s {blame}. (In
+      letters, L is the {wrongness}, and ∂L/∂z is the {slope} of z.)
+    tour:
+      - at: dz2_1
+        say: |
+          The last {clerk}'s {blame} is simply its miss: the guess p, less the truth y. Three small
+          rules take it from there.
+      - at: dw2_1_1
+        say: |
+          Rule 1: {a dial}'s {slope} is its {clerk}'s {blame}, times the number that the {dial}
+          multiplied. {dw2_1_1}, with no wiggling! It is written under the {dial}, after ◂. In a tag,
+          d means {slope} and w means {dial}. You do the next.
+      - at: da1_1
+        say: |
+          {A nudge} (b) takes its {clerk}'s {blame} whole. Rule 2: to send {blame} back along a wire,
+          multiply it by that wire's {dial}. So {da1_1} reaches {clerk} 1.
+      - at: dz1_1
+        say: |
+          Rule 3: going back, the {bend} is a gate. If the score was above 0 it is open (1), and all
+          the {blame} gets through. If not, it is shut (0). Now use rules 2 and 3 on {clerk} 2.
+    ask: [dw2_1_2, da1_2]
+    say: |
+      Rule 1 does the rest. Nine {slopes} from one walk back: that is called backpropagation. To see
+      where a number came from, step back to it and press {key w}.
     expect:
       loss: 0.913015
       dW2: [-0.180, -0.539]
@@ -167,67 +162,87 @@ pages:
   - title: The update
     examples: *second
     trace: update
-    intro: |
-      Now turn every {dial} and {nudge} a little, against its {slope}.
-
-      How little is our choice: the {step size:both}, here {rate}.
-
-        new = old − {rate} × {slope}
+    tour:
+      - at: w1_1_1@1
+        say: |
+          Now the update: move every number a little, against its {slope}. How little is our choice,
+          the {step size:both}. So new = old − {rate} × {slope}, and @1 in a tag means "after one
+          update". You do the next {dial}.
+    ask: w1_1_2@1
 
   - title: Did it help?
     examples: *second
     trace: [forward, loss]
     after: 1
     intro: |
-      The same {patient} comes round again, and meets the new {dials}. Last time
-      the {building} said {a2_1:%} malignant.
+      All nine have had their update. The same {patient} comes round again, and meets the new
+      {dials}. Last time the {building} said {a2_1:%} malignant.
+    tour: loss@1
     say:
       - when: loss@1 < loss
         text: |
-          The {wrongness} fell from {loss} to {loss@1}. The {building} has
-          learnt something.
-
-          Forward, {wrongness}, backward, update, and again: that is all that
-          training is. Press r to run more updates.
+          The {wrongness} fell from {loss} to {loss@1}. The {building} has learnt something. Forward,
+          {wrongness}, backward, update, and again: that is all that training is. Press {key r} to
+          run more updates.
       - when: [loss@1 = loss, rate > 0, loss < 0.01]
         text: |
-          The {wrongness} is down to {loss}. So little is left to learn that one
-          more update does not show in these digits.
+          The {wrongness} is down to {loss}. So little is left to learn that one more update does
+          not show in these digits.
       - when: [loss@1 = loss, rate > 0, loss >= 0.01]
         text: |
-          The {wrongness} is still {loss}: the update was too small to show in
-          these digits. Press e and try a larger {step size}.
+          The {wrongness} is still {loss}: the update was too small to show in these digits.
+          Press {key e} and try a larger {step size}.
       - when: [loss@1 = loss, rate <= 0]
         text: |
-          The {wrongness} is still {loss}: no better. A step of 0 goes nowhere.
-          Press e and try another {step size}.
+          The {wrongness} is still {loss}: no better. A step of 0 goes nowhere. Press {key e} and
+          try another {step size}.
       - when: loss@1 > loss
         text: |
-          The {wrongness} went from {loss} to {loss@1}: worse. {A slope} only
-          holds nearby, so a long step can overshoot. Press e and try another
-          {step size}.
+          The {wrongness} went from {loss} to {loss@1}: worse. {A slope} only holds nearby, so a
+          long step can overshoot. Press {key e} and try another {step size}.
     expect: {loss@1: 0.153}
 
-  - title: One chain
-    examples: *second
-    algebra: {chain: w1_1_1}
+  - title: Shut gates
+    trace: backward
+    tour:
+      - at: dz2_1
+        say:
+          - when: &shut [z1_1 <= 0, z1_2 <= 0]
+            question: |
+              Back to our first {patient}, and the old {dials}. The last {clerk}'s {blame} is
+              {dz2_1}. Which numbers will get {a slope} that is not 0?
+            right: Only the last {clerk}'s {nudge}.
+            wrong:
+              All nine.: Look at the scores in {room} 1. Are those gates open?
+              The last {clerk}'s two {dials} and its {nudge}.: Use rule 1. What did those two {dials} multiply?
+            otherwise: Back to our first {patient}. The last {clerk}'s {blame} is {dz2_1}.
+    say:
+      - when: *shut
+        text: |
+          Eight of the nine {slopes} are 0. Both gates are shut, and the last two {dials} had only 0
+          to multiply. Just the last {nudge} learns from this {patient}: its {slope} is {db2_1}.
+        otherwise: |
+          A gate in {room} 1 is open, so {blame} got back through it. {A clerk} whose gate is shut
+          learns nothing from this {patient}.
+    expect: {db2_1: -0.378, dW2: [0, 0], dW1: [[0, 0], [0, 0]], dB1: [0, 0]}
+
+  - title: Why that curve?
+    algebra: {derive: odds}
     intro: |
-      Should you trust those three rules? Follow the very first {dial}. It
-      moves a score, which moves an output, and so on to the {wrongness}.
+      That is the whole loop. Two things are left for the curious. To skip either, press {key ]}.
 
-      Each link has a rate of its own, and rates in a chain multiply. ∂a/∂b only
-      means "how fast a moves when b does".
+      First, where does the {S-curve} come from? From betting. A chance p of 0.75 is three wins to
+      one loss. Those are the odds: p divided by 1 − p, which is 3.
 
-      If symbols are not for you today, press ] to turn the page. A later lesson
-      takes this slowly.
+      We let the score z set the odds, and work back to p. Below, e^z means e to the power z, and a
+      dot means times. A ✓ means that sympy, an algebra program, has checked the line.
 
   - title: The proof
     examples: *second
     algebra: gradients
     intro: |
-      Now all nine, found in three separate ways: by our walk back; by sympy, an
-      algebra program that is told only the forward sums; and by moving each
-      number a hair and watching the {wrongness}.
+      Second, should you trust the three rules? Here are the second {patient}'s nine {slopes}, found
+      in three separate ways: by sympy's algebra, by the rules (the "engine"), and by wiggling.
 
   - title: Your turn
     layers:
@@ -236,19 +251,21 @@ pages:
         biases: [0.5, 0]
     examples:
       - inputs: [1, 2, 3]
-    trace: forward
-    intro: |
-      Take a pencil. Here are three {measurements}, {X}, and two new {clerks}.
-
-      Work out each {raw score:both}: multiply, add up, add the {nudge}.
-
-      Press space to be asked. Then type your answer, or press h for a hint, or
-      space to be shown.
-    ask: [z1_1, z1_2]
-    say: |
-      You have now seen how a neural network answers, and how it learns. Large
-      ones mostly do more of the same.
-
-      The lessons that follow take each piece slowly, and ask why it has to be
-      there.
+    text:
+      - question: |
+          Last, you be the teacher. A new {clerk} reads {X}. Its {dials} are {w1_1_1}, {w1_1_2} and
+          {w1_1_3}, and its {nudge} is {b1_1}. A friend works out its score. Which is the first line
+          that goes wrong?
+        wrong_line: z1_1
+        slip: forgot_bias
+      - solved: |
+          You worked every question yourself: forward, back, and an update. That is how a neural
+          network answers and learns, and large ones mostly do more of the same. The next lessons
+          take each piece slowly.
+        partly: |
+          Some of that was your own work. That is how a neural network answers and learns, and large
+          ones mostly do more of the same. The next lessons take each piece slowly.
+        watched: |
+          You have watched a neural network answer and learn. It sticks far better with a pencil.
+          Press {key n} to try it with new numbers. The next lessons take each piece slowly.
     expect: {z1_1: 1.3, z1_2: 0.5}

@@ -63,7 +63,9 @@ def test_snapshot(opened, name, keys, size):
 
 def test_space_alone_walks_the_toy_lesson():
     student = Student("toy_patient")
-    sights = "= −0.1|= −1.3|≈ 0.607|≈ 0.622|62.2% malignant|= 0.475|= −0.378|● Update|sympy"
+    sights = (
+        "= −0.1|= −1.3|≈ 0.607|≈ 0.622|62.2% malignant|= 0.475|● Update|= −0.378|odds|sympy|proved"
+    )
     for sight in sights.split("|"):
         student.until(sight)
     student.until("That is the whole lesson")
@@ -189,8 +191,8 @@ def test_keys_pressed_during_slow_work_are_not_lost(opened):
     ],
 )
 def test_keys_kept_during_slow_work_act_as_if_pressed_one_by_one(keys):
-    patient = Student("toy_patient").press(f"t {keys}")
-    hasty = Student("toy_patient", prompt=False).press(f"t {keys}")
+    patient = Student("toy_patient@1").press(f"t {keys}")
+    hasty = Student("toy_patient@1", prompt=False).press(f"t {keys}")
     hasty.app.prompt = True
     assert hasty.catch_up().text == patient.text
 

@@ -181,6 +181,6 @@ def test_escape_puts_away_the_answer_to_why_and_stays(path):
 
 
 def test_escape_forgets_a_jump_once_the_reader_has_read_on():
-    student = Student("toy_patient").press("] g '5 enter")
+    student = Student("toy_patient@1").press("] g '5 enter")
     assert "b jump back" in student.text
     assert has_left(student.until("That is the whole lesson").press("escape"))

@@ -11,7 +11,7 @@ import pytest
 
 from tracer.classroom.variants import variant_of
 from tracer.content.blocks import Paragraph, text_of
-from tracer.course.catalogue import bundled, listings
+from tracer.course.catalogue import bundled, earlier_editions, listings
 from tracer.course.check import check
 from tracer.course.load import load
 from tracer.export import jsonl
@@ -52,7 +52,9 @@ def edited(document, title, name, value):
 
 def test_every_lesson_file_is_listed_with_a_line_that_fits_the_menu():
     found = listings()
-    assert {x.path for x in found} == set(found[0].path.parent.rglob("*.yaml"))
+    assert {x.path for x in found} == set(found[0].path.parent.rglob("*.yaml")) - {
+        *earlier_editions().values()
+    }
     assert all(x.title and 0 < len(x.summary) <= 58 for x in found)
 
 
@@ -99,21 +101,19 @@ def test_a_variant_still_builds_every_page(name):
     assert not any("{" in prose(page) for page in pages)
 
 
-def test_the_tour_reaches_its_landmarks_in_order_before_any_question():
+def test_the_tour_reaches_its_landmarks_in_order():
     document = lesson("toy_patient")
     steps = map(json.loads, "".join(jsonl.render(document)).splitlines())
     results = (step.get("result") for step in steps)
-    landmarks = ["-0.1", "-1.3", "0.607", "1.607", "0.622", "0.475", "-0.378", "0.401", "0.914"]
+    landmarks = ["-0.1", "-1.3", "0.607", "1.607", "0.622", "0.475", "0.401", "0.914", "-0.378"]
     assert all(landmark in results for landmark in landmarks)
-    assert len(document.page(0)) == 1
-    assert [bool(leaf.spec.ask) for leaf in document.leaves].index(True) == len(document.leaves) - 1
 
 
 def test_the_tour_says_the_gates_are_shut_only_while_they_are():
     document = lesson("toy_patient")
-    assert "Eight of the nine" in prose(titled(document, "Backward"))
+    assert "Eight of the nine" in prose(titled(document, "Shut gates"))
     assert "Eight of the nine" not in prose(
-        titled(edited(document, "Forward", "x1", 2), "Backward")
+        titled(edited(document, "Forward", "x1", 2), "Shut gates")
     )
 
 

@@ -31,7 +31,7 @@ def quiz(source, variants=1):
 
 
 def one_variant(name, variant):
-    document = variant_of(load(find(name)), variant)
+    document = variant_of(load(find(f"{name}@1")), variant)
     (question,) = read_quiz("".join(moodle.render(document)))
     return zip(questions_of(document, USUAL), question.boxes, strict=True)
 

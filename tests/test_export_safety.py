@@ -133,7 +133,7 @@ def test_every_student_gets_the_same_statement():
 
 
 def test_a_number_that_another_page_starts_from_is_not_taken_for_a_rounded_answer():
-    assert export("wrongness --worksheet -o s.txt") == 0
+    assert export("wrongness@1 --worksheet -o s.txt") == 0
     assert "The first said 0.4" in read("s.txt") and "0.357" in read("s-key.txt")
 
 

@@ -51,7 +51,7 @@ def matrix(rows, columns, number, asked=None, known=None):
 
 @pytest.fixture(scope="module")
 def batch():
-    return load(find("softmax_batch")).page(1)
+    return load(find("softmax_batch@1")).page(1)
 
 
 @pytest.mark.parametrize("view", ["rows", "columns"])

@@ -235,7 +235,7 @@ def test_check_does_not_pass_over_missing_data_in_silence(jobs, page, figure):
 
 
 def test_missing_data_says_how_to_go_on_and_asks_before_downloading(jobs):
-    _, training, row = load(find("mnist")).pages()
+    _, training, row = load(find("mnist@1")).pages()
     assert "--data" in said(training, training.body.start) and "--data" in said(row, 0)
     assert press(training, 0, "y", "") == "Nothing was downloaded."
     assert "download_mnist" not in jobs

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from tracer.cli.lesson_options import add_lesson, open_lesson
 from tracer.cli.mark_json import as_json
 from tracer.content.blocks import Paragraph, text_of
 from tracer.core.numbers import read_number
+from tracer.course.catalogue import editions_before
 from tracer.course.document import Document
 from tracer.nn.names import Quantity
 from tracer.pages.posed import Posed
@@ -55,7 +58,18 @@ def run(options: Namespace) -> int:
         raise Refusal("give either answers, as in loss=0.475, or --class FILE")
     if not options.table and (given := [x for x in _FOR_A_CLASS if vars(options)[x]]):
         raise Refusal(f"--{given[0].replace('_', '-')} is for marking a class; add --class FILE")
-    document = open_lesson(options)
+    try:
+        return _mark(open_lesson(options), options)
+    except Refusal:  # the sheets may have been printed from a bundled lesson as it once was
+        for name in editions_before(options.lesson):
+            with suppress(Refusal):
+                status = _mark(open_lesson(options, name), options)
+                print(f"These answers fit {name}, an earlier edition.", file=sys.stderr)
+                return status
+        raise
+
+
+def _mark(document: Document, options: Namespace) -> int:
     known, share = Columns(document, _worksheet), _follow_through(document, options)
     if options.table:
         from tracer.cli.mark_class import mark_table

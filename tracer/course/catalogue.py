@@ -10,11 +10,10 @@ from tracer.course.yaml_tree import read_tree
 from tracer.refusal import Fault, Refusal, suggestion
 
 SHELVES = {
-    "By hand": (
-        "toy_patient handshake no_nudge straight_line collapse s_curve wrongness downhill "
-        "chain_rule softmax softmax_batch starting_dials three_piles one_ruler"
-    ),
-    "On real data": "wisconsin digits mnist",
+    "The whole idea": "toy_patient",
+    "How it answers": "handshake no_nudge straight_line collapse s_curve",
+    "How it learns": "wrongness downhill chain_rule softmax softmax_batch starting_dials",
+    "On real data": "three_piles one_ruler wisconsin digits mnist",
     "More ways to learn": "any_graph perceptron weight_decay optimisers",
     "From books and articles": (
         "published/mazur published/hmkcode published/three_two_one published/cs231n_neuron "
@@ -56,6 +55,22 @@ def listing(name: str) -> Listing:
     return Listing(name, shelf, path, tree["title"], tree["summary"])
 
 
+def earlier_editions() -> dict[str, Path]:
+    """Lessons as past releases had them, such as `toy_patient@1`, newest first.
+
+    A printed sheet is marked by its pages' numbers, so these files never change.
+    """
+    files = sorted(_folder().glob("editions/*/*.yaml"), key=lambda x: -int(x.parent.name))
+    return {f"{file.stem}@{file.parent.name}": file for file in files}
+
+
+def editions_before(lesson: str) -> list[str]:
+    """Their names, if this name or path is a bundled lesson's."""
+    path = find(lesson).resolve()
+    own = [name for name, (_, file) in bundled().items() if file.resolve() == path]
+    return [edition for edition in earlier_editions() if edition.partition("@")[0] in own]
+
+
 def listings() -> list[Listing]:
     return list(map(listing, bundled()))
 
@@ -77,5 +92,7 @@ def find(lesson: str) -> Path:
     if lesson in known and not path.is_file():
         return known[lesson][1]
     if path.name == lesson and not path.suffix and not path.exists():
+        if edition := earlier_editions().get(lesson):
+            return edition
         raise Refusal(Fault(f"no such file or bundled lesson; {suggestion(lesson, known)}", lesson))
     return path

@@ -133,7 +133,7 @@ ALIASES = {"da": "back", "dh": "back", "dx": "back", "own_loss": "loss"}
 DESCRIPTIONS = {
     "x": "{input}",
     "y": "the target for {output}",
-    "w": "{who}'s {dial} for {source}",
+    "w": "the {dial} from {source} to {who}",
     "b": "{who}'s {nudge}",
     "z": "{who}'s {raw score}",
     "a": "{who}'s output",
@@ -147,6 +147,6 @@ DESCRIPTIONS = {
     "da": "the {blame} for {who}'s output",
     "dh": "the {blame} for what {who} handed on",
     "dz": "the {blame} for {who}'s {raw score}",
-    "dw": "the {slope} of {who}'s {dial} for {source}",
+    "dw": "the {slope} of the {dial} from {source} to {who}",
     "db": "the {slope} of {who}'s {nudge}",
 }

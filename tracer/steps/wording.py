@@ -85,6 +85,16 @@ class Wording:
     def unit_name(self, layer: int, unit: int) -> str:
         return self.say("{room} {layer}, {clerk} {n}", layer=layer, n=unit + 1)
 
+    def _wire_end(self, layer: int, unit: int) -> str:
+        """A unit, in as few words as tell it from the others."""
+        layers = self.lesson.layers
+        has_lone_last = len(layers) > 1 and layers[-1].units == 1
+        if has_lone_last and layer == len(layers):
+            return self.say("the last {clerk}")
+        is_clear = len(layers) - has_lone_last == 1
+        template = "{clerk} {n}" if is_clear else "{clerk} {n} of {room} {m}"
+        return self.say(template, n=unit + 1, m=layer)
+
     def describe(self, cell: Cell) -> str:
         table, row, column = cell
         if (part := part_of(table)) and not table.of:
@@ -100,15 +110,15 @@ class Wording:
         if table.layer is None or table.kind not in DESCRIPTIONS:
             return table.name.replace("_", " ")
         template = DESCRIPTIONS[table.kind]
-        fields = {"who": self.unit_name(table.layer, row if "{source}" in template else column)}
+        fields = {"who": self.unit_name(table.layer, column)}
+        if "{source}" in template:
+            fields["who"] = self._wire_end(table.layer, row)
         if "{output}" in template:
             fields["output"] = self.output_name(column)
         elif "{input}" in template or ("{source}" in template and table.layer == 1):
             fields["input"] = fields["source"] = self.input_name(column)
         else:
-            fields["source"] = self.say(
-                "{clerk} {n} of {room} {m}", n=column + 1, m=table.layer - 1
-            )
+            fields["source"] = self._wire_end(table.layer - 1, column)
         return self.say(template + ", after the update" * table.updated, **fields)
 
     def _describe_own(self, cell: Cell) -> str:
