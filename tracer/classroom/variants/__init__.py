@@ -3,8 +3,8 @@
 Worksheets handed out today must be markable by any later release, so this package is frozen.
 It draws on nothing but SHA-256 and `Random.random`, and judges a draw only by exact values, which
 are facts of arithmetic. Version 1 (`friendly`, `teaching`, `pins`) draws dense layers. Version 2
-(`entries`, `redrawing`, `likeness`) draws a model's entries and a work page's. A better generator
-would be a third beside them.
+(`entries`, `redrawing`, `likeness`, `layers`) draws a model's entries and a work page's. A better
+generator would be a third beside them.
 """
 
 from __future__ import annotations

@@ -9,6 +9,7 @@ from decimal import Decimal
 from itertools import product
 from math import prod
 
+from tracer.classroom.variants.layers import blemishes, settings
 from tracer.classroom.variants.likeness import Likeness, with_given
 from tracer.classroom.variants.redrawing import Style, Tables, Uniform, are_shares, redrawn
 from tracer.core.evaluate import Matrix, Pass
@@ -26,6 +27,7 @@ from tracer.steps.run import run_of
 
 MOST_NUMBERS = 200  # learnt, or in one typed entry; beyond this nobody uses a pencil
 MOST_EXAMPLES = 8  # more are a data set, which stays
+_MOST_ROUNDS = 6
 Streams = Callable[[Iterable[Decimal]], Uniform]  # the author's numbers → this variant's draws
 
 
@@ -45,7 +47,7 @@ class Entries:
         if batch and len(authors.given[X]) < len(batch[X]):
             batch = {}  # they could not all be judged
         tables = batch | lesson.parameters
-        held = _held(authors, self._pinned(lesson) | _indices(lesson), tables)
+        held = _held(authors, self._pinned(lesson) | _indices(lesson) | settings(authors), tables)
         varied = [table for table in tables if not _stays(lesson, table, tables[table])]
         if self._pins_all and not (varied := [x for x in varied if _asks_to_vary(lesson, x)]):
             return lesson
@@ -81,7 +83,7 @@ class Entries:
             return spec
         tables = {scope.own[name]: value.rows for name, value in asking.items()}
         named = (scope.own.get(name) or scope.own_cell(name) for name in sheet.indices)
-        held = _held(scope.exact, set(filter(None, named)), tables)
+        held = _held(scope.exact, {*filter(None, named), *settings(scope.exact)}, tables)
         drawn = self._draw(scope.exact, tables, tables, held, lambda x, r: (x.name, r, tables[x]))
         work = dict(spec.work)
         for table, rows in drawn.items():
@@ -109,7 +111,7 @@ class Entries:
         if start != tables and not _has_values(with_given(authors, start)):
             start = tables  # another page's numbers make no sense in these formulas
         uniform = self._streams(x for rows in tables.values() for x in rows[0])
-        drawn = redrawn(start, free, Likeness(with_given(authors, start)), uniform)
+        drawn = _least_blemished(authors, start, free, uniform)
         for table, new in drawn.items():
             for row, numbers in enumerate(new):
                 self._shared.setdefault(key(table, row), numbers)
@@ -140,6 +142,24 @@ class Entries:
                 if update.strip("0"):
                     pinned.update(parameter.gradient for parameter in run.network.parameters)
         return pinned
+
+
+def _least_blemished(
+    authors: Pass[Decimal], start: Tables, free: Sequence[Cell], uniform: Uniform
+) -> Tables:
+    """Each further draw is held to the best so far, so a tie that is broken stays broken."""
+    best, fewest = start, None
+    for _ in range(_MOST_ROUNDS):
+        drawn = redrawn(best, free, Likeness(with_given(authors, best)), uniform, start)
+        try:
+            count = blemishes(with_given(authors, drawn))
+        except Refusal:  # the author's own numbers have no value, which their page will say
+            return drawn
+        if fewest is None or count < fewest:
+            best, fewest = drawn, count
+        if not fewest:
+            break
+    return best
 
 
 def _batch(lesson: Lesson) -> Tables:

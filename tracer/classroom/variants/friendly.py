@@ -109,7 +109,9 @@ def _stays(lesson: Lesson, table: Tensor, rows: Matrix) -> bool:
     inputs = {number for example in lesson.examples[:MOST_EXAMPLES] for number in example.inputs}
     if len(lesson.examples) > MOST_EXAMPLES or (len(rows) > 2 and inputs <= {0, 1}):
         return True
-    return inputs == {0} if table == X else lesson.layers[-1].activation not in _UNBOUNDED
+    if table == X:
+        return inputs == {0}
+    return lesson.layers[-1].activation not in _UNBOUNDED or lesson.loss == "hinge"
 
 
 @remembered(16)

@@ -66,16 +66,21 @@ def are_shares(rows: Matrix) -> bool:
     )
 
 
-def redrawn(tables: Tables, free: Sequence[Cell], judge: Likeness, uniform: Uniform) -> Tables:
-    return _Redrawing(tables, free, uniform).judged_by(judge)
+def redrawn(
+    tables: Tables, free: Sequence[Cell], judge: Likeness, uniform: Uniform, like: Tables
+) -> Tables:
+    """From `tables`, in the style of those that it is to be `like`."""
+    return _Redrawing(tables, free, uniform, like).judged_by(judge)
 
 
 class _Redrawing:
-    def __init__(self, tables: Tables, free: Sequence[Cell], uniform: Uniform) -> None:
+    def __init__(
+        self, tables: Tables, free: Sequence[Cell], uniform: Uniform, like: Tables
+    ) -> None:
         self._tables, self._uniform = tables, uniform
         self._pieces = list(_pieces(tables, free))
         self._styles = {
-            cell: Style.of(_kin(tables, cell), cell.table.role is Role.PARAMETER, len(free) < _FEW)
+            cell: Style.of(_kin(like, cell), cell.table.role is Role.PARAMETER, len(free) < _FEW)
             for cell in free
         }
 

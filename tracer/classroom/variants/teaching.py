@@ -20,6 +20,7 @@ _CLEAR_OF_ZERO = Decimal("0.1")  # so that no rounding flips a gate
 _SIZES = {
     "sigmoid": (Decimal("0.8"), Decimal("2.4")),
     "tanh": (Decimal("0.3"), Decimal("1.4")),
+    "gelu": (Decimal("0.3"), Decimal("1.8")),
     "softmax": (_CLEAR_OF_ZERO, Decimal("1.6")),
 }
 _GATED = ("relu", "leaky_relu")
