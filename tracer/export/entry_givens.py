@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from tracer.content.blocks import Maths, Paragraph, Rows, paragraph
 from tracer.content.graph import GraphFigure
@@ -32,6 +32,27 @@ from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
 
 EntryPage = TracePage | WorkPage
+_NORM = (
+    "takes off the mean and divides by √(variance + eps), {}; the variance divides by n, and eps "
+    "is 0.00001 unless given."
+)
+_STEPS = "has a row of its input for each time step, and starts from a state of 0."
+_DEFINITIONS = {
+    "conv": "conv does not flip its kernel, and pads with zeros; its stride is 1 unless given.",
+    "max_pool": "max_pool moves by its size unless given a stride; of equal cells, the first wins.",
+    "avg_pool": "avg_pool moves by its size unless given a stride.",
+    "layer_norm": "layer_norm " + _NORM.format("along each row"),
+    "batch_norm": "batch_norm " + _NORM.format("down each column or channel"),
+    "attention": "In attention, tokens are rows. The scores are Q·Kᵀ; scaled, they are divided by "
+    "√(a head's width), unless a scale multiplies them; the weights are the softmax of each row, "
+    "and multiply V. If causal, a token gives no weight to later ones.",
+    "rnn": f"rnn(x, W, U, b) {_STEPS} At each step, z = W·x + U·h + b with the h of the step "
+    "before, and the new h is tanh(z).",
+    "lstm": f"lstm(x, W, U, b) {_STEPS} At each step, z = W·x + U·h + b has the rows of i, f, g "
+    "and o in turn; g takes tanh and the rest sigmoid. Then c = f·c + i·g, and h = o·tanh(c).",
+    "gelu": "gelu(z) is z·Φ(z), where Φ(z) = (1 + erf(z/√2))/2.",
+    "step": "step(z) is 1 above 0, and else 0.",
+}
 _MOST_DRAWN = 60  # operations; a printed graph cannot be scrolled
 
 
@@ -71,6 +92,13 @@ def entry_rule(page: EntryPage, name: str, symbol: Tensor, formula: Formula) -> 
         return paragraph(f"{inline(symbol)}: {title or 'its formula is for you to know'}")
     said = dict.fromkeys((title, *map(_direction, nodes(formula))))
     return Maths(equals(symbol, formula)), "; ".join(filter(None, said))
+
+
+def layer_words(page: EntryPage, formulas: Iterable[Formula]) -> Iterator[Paragraph]:
+    """Books differ on these, so a sheet says which it means."""
+    called = (x.name for each in formulas for x in nodes(each) if isinstance(x, Call))
+    if said := [_DEFINITIONS[name] for name in dict.fromkeys(called) if name in _DEFINITIONS]:
+        yield paragraph(page.wording.say(" ".join(said)))
 
 
 def _direction(node: Formula) -> str:
@@ -118,6 +146,8 @@ def model_rules(page: TracePage) -> Iterator[Rule | Paragraph]:
         if entry.formula:
             formula = as_authors(rewrite(entry.formula, signed))
             yield entry_rule(page, entry.name, captions.tensors[entry.name], formula)
+    shown = (x for x in page.lesson.model if not captions.keys[x.name].hide_formula)
+    yield from layer_words(page, (entry.formula for entry in shown if entry.formula))
 
 
 def _without_activation(node: Formula) -> Formula:

@@ -15,6 +15,7 @@ from tracer.export import givens
 from tracer.export.entry_givens import (
     entry_rule,
     entry_tables,
+    layer_words,
     model_graph,
     model_numbers,
     model_rules,
@@ -263,10 +264,13 @@ def work_givens(
         yield paragraph(say("Other numbers come from the {building} on this sheet."))
     if any("#" in name for name in borrowed):
         yield paragraph(say("#1 means for {patient} 1, and so on."))
+    defined = []
     for name, entry in page.spec.work.items():
         is_told = Tensor(name) not in shown and name not in withheld
         if isinstance(entry.value, str) and entry.fits and is_told:
-            yield _item(entry_rule(page, name, Tensor(name), read_formula(entry.value)))
+            yield _item(entry_rule(page, name, Tensor(name), formula := read_formula(entry.value)))
+            defined += [] if entry.hide_formula else [formula]
+    yield from layer_words(page, defined)
 
 
 def _needless_results(page: WorkPage, questions: Sequence[Question]) -> set[str]:

@@ -148,7 +148,10 @@ def _slope_words(lesson: Lesson) -> Iterator[str]:
     if any("relu" in layer.activation for layer in lesson.layers):
         yield "At z = 0, take the slope that a negative z has."
     rules = lesson.network.backward(lesson.batch_size).values() if lesson.model else ()
-    if any(isinstance(x, Op) and x.role in ("wins", "gate") for r in rules for x in nodes(r)):
+    roles = {x.role for rule in rules for x in nodes(rule) if isinstance(x, Op)}
+    if roles & {"wins", "gate"} and "first_winner" in roles:  # a pool has its own rule for ties
+        yield "Outside a pool, equal winners share the {blame}; a tie with a number passes none."
+    elif roles & {"wins", "gate"}:
         yield "Equal winners share the {blame}, but a tie with a plain number passes none back."
 
 

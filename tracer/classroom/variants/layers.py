@@ -44,7 +44,7 @@ def blemishes(worked: Pass[Decimal]) -> int:
             count += sum(bool(max(cells)) and cells.count(max(cells)) > 1 for cells in every)
         elif isinstance(layer, Convolution):
             height, width = plane_of(layer.kernel.shape)
-            rows = (worked.line(layer.kernel.formula, Axis.ACROSS, row) for row in range(height))
-            first = [cell for row in rows for cell in row]
+            lines = (worked.line(layer.kernel.formula, Axis.ACROSS, row) for row in range(height))
+            first = [cell for line in lines for cell in line]
             count += height * width > 1 and first == first[::-1]
     return count
