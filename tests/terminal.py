@@ -67,13 +67,20 @@ class Terminal:
         self._emulator.feed(burst)
         return bool(burst)
 
-    def wait_for(self, pattern, seconds=60):
+    def wait_for(self, pattern, seconds=20):
         """Returns how long after its launch the program had drawn this."""
         deadline = time.perf_counter() + seconds
         while not re.search(pattern, self.text):
             is_going = self.read(0.2) or self.child.isalive()
             assert is_going and time.perf_counter() < deadline, f"no {pattern!r} in\n{self.text}"
         return self._last_output - self.launched
+
+    def until(self, pattern, key="space", most=60):
+        for _ in range(most):
+            if re.search(pattern, self.text):
+                return
+            self.press(key)
+        self.wait_for(pattern, 2)
 
     def send(self, *keys):
         self.child.send("".join(ESCAPES.get(key, key) for key in keys))

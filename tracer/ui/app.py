@@ -173,6 +173,7 @@ class PencilTrace(TypeaheadApp):
             self.pop_screen()
         if isinstance(self.screen, Menu):
             self.screen.arrive(last)
+            self.screen.changed()
         else:
             self.push_screen(Menu(last))
 

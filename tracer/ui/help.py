@@ -15,7 +15,7 @@ from tracer.render.terminal.lines import beside, fit, gap, width_of, wrap
 from tracer.steps.words import GLOSSARY, SYMBOLS, speak
 from tracer.ui.keys import EVERYWHERE, KEYS, keys_everywhere
 from tracer.ui.modes import Hint, Keys
-from tracer.ui.screen import AppScreen, SteadyFooter, key_name
+from tracer.ui.screen import AppScreen, key_name
 from tracer.ui.widgets import Lines
 
 _KEY_COLUMN, _HELP_COLUMN, _NARROWEST_MEANING = 9, 37, 30
@@ -45,9 +45,8 @@ class Lookup(AppScreen, ModalScreen[None]):
     def lines(self, width: int) -> list[Prose]:
         raise NotImplementedError
 
-    def compose(self) -> ComposeResult:
+    def parts(self) -> ComposeResult:
         yield self._card
-        yield SteadyFooter()
 
     def controls(self) -> tuple[Keys, list[Hint]]:
         keys = keys_everywhere(self.host, self.words)

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.scrollbar import ScrollBar, ScrollDown, ScrollTo, ScrollUp
 from textual.widget import Widget
+from textual.widgets import Static
 
 from tracer.content.blocks import OPERAND_TONES, Prose, Span
 from tracer.render.terminal.lines import clip, gap, width_of, wrap
@@ -19,9 +20,9 @@ from tracer.ui.figures import figures_at
 from tracer.ui.modes import Act, Hint, Keys, Mode, nothing
 from tracer.ui.panes import Area, Pane, arrange, with_a_caption
 from tracer.ui.paper import GUTTER, Paper, PaperLine
-from tracer.ui.screen import AppScreen, SteadyFooter
+from tracer.ui.screen import AppScreen
 from tracer.ui.sitting import Sitting
-from tracer.ui.widgets import LONGEST_TYPED, Entry, Lines, Options, place, rich_text
+from tracer.ui.widgets import LONGEST_TYPED, Entry, Lines, Options, rich_text
 
 _SETTLING_SECONDS = 0.05  # background work starts once the first frame is out
 _WIDEST_PROSE, _WIDE_PAPER = 100, 64
@@ -36,6 +37,7 @@ class LessonScreen(AppScreen):
         self.sitting, self.reader = sitting, sitting.reader
         self._title, self._paper, self._bar = Lines("title"), Lines("paper"), Lines("bar")
         self._figures, self._scrollbar = (Lines(), Lines()), ScrollBar()
+        self._frame = Static(id="frame")
         self._entry: Entry | None = None  # these two are mounted when they are first needed
         self._options: Options | None = None
         self._listed: object = None
@@ -43,13 +45,11 @@ class LessonScreen(AppScreen):
         self._panes: tuple[Pane, ...] = ()
         self._written: list[PaperLine] = []
         self._hidden = 0, 0  # lines of the paper above those in sight, and below
-        self._scrollbar_area: Area | None = None
         self._was_selecting = False
 
-    def compose(self) -> ComposeResult:
-        self._scrollbar.display = False
-        yield from (self._title, *self._figures, self._paper, self._bar, self._scrollbar)
-        yield SteadyFooter()
+    def parts(self) -> ComposeResult:
+        yield from (self._title, *self._figures, self._frame, self._paper)
+        yield from (self._bar, self._scrollbar)
 
     def on_mount(self) -> None:
         self.host.after(_SETTLING_SECONDS, self.sitting.start_background)
@@ -128,7 +128,7 @@ class LessonScreen(AppScreen):
         self._panes = panes
         for number, widget in enumerate(self._figures):
             area, lines = panes[number][:2] if number < len(panes) else (None, [])
-            widget.put(area and area._replace(y=area.y + 1))
+            self.place(widget, area and area._replace(y=area.y + 1))
             widget.show(lines, area.width if area else 0, backward)
         self._draw_paper(paper._replace(y=paper.y + 1), mode, backward)
 
@@ -152,28 +152,27 @@ class LessonScreen(AppScreen):
         rows = max(1, inside.height - max(kept, len(foot) + listed))
         self._written = [] if mode.covers_paper else paper.visible(rows)
         lines = [*(line.prose for line in self._written), *foot]
-        self._paper.put(area)
+        self.place(self._frame, area)
+        self.place(self._paper, inside)
         self._paper.show([(gap(self._margin), *line) for line in lines], inside.width, backward)
         if (title := view.page_title(self.reader)) != self._page_title:
-            self._page_title, self._paper.border_title = title, Content(title)
-        self._bar.put(Area(area.x + 1, area.y + area.height - 1, area.width - 2, 1))
+            self._page_title, self._frame.border_title = title, Content(title)
+        self.place(self._bar, Area(area.x + 1, area.y + area.height - 1, area.width - 2, 1))
         self._bar.show([view.progress_bar(cursor, area.width - 2)], area.width - 2, backward)
         self._draw_scrollbar(paper, inside._replace(x=inside.x + inside.width, width=1))
         x, y, indent = inside.x + self._margin, inside.y + len(lines), GUTTER + cell_len(label)
         if self._entry:
-            place(
+            self.place(
                 self._entry, Area(x + indent, y - 1, width - indent, 1) if mode.is_typing else None
             )
         if self._options:
-            place(self._options, Area(x, y, width, listed) if listed else None)
+            self.place(self._options, Area(x, y, width, listed) if listed else None)
 
     def _draw_scrollbar(self, paper: Paper, area: Area) -> None:
         """It is measured in whole cells, so that most steps leave it as it was."""
         self._hidden, bar, rows = (paper.above, paper.below), self._scrollbar, area.height
         hidden = paper.above + paper.below if self._written else 0
-        if area != self._scrollbar_area:
-            self._scrollbar_area = area
-            place(bar, area)
+        self.place(bar, area)
         thumb = max(1, min(rows - 1, rows * rows // (rows + hidden))) if hidden else rows
         bar.window_size, bar.window_virtual_size = rows, -(-rows * rows // thumb)
         bar.position = (bar.window_virtual_size - rows) * paper.above / max(1, hidden)
@@ -188,7 +187,7 @@ class LessonScreen(AppScreen):
         widget, reader = event.widget, self.reader
         if event.button != 1 or self.selections or self._was_selecting:
             return
-        if not isinstance(widget, Lines):
+        if not widget or widget.parent is not self:
             return
         if self.is_stale:
             self.redraw()
@@ -201,8 +200,8 @@ class LessonScreen(AppScreen):
             share = x / max(1, view.bar_room(steps, widget.size.width) - 1)
             if share <= 1:
                 self.perform(partial(reader.cursor.go, round((steps - 1) * share)))
-        elif widget is self._paper and not reader.mode:
-            line = self._written[y] if 0 <= y < len(self._written) else None
+        elif widget in (self._paper, self._frame) and not reader.mode:
+            line = self._written[y] if widget is self._paper and y < len(self._written) else None
             self.perform(self._click_on(line, x - self._margin))
 
     def _click_on(self, line: PaperLine | None, x: int) -> Act:

@@ -15,7 +15,7 @@ from tracer.render.terminal.lines import fit, gap, wrap
 from tracer.tutor.progress import Bookmark, read_progress
 from tracer.ui.keys import keys_everywhere
 from tracer.ui.modes import Hint, Keys
-from tracer.ui.screen import AppScreen, SteadyFooter
+from tracer.ui.screen import AppScreen
 from tracer.ui.view import title_line
 from tracer.ui.widgets import Lines, Options, rich_text
 
@@ -33,13 +33,12 @@ class Menu(AppScreen):
         self._listed: object = None
         self.arrive(last)
 
-    def compose(self) -> ComposeResult:
+    def parts(self) -> ComposeResult:
         yield self._title
         with Vertical(classes="card") as card:
             card.border_title = "A neural network, one multiplication at a time"
             yield self._list
         yield self._about
-        yield SteadyFooter()
 
     def arrive(self, last: Path | None) -> None:
         """The cursor moves on from a finished lesson to the next that is not."""
@@ -85,7 +84,7 @@ class Menu(AppScreen):
     def draw(self, width: int, height: int) -> None:
         count = f"{sum(map(self._is_done, self.lessons.values()))} of {len(self.lessons)} done"
         self._title.show([title_line("Pencil Trace", width, (Span(count, "soft"),))], width)
-        self._about.show(wrap(self._description(), width - 2), width - 2)
+        self._about.show([(gap(1), *line) for line in wrap(self._description(), width - 2)], width)
         if (listed := (width, self.app.current_theme.dark)) != self._listed:
             self._listed = listed
             self._list.set_options(self._options(width - 7, listed[1]))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from rich.cells import cell_len
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingsMap
-from textual.geometry import Offset
+from textual.geometry import Offset, Size
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer
@@ -48,14 +49,19 @@ class SteadyFooter(Footer):
 
     def __init__(self) -> None:
         super().__init__(show_command_palette=False, compact=True)
-        self._shown: list[Binding] | None = None
+        self._shown: list[Binding] = []
+        self._bindings_ready = True  # or else it would come a frame after the rest
+
+    def _wanted(self) -> list[Binding]:
+        bindings = (active.binding for active in self.screen.active_bindings.values())
+        return [binding for binding in bindings if binding.show]
+
+    def compose(self) -> ComposeResult:
+        self._shown = self._wanted()
+        return super().compose()
 
     async def recompose(self) -> None:
-        if not self.is_attached:
-            return
-        bindings = (active.binding for active in self.screen.active_bindings.values())
-        if (wanted := [binding for binding in bindings if binding.show]) != self._shown:
-            self._shown = wanted
+        if self.is_attached and self._wanted() != self._shown:
             await super().recompose()
 
 
@@ -68,11 +74,16 @@ class AppScreen(Screen[None]):
         self._keys: Keys = {}
         self._bound: object = None
         self._is_footer_stale = False
-        self._fault: Lines | None = None
+        self._fault = Lines("fault")
+        self._areas: dict[Widget, Area | None] = {}
+        self._drawn_for = Size()
 
     @property
     def host(self) -> Host:
         return cast("Host", self.app)
+
+    def parts(self) -> ComposeResult:
+        raise NotImplementedError
 
     def controls(self) -> tuple[Keys, list[Hint]]:
         """The keys that work now, and those of them that the footer names."""
@@ -111,35 +122,45 @@ class AppScreen(Screen[None]):
         self.is_stale = True
         cast(TypeaheadApp, self.app).proceed()
 
+    def place(self, widget: Widget, area: Area | None) -> None:
+        """Put it there, or hide it. The screen is laid out again only if that is a change."""
+        if self._areas.get(widget, False) == area:
+            return
+        self._areas[widget], widget.display = area, bool(area)
+        if area:
+            styles = widget.styles
+            styles.offset, styles.width, styles.height = (area.x, area.y), area.width, area.height
+
     def redraw(self) -> None:
-        self.is_stale = False
-        width, height = self.app.size
+        self.is_stale, self._drawn_for = False, self.app.size
+        width, height = self._drawn_for
         try:
             if width < SMALLEST[0] or height < SMALLEST[1]:
                 raise Refusal("Pencil Trace needs a window of {}×{} or more.".format(*SMALLEST))
             self.draw(width, height)
-            if self._fault:
-                self._fault.put(None)
+            self.place(self._fault, None)
         except Refusal as refusal:
-            if not self._fault:
-                self.mount(fault := Lines("fault"))
-                self._fault = fault
-            self._fault.put(Area(0, 0, width, height))
+            self.place(self._fault, Area(0, 0, width, height))
             self._fault.show(wrap((Span(f"{refusal} q quits."),), max(2, width)), width)
         if self._is_footer_stale:
             self._is_footer_stale = False
             self.refresh_bindings()
 
-    def on_mount(self) -> None:
+    def compose(self) -> ComposeResult:
+        """Everything is ready before it is mounted, so that the first frame is whole."""
         self.changed()
         self.redraw()
+        yield from self.parts()
+        yield SteadyFooter()
+        yield self._fault
 
     def on_resize(self) -> None:
-        self.changed()
+        if self.app.size != self._drawn_for:
+            self.changed()
 
     def on_screen_resume(self) -> None:
-        self._is_footer_stale = True
-        self.changed()
+        self.refresh_bindings()  # a footer is not rebuilt while another screen lies over it
+        self.on_resize()
 
     def get_widget_and_offset_at(self, x: int, y: int) -> tuple[Widget | None, Offset | None]:
         """Textual would have every span of every frame carry its own place, for a selection."""

@@ -12,6 +12,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.actions import SkipAction
+from textual.cache import LRUCache
 from textual.geometry import Region
 from textual.scrollbar import ScrollBarRender
 from textual.selection import Selection
@@ -22,17 +23,9 @@ from textual.widgets import Input, OptionList
 from tracer.content.blocks import Prose, text_of
 from tracer.render.terminal.lines import fit
 from tracer.ui.palette import segments, style_of
-from tracer.ui.panes import Area
 
 LONGEST_TYPED = 300
-
-
-def place(widget: Widget, area: Area | None) -> None:
-    """Put it there, or hide it. Textual lays the screen out again only if a style changes."""
-    widget.display = bool(area)
-    if area:
-        styles = widget.styles
-        styles.offset, styles.width, styles.height = (area.x, area.y), area.width, area.height
+_STRIPS_KEPT = 256
 
 
 def rich_text(prose: Prose, dark: bool) -> Text:
@@ -48,36 +41,52 @@ class Lines(Widget):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self.lines: Sequence[Prose] = ()
-        self.area: Area | None = None
         self._look = 0, True, False
-
-    def put(self, area: Area | None) -> None:
-        if area != self.area or self.display != bool(area):
-            self.area = area
-            place(self, area)
+        self._selection: Selection | None = None
+        self._strips: LRUCache[Prose, Strip] = LRUCache(_STRIPS_KEPT)
 
     def show(self, lines: Sequence[Prose], width: int, backward: bool = False) -> None:
         old, self.lines = self.lines, lines
         if (look := (width, self.app.current_theme.dark, backward)) != self._look:
             self._look = look
+            self._strips.clear()
             self.refresh()
             return
         pairs = enumerate(zip_longest(old, lines, fillvalue=()))
         if changed := [Region(0, y, width, 1) for y, (a, b) in pairs if a != b]:
             self.refresh(*changed)
 
-    def render_line(self, y: int) -> Strip:
-        width, dark, backward = self._look
-        line = fit(self.lines[y] if y < len(self.lines) else (), width)
-        strip = Strip(Segment.simplify(segments(line, dark, backward)), width)
-        if (selection := self.text_selection) and (span := selection.get_span(y)):
-            start, end = span[0], width if span[1] < 0 else span[1]
-            ground = Style(
-                bgcolor=self.screen.get_component_rich_style("screen--selection").bgcolor
-            )
-            inside = Strip(Segment.apply_style(strip.crop(start, end), post_style=ground))
-            return Strip.join([strip.crop(0, start), inside, strip.crop(end, width)])
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """It has no border to add, so a line that has only moved is not worked out again."""
+        strips = [self._selected(self._strip(y), y) for y in crop.line_range]
+        if crop.column_span != (0, self._look[0]):
+            strips = [strip.crop_extend(*crop.column_span, None) for strip in strips]
+        return strips
+
+    def _strip(self, y: int) -> Strip:
+        line = self.lines[y] if y < len(self.lines) else ()
+        if (strip := self._strips.get(line)) is None:
+            width, dark, backward = self._look
+            strip = Strip(Segment.simplify(segments(fit(line, width), dark, backward)), width)
+            self._strips[line] = strip = self._filtered(strip)
         return strip
+
+    def _filtered(self, strip: Strip) -> Strip:
+        for line_filter in self.get_line_filters():  # NO_COLOR is one
+            strip = strip.apply_filter(line_filter, self.screen.styles.background)
+        return strip
+
+    def _selected(self, strip: Strip, y: int) -> Strip:
+        if not (self._selection and (span := self._selection.get_span(y))):
+            return strip
+        start, end = span[0], strip.cell_length if span[1] < 0 else span[1]
+        ground = Style(bgcolor=self.screen.get_component_rich_style("screen--selection").bgcolor)
+        inside = Strip(Segment.apply_style(strip.crop(start, end), post_style=ground))
+        return Strip.join([strip.crop(0, start), self._filtered(inside), strip.crop(end)])
+
+    def selection_updated(self, selection: Selection | None) -> None:
+        self._selection = selection
+        self.refresh()
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
         chosen = []
