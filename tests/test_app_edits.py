@@ -17,6 +17,7 @@ from tracer.ui.menu import Menu
 EDIT = "g 'z1_1 enter e '7 enter escape b"
 ASKED, OFFERED = "your edits are not saved", "edits from last time"
 WAYS_OUT = ["escape", "q", "ctrl+c", "? q", "? v q", "v ctrl+c", "e ctrl+c", "c enter q", "n"]
+WAYS_OUT += ["ctrl+q", "ctrl+p ctrl+c", "ctrl+p 'xor enter"]
 
 
 @pytest.fixture
@@ -32,7 +33,9 @@ def has_seven(document):
 
 
 def has_left(student):
-    return student.has_quit or isinstance(student.app.screen, Menu) or "variant" in student.text
+    if student.has_quit or isinstance(student.app.screen, Menu):
+        return True
+    return "variant" in student.text or student.reader.document.path.stem == "xor"
 
 
 def drafts():

@@ -60,11 +60,13 @@ class PencilTrace(TypeaheadApp):
         self.set_reactive(PencilTrace.theme, theme_name(dark=True))
         self.stylesheet.set_variables(self.get_css_variables())
 
-    async def on_mount(self) -> None:
+    def get_default_screen(self) -> AppScreen:
+        """Textual never removes this one. If it is a lesson, others come to lie over it."""
         if self._document:
-            self._show_lesson(self._document)
-        else:
-            self.leave()
+            self.lesson = LessonScreen(Sitting(self, self._document))
+        return self.lesson or _menu()
+
+    def on_mount(self) -> None:
         if not self.is_headless:
             self._take_over_process()
 
@@ -103,8 +105,8 @@ class PencilTrace(TypeaheadApp):
         super().take(event)
 
     def redraw(self) -> None:
-        for screen in self.screen_stack:
-            if isinstance(screen, AppScreen) and screen.is_mounted and screen.is_stale:
+        for screen in self._in_sight():
+            if screen.is_mounted and screen.is_stale:
                 screen.redraw()
 
     def action_copy(self) -> bool:
@@ -133,21 +135,30 @@ class PencilTrace(TypeaheadApp):
 
     # Screens
 
+    def _in_sight(self) -> list[AppScreen]:
+        screens = self.screen_stack[-2:] if self.screen.is_modal else [self.screen]
+        return [screen for screen in screens if isinstance(screen, AppScreen)]
+
     def _uncover(self) -> None:
         while self.screen.is_modal:
             self.pop_screen()
 
-    def _close_lesson(self) -> bool:
+    def _close_lesson(self) -> None:
         lesson, self.lesson = self.lesson, None
         if lesson:
             lesson.sitting.close()
-        return bool(lesson)
+
+    def _show(self, screen: AppScreen) -> None:
+        self._uncover()
+        if len(self.screen_stack) > 1:
+            self.switch_screen(screen)
+        else:
+            self.push_screen(screen)
 
     def _show_lesson(self, document: Document, page: int = 0, step: int = 0) -> None:
-        self._uncover()
-        show = self.switch_screen if self._close_lesson() else self.push_screen
+        self._close_lesson()
         self.lesson = LessonScreen(Sitting(self, document, page, step))
-        show(self.lesson)
+        self._show(self.lesson)
 
     def open_lesson(self, name: str, resume: bool = True) -> None:
         from tracer.tutor.progress import read_progress
@@ -165,17 +176,9 @@ class PencilTrace(TypeaheadApp):
         self.later(partial(load, bundled()[name][1]), opened, patience=1)
 
     def leave(self) -> None:
-        from tracer.ui.menu import Menu
-
-        self._uncover()
         last = self.lesson.reader.document.path if self.lesson else None
-        if self._close_lesson():
-            self.pop_screen()
-        if isinstance(self.screen, Menu):
-            self.screen.arrive(last)
-            self.screen.changed()
-        else:
-            self.push_screen(Menu(last))
+        self._close_lesson()
+        self._show(_menu(last))
 
     def show_help(self, words: Words) -> None:
         from tracer.ui.help import Help
@@ -200,9 +203,8 @@ class PencilTrace(TypeaheadApp):
 
     def switch_theme(self) -> None:
         self.theme = theme_name(not self.current_theme.dark)
-        for screen in self.screen_stack:
-            if isinstance(screen, AppScreen):
-                screen.changed()
+        for screen in self._in_sight():
+            screen.changed()
 
     # Work that takes time: see `Host`.
 
@@ -245,6 +247,12 @@ class PencilTrace(TypeaheadApp):
             then(outcome.result())
         else:
             outcome.add_done_callback(lambda _: self.deliver(lambda: then(outcome.result())))
+
+
+def _menu(last: Path | None = None) -> AppScreen:
+    from tracer.ui.menu import Menu
+
+    return Menu(last)
 
 
 def _is_quitting(event: events.Event) -> bool:

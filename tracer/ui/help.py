@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import combinations, pairwise
 
 from textual import events
@@ -21,7 +22,7 @@ from tracer.ui.widgets import Lines
 _KEY_COLUMN, _HELP_COLUMN, _NARROWEST_MEANING = 9, 37, 30
 _SYMBOL_COLUMN = 10
 _WIDEST, _FRAME = 124, 4  # a border and a space, or a scrollbar, on each side
-_SCROLLING = "up down home end pageup pagedown".split()
+_ROWS_AROUND = 4  # the frame, the footer, and a line that paging keeps in sight
 _MOUSE = {
     "click": "next; on a line, go there",
     "": "on a number, ask why",
@@ -33,7 +34,6 @@ _MOUSE = {
 class Lookup(AppScreen, ModalScreen[None]):
     """Any key that it has no use for puts it away."""
 
-    AUTO_FOCUS = ".card"
     heading = own_key = ""
 
     def __init__(self, words: Words = "pencil") -> None:
@@ -49,20 +49,29 @@ class Lookup(AppScreen, ModalScreen[None]):
         yield self._card
 
     def controls(self) -> tuple[Keys, list[Hint]]:
-        keys = keys_everywhere(self.host, self.words)
-        keys |= {"escape": self.dismiss, self.own_key: self.dismiss, "space": self._read_on}
+        page = max(1, self.app.size.height - _ROWS_AROUND)
+        moves = {"down": 1, "up": -1, "pagedown": page, "pageup": -page, "end": 999, "home": -999}
+        keys: Keys = {
+            **keys_everywhere(self.host, self.words),
+            **{key: partial(self._move, lines) for key, lines in moves.items()},
+            **dict.fromkeys(("escape", self.own_key), self.dismiss),
+            "space": partial(self._read_on, page),
+        }
         return keys, [("↑↓", "scroll"), ("escape", "back"), ("q", "quit")]
 
-    def _read_on(self) -> None:
+    def _move(self, lines: int) -> None:
+        """At once, where Textual's own keys would wait for a frame, and the next key not."""
+        self._card.scroll_relative(y=lines, animate=False, immediate=True)
+
+    def _read_on(self, lines: int) -> None:
         if self._card.scroll_y < self._card.max_scroll_y:
-            self._card.scroll_page_down()
+            self._move(lines)
         else:
             self.dismiss()
 
     def on_key(self, event: events.Key) -> None:
-        if event.key not in (*_SCROLLING, "↑↓"):
-            event.stop()
-            self.dismiss()
+        event.stop()
+        self.dismiss()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:

@@ -52,7 +52,7 @@ class LessonScreen(AppScreen):
         yield from (self._bar, self._scrollbar)
 
     def on_mount(self) -> None:
-        self.host.after(_SETTLING_SECONDS, self.sitting.start_background)
+        self.call_after_refresh(self.host.after, _SETTLING_SECONDS, self.sitting.start_background)
 
     # Keys
 

@@ -42,7 +42,7 @@ _WAITING = {
 
 
 def note_page(lesson: Lesson, title: str, *beats: Beat) -> Page:
-    return Page(Unwritten(), Scope(lesson), title, [list(beats)])
+    return Page(Unwritten.model_construct(), Scope(lesson), title, [list(beats)])
 
 
 class Reader:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from rich.cells import cell_len
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingsMap
 from textual.geometry import Offset, Size
@@ -158,7 +159,8 @@ class AppScreen(Screen[None]):
         if self.app.size != self._drawn_for:
             self.changed()
 
-    def on_screen_resume(self) -> None:
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # a screen is new, or has been in sight all along
         self.refresh_bindings()  # a footer is not rebuilt while another screen lies over it
         self.on_resize()
 

@@ -70,6 +70,7 @@ class TypeaheadApp(App[None]):
     @property
     def is_settled(self) -> bool:
         widgets = self.screen.walk_children(Widget, with_self=True)
-        return not self.message_queue_size and all(
-            widget.is_mounted and not widget.message_queue_size for widget in widgets
+        # `message_queue_size` leaves out a message that has been looked at and not yet handled.
+        return all(widget.is_mounted for widget in widgets) and not any(
+            node.message_queue_size or node._pending_message for node in (self, *widgets)
         )
