@@ -100,7 +100,12 @@ class Lines(Widget):
         event.prevent_default()  # two quick clicks are two steps, and select nothing
 
 
-class Entry(Input):
+class KeepsFocus:
+    def on_hide(self, event: events.Hide) -> None:
+        event.prevent_default()  # this news can come late, when it has been given the focus again
+
+
+class Entry(KeepsFocus, Input):
     """The line being typed. It tells of each change at once, so that no key finds it stale."""
 
     def __init__(self, on_typed: Callable[[str], object]) -> None:
@@ -119,7 +124,7 @@ class Entry(Input):
         super().action_cursor_right(select)
 
 
-class Options(OptionList):
+class Options(KeepsFocus, OptionList):
     """A list whose highlight has a mark, so that it is not told by colour alone."""
 
     def __init__(self) -> None:
