@@ -27,7 +27,7 @@ def app(*arguments, **options):
 
 
 def test_stepping_resizing_and_quitting():
-    with app("lessons/toy_patient.yaml", COLUMNS="80", LINES="24") as terminal:
+    with app("lessons/editions/1/toy_patient.yaml", COLUMNS="80", LINES="24") as terminal:
         terminal.until("▶ divide .* 0.622")
         terminal.resize(20, 5)
         terminal.wait_for("needs")
@@ -66,14 +66,14 @@ def test_it_reloads_when_the_file_is_saved(tmp_path):
 
 
 def test_no_color():
-    with app("toy_patient", NO_COLOR="1") as terminal:
+    with app("toy_patient@1", NO_COLOR="1") as terminal:
         terminal.until(r"\[2\.0\]")
         cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
         assert all(c.fg == "default" or c.fg[:2] == c.fg[2:4] == c.fg[4:] for c in cells)
 
 
 def test_a_terminal_that_is_not_utf8_gets_ascii():
-    with app("toy_patient", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0") as terminal:
+    with app("toy_patient@1", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0") as terminal:
         terminal.until(r"0\.5 x 2\.0")
         assert terminal.output.isascii()
 
