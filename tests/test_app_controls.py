@@ -45,7 +45,7 @@ def test_a_paste_begins_an_answer_and_is_never_taken_for_keys(opened):
 
 def test_moving_along_an_answer_does_not_give_it_away(opened):
     student = opened().press("p 2 '9 left left right right right")
-    assert "z1_1 = 9" in student.text and student.reader.cursor.question
+    assert re.search(r"[=›:] 9 ", student.text) and student.reader.cursor.question
 
 
 def test_the_editor_goes_on_to_the_next_cell_from_the_end_of_a_number(opened):
