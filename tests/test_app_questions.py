@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from monkey import play
 from student import Student
 from test_questions import NETWORK
 
@@ -151,6 +152,19 @@ def test_space_follows_a_tour_from_wherever_the_reader_has_wandered(opened):
     assert "That is the loss." in student.press("space").words
     assert student.press("space") and cursor.index == page.find("dw2_1_2")
     assert "Afterwards." in student.press("space").words
+
+
+def test_a_question_at_a_stop_hides_nothing_of_the_step_before(opened):
+    stop = "{at: z1_1, say: {question: Twice that, number: 2 * z1_1}}"
+    student = opened(f"pages: [{{trace: all, tour: [{stop}]}}]").until("Twice that")
+    assert "[2.3]" in student.text
+
+
+@pytest.mark.parametrize("pages", [LESSON, CLOSED, TOUR])
+def test_random_events_break_nothing(pages, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "q.yaml").write_text(NETWORK + pages)
+    play(tmp_path / "q.yaml", 60, 1)
 
 
 def test_symbols_are_the_authors_choice_and_then_the_readers(opened):

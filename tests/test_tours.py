@@ -8,6 +8,7 @@ from test_questions import NETWORK
 from tracer.course.load import read
 from tracer.pages.page import STRIDES
 from tracer.refusal import Refusal
+from tracer.tutor.checking import check_with_questions
 
 STOPS = """[{at: z1_1, intro: A, say: [B, C]}, {at: a1_1, intro: D, every_line: true}, Z2,
   {at: dW1, intro: E, say: F}, {at: w2_1_2@1, say: G}]"""
@@ -50,11 +51,23 @@ def test_a_closed_book_asks_every_result_but_copies_or_else_shows_only_what_is_a
 
 
 @pytest.mark.parametrize(
+    ("intro", "fails"), [("It is {z1_1}.", True), ("Is it 2.3?", True), ("It is {x1}.", False)]
+)
+def test_check_finds_an_answer_in_a_closed_books_prose(intro, fails):
+    keys = f"trace: all, closed_book: true, ask: z1_1, intro: '{intro}', say: 'It was {{z1_1}}.'"
+    report = check_with_questions(read(f"{NETWORK}pages: [{{{keys}}}]", Path("t.yaml")))
+    assert ["tells z1_1" in str(fault) for fault in report.failures] == [True] * fails
+
+
+@pytest.mark.parametrize(
     ("keys", "said"),
     [
         ("trace: forward, tour: loss", "does not work out loss"),
         ("text: Hello, tour: loss", "is for a `trace`"),
         ("text: 'Press {key spacebar}.'", "space"),
+        ("question: Why, number: loss", "under a page's `text`"),
+        ("trace: all, tour: {loss: Hello}", "write a stop as"),
+        ("text: {question: Why, predict: loss, form: x1}", 'mean "from"'),
         ("text: {solved: Bravo}", "needs `watched`"),
     ],
 )

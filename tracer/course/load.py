@@ -158,6 +158,8 @@ def _kind_of(page: Any) -> str:
     kinds = [kind for kind in KINDS if kind in page]
     if len(kinds) > 1:
         raise Refusal(f"this page is both {kinds[0]} and {kinds[1]}; start each with its own dash")
+    if not kinds and page.keys() & {"question", "wrong_line"}:
+        raise Refusal("a question is a passage; put it under a page's `text`, `intro` or `say`")
     if not kinds:
         raise Refusal(f"this page has no kind; {suggestion(next(iter(page), ''), KINDS)}")
     return kinds[0]

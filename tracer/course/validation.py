@@ -35,6 +35,12 @@ _OTHER_NAMES = {
     "label": "target",
     "requires_grad": "learn",
     "trainable": "learn",
+    **dict.fromkeys(["options", "choices"], "wrong"),
+    "correct": "right",
+}
+_PAIRS = {
+    "wrong": "give each wrong answer its reply, as in {It is 0: Look again.}",
+    "set": "give each number its new value, as in {w1_1_1: 3}",
 }
 _NO_ENTRIES = ("training", "ask", "expect", "examples", "pages")  # if refused, indented by mistake
 
@@ -56,11 +62,17 @@ def _fault(model: type[Keys], error: Any, also_known: Iterable[str]) -> Fault:
     if path == ("loss",) and set(str(error["input"])) & set("(*^"):
         return Fault("a formula for the loss is an entry; indent it under `model`", key=path)
     if kind == "extra_forbidden":
-        known = [*_model_at(model, path[:-1]).model_fields, *(also_known if len(path) == 1 else ())]
+        fields = _model_at(model, path[:-1]).model_fields
+        known = [field.alias or key for key, field in fields.items()]
+        known += also_known if len(path) == 1 else ()
         meant = _OTHER_NAMES.get(name, name)
         advice = COMMA_ADVICE if name.isdecimal() else suggestion(meant, known)
         if name.count(")") > name.count("(") or name.count("]") > name.count("["):
             advice = "between { and }, put a formula in quotes, and a list in [ ]"
+        elif name == "answer" and "question" in known:
+            advice = "give a formula under `number`, or the right option under `right`"
+        elif "every_line" in known and not advice.startswith("did you"):
+            advice = f"write a stop as {{at: {name[:40]}, say: …}}"
         elif meant not in known:
             advice = _where_it_belongs(meant) or advice
         return Fault(f'"{name[:40]}" is not a key here; {advice}', key=path)
@@ -68,6 +80,8 @@ def _fault(model: type[Keys], error: Any, also_known: Iterable[str]) -> Fault:
         return Fault(f"{name} is missing; add it", key=path)
     if kind in ("too_long", "string_too_long"):
         return Fault(f"{name} is over the limit of {error['ctx']['max_length']:,}", key=path)
+    if kind == "dict_type" and name in _PAIRS:
+        return Fault(f"{name}: {_PAIRS[name]}", key=path)
     if kind == "tuple_type" and "weights" in path:
         return Fault("weights need a row for each unit, as in [[1, 2], [3, 4]]", key=path)
     if kind == "tuple_type" and name == "pages":

@@ -5,18 +5,20 @@ from __future__ import annotations
 import json
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from itertools import groupby
 from string import Template
 
-from tracer.content.blocks import Beat
+from tracer.content.blocks import Beat, Paragraph
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
 from tracer.export.printout import variant_words
 from tracer.export.summary import beats, stride_for
 from tracer.pages.page import Page
+from tracer.pages.passages import QuestionBeat
 from tracer.pages.worked import WorkedPage
 from tracer.render.markup import block_html, mathml
 from tracer.render.svg import draw
@@ -35,7 +37,8 @@ class _Pieces(dict[str, int]):
 def render(document: Document, options: Options = USUAL) -> Iterator[str]:
     pieces, sections, menu, steps = _Pieces(), [], [], []
     for number, page in options.built(document):
-        stops = list(beats(page, stride_for(page, options.stride, MOST_STEPS), _KEYS))
+        shown = beats(page, stride_for(page, options.stride, MOST_STEPS), _KEYS)
+        stops = [(span, part) for span, beat in shown for part in _asked_first(beat)]
         title = escape(f"{number}. {page.title}")
         menu.append(f"<option>{title}</option>")
         sections.append(f"<section><h2>{title}</h2>\n{''.join(_paper(stops))}</section>")
@@ -56,6 +59,16 @@ def render(document: Document, options: Options = USUAL) -> Iterator[str]:
         style_hash=_hash(style),
         script_hash=_hash(script),
     )
+
+
+def _asked_first(beat: Beat) -> list[Beat]:
+    """A question's answer takes a press of its own, so that there is time to think."""
+    ends = (
+        k for k, x in enumerate(beat.blocks) if isinstance(x, Paragraph) and x.style == "verdict"
+    )
+    if not (isinstance(beat, QuestionBeat) and (end := next(ends, 0))):
+        return [beat]
+    return [replace(beat, blocks=blocks) for blocks in (beat.blocks[:end], beat.blocks[end:])]
 
 
 def _asset(name: str) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import Annotated
 
+from pydantic import BeforeValidator
+
 from tracer.pages.fields import Keys, Name, Number, OrBare, Several, Text, key
 
 MOST_OPTIONS = 9
@@ -19,6 +21,8 @@ KINDS = {
     "count": ("wrong",),
 }
 
+Reply = Annotated[Text, BeforeValidator(lambda typed: "" if typed is None else typed)]
+
 
 class Conditional(Keys):
     text: Text = key("Prose, with {placeholders}. A blank line starts a new paragraph.", "")
@@ -29,7 +33,7 @@ class Conditional(Keys):
 class QuestionKeys(Conditional):
     question: Text = key("What the reader is asked. Another key says what kind of answer.", "")
     right: Text = key("A choice: the right option. The others are under `wrong`.", "")
-    wrong: dict[str, Text] = key(
+    wrong: dict[str, Reply] = key(
         "Wrong options, or wrong formulas, each with its reply.", {}, max_length=20
     )
     predict: Text = key("Up, down or no change: the formula to watch.", "")

@@ -36,6 +36,8 @@ def read_formula(text: str) -> Formula:
 
 
 def read_comparison(text: str) -> Op:
+    if " and " in text:
+        raise Refusal("list comparisons that must all hold, as in [x1 > 0, loss < 1]")
     formula = read_formula(text)
     if not isinstance(formula, Op) or formula.op not in _COMPARISONS:
         raise Refusal(f'"{text}" compares nothing; use =, <, <=, > or >=')

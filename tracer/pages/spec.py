@@ -52,6 +52,8 @@ def _with_marks(typed: Any) -> Any:
         if not isinstance(item, dict | str):
             raise ValueError("needs quantity names, as in [z1_1, loss] or {z1_1: 1, loss: 2}")
         marked |= item if isinstance(item, dict) else {item: None}
+    if str(marked.get("question") or "")[:1].isalpha():
+        raise ValueError("takes only names; put a question under `intro` or `say`")
     if joined := next((name for name in marked if ":" in name), None):
         raise ValueError(f'"{joined[:40]}" needs a space after its colon')
     return {name: marks or "1" for name, marks in marked.items()}

@@ -52,7 +52,7 @@ def passed(work: Attempt) -> Span:
 def posed_blocks(cursor: Cursor, posed: Posed, is_open: bool) -> tuple[Blocks, Blocks]:
     """What is asked, and what follows. Nothing of the answer is written until it is settled."""
     work = cursor.quiz.tried(posed)
-    if not (is_open or work.is_settled or cursor.index == posed.index):
+    if not (is_open or cursor.quiz.is_behind(posed) or cursor.index == posed.index):
         return posed.beat.blocks, (Paragraph((passed(work),), "item"),)
     if not (card := cursor.quiz.card(posed)):
         return posed.beat.blocks, (paragraph("With these numbers, that is no question.", "soft"),)

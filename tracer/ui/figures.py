@@ -9,16 +9,18 @@ from tracer.content.figures import Equation, Figure, Grid
 from tracer.pages.figures.contributions import contributions
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.page import Page
+from tracer.pages.worked import Question
 from tracer.ui.cursor import Cursor, Habits
 
 
 def figures_at(cursor: Cursor) -> tuple[Figure, ...]:
     question, page = cursor.question, cursor.page
     index = question.steps.start if question else cursor.index
-    figures = _figures_of(page, index, bool(question), cursor.habits)
+    hidden = isinstance(question, Question)
+    figures = _figures_of(page, index, hidden, cursor.habits)
     if not (before := cursor.before):
         return figures
-    old = _figures_of(before, before.index_of(page.place(index)), bool(question), cursor.habits)
+    old = _figures_of(before, before.index_of(page.place(index)), hidden, cursor.habits)
     return tuple(map(_with_changes, figures, old)) if len(old) == len(figures) else figures
 
 

@@ -157,7 +157,7 @@ class Paper:
         if work.is_solved and cursor.is_closed_book:
             said = *asked_line(question, Span(pretty(question.step.result), "result")), gap(2)
             return self._marked(wrap((*said, *verdict_on(work)), self.width), is_current)
-        if work.is_settled or cursor.quiz.asking:
+        if cursor.quiz.is_behind(question) or cursor.quiz.asking:
             return []
         said = *asked_line(question, Span("?", "soft")), gap(2)
         return self._marked(wrap((*said, *(verdict_on(work) or [passed(work)])), self.width), False)

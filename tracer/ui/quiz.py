@@ -99,6 +99,12 @@ class Quiz:
         """As `work_on`, but a question that was not begun is not noted."""
         return self.tries.get(self._identity(question)) or Attempt(question)
 
+    def is_behind(self, question: Question | Posed) -> bool:
+        """Whether its answer may be written: it is settled, or was solved in an earlier sitting."""
+        page = question.page
+        is_old = page.variant is None and (page.number, question.name) in self.solved_before
+        return is_old or self.tried(question).is_settled
+
     def unsettled(self, page: Page, index: int) -> Question | Posed | None:
         question = self.at(page, index)
         if not question or self.tried(question).is_settled:

@@ -32,7 +32,8 @@ class Goal:
         self.start = self._scope.evaluate(Tensor(self._passage.turn))
         reach = _REACH * max(Decimal(1), abs(self.start).to_integral_value(ROUND_CEILING))
         centre = self.start.to_integral_value()
-        self.between = Band(*(self._passage.between or (centre - reach, centre + reach)))
+        least = Decimal(0) if self._passage.turn == "rate" else centre - reach
+        self.between = Band(*(self._passage.between or (least, centre + reach)))
 
     @property
     def limits(self) -> str:

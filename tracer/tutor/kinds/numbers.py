@@ -26,7 +26,10 @@ from tracer.tutor.near_misses import bands_of, by_size, near_misses, wrong_value
 def number(posed: Posed) -> Card:
     passage, scope = posed.beat.passage, posed.beat.scope
     value, digits = value_of(passage.number, scope), scope.lesson.digits
-    foreseen = [(value_of(x, scope), one_line(said, scope)) for x, said in passage.wrong.items()]
+    foreseen = [
+        (value_of(x, scope), one_line(said, scope) or "Not that.")
+        for x, said in passage.wrong.items()
+    ]
     if (asked := quantity_asked(posed)) and passage.within is None:
         return quantity(replace(asked, foreseen=tuple(foreseen)))
     right = bands_of(value, digits)
@@ -34,7 +37,7 @@ def number(posed: Posed) -> Card:
         right.append(Band(WIDE.subtract(value.written, reach), WIDE.add(value.written, reach)))
     replies = (
         *(Reply(band, "right", "Right.") for band in right),
-        *(x for slip, said in foreseen for x in wrong_value(slip, digits, said or "Not that.")),
+        *(x for slip, said in foreseen for x in wrong_value(slip, digits, said)),
         *_too_short(value, digits),
         *by_size(value, digits, "Write down each line of your working, and check it."),
     )

@@ -35,7 +35,7 @@ def shape(posed: Posed) -> Card:
     for typed, said in passage.wrong.items():
         if not (wrong := read_shape(typed)):
             raise Refusal(f'"{typed[:40]}" is not a shape; write one like 2x3')
-        replies.append(Reply(wrong, "wrong", one_line(said, scope)))
+        replies.append(Reply(wrong, "wrong", one_line(said, scope) or "Not that."))
     if 1 in right and len(right) > 1:
         short = spell_shape(size for size in right if size > 1)
         replies.append(Reply(short, "coarse", "Give every axis, even one of size 1."))
@@ -106,8 +106,9 @@ def count(posed: Posed) -> Card:
     right, advice = sum(map(prod, tables)), speak(_EACH_TABLE, scope.lesson.words)
     replies = [Reply(_only(right), "right", "Right.")]
     for typed, said in passage.wrong.items():
-        replies.append(Reply(_only(value_of(typed, scope).written), "wrong", one_line(said, scope)))
-    replies += (_named(_only(wrong), mistake, scope) for mistake, wrong in _count_slips(tables))
+        wrong = _only(value_of(typed, scope).written)
+        replies.append(Reply(wrong, "wrong", one_line(said, scope) or "Not that."))
+    replies += (_named(_only(n), mistake, scope) for mistake, n in _count_slips(tables))
     replies.append(Reply(Band(Decimal(right), FAR), "wrong", f"Too many. {advice}"))
     sums = " + ".join(" × ".join(map(str, sides)) or "1" for sides in tables[:8])
     told = paragraph(f"{sums}{' + …' * (len(tables) > 8)} = {right:,}")
@@ -133,6 +134,8 @@ def _tables(names: tuple[str, ...], scope: Scope) -> list[Shape]:
         raise Refusal("there is no network here; list the entries to count")
     run = run_of(scope.lesson)
     if names != ("all",) or "all" in scope.lesson.captions:
+        if stray := next((x for x in names if x not in scope.own and not run.tensor(x)), None):
+            raise Refusal(f'there is no matrix "{stray[:40]}" to count; name one, or write `all`')
         shapes = {name: scope.shape(name) for name in names}
         return [sides(x[0], s) if (x := run.tensor(name)) else s for name, s in shapes.items()]
     if not run.network.parameters:
