@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -15,9 +13,8 @@ from tracer.content.network import Outcome, Parameter, Picture, Reading, Unit
 from tracer.core.tree import Cell
 from tracer.render.terminal.canvas import Canvas
 from tracer.render.terminal.lines import clip
-from tracer.render.terminal.wires import ROUNDED, Arms, box_characters
+from tracer.render.terminal.wires import Position, Wire, inked
 
-Position = tuple[int, int]
 LONGEST_NAME = 16
 _BEFORE_THE_POINT = re.compile(r"\D*\d*")
 _WEAK = 0.25  # of the strongest weight in view
@@ -52,46 +49,16 @@ def final_text(parameter: Parameter) -> str:
 
 
 class Diagram(Canvas):
-    """A canvas that joins up its wires, and knows where each cell's number stands."""
+    """A canvas with wires, which knows where each cell's number stands."""
 
     def __init__(self, width: int, height: int) -> None:
         super().__init__(width, height)
         self.spots: dict[Cell, tuple[range, int]] = {}
-        self._arms: dict[Position, Arms] = defaultdict(dict)
-        self._tones: dict[Position, Tone] = {}
-        self._joins: set[Position] = set()
-        self._dashed: set[Position] = set()
-
-    def wire(
-        self, corners: Sequence[Position], is_lit: bool, tone: Tone, is_weak: bool = False
-    ) -> None:
-        """Its last stretch is its own, and has its tone. It may share the others."""
-        weight = "HEAVY" if is_lit else "LIGHT"
-        self._joins.update(corners)
-        for start, end in pairwise(corners):
-            (x, y), (right, bottom) = sorted((start, end))
-            run = [(k, y) for k in range(x, right)] + [(x, k) for k in range(y, bottom)]
-            out, back, dx, dy = ("RIGHT", "LEFT", 1, 0) if right > x else ("DOWN", "UP", 0, 1)
-            for x, y in run:
-                for arms, arm in ((self._arms[x, y], out), (self._arms[x + dx, y + dy], back)):
-                    if is_lit or arm not in arms:
-                        arms[arm] = weight
-            if end == corners[-1]:
-                self._tones.update(dict.fromkeys(run[1:], tone))
-                self._dashed.update(run[1:] if is_weak else ())
+        self.wires: list[Wire] = []
 
     def ink_wires(self) -> None:
-        """Where two cross without joining, the live one is on top, or else the upright."""
-        characters = box_characters()
-        for spot, arms in self._arms.items():
-            tone = self._tones.get(spot, "soft")
-            if len(arms) == 4 and spot not in self._joins:
-                over = ("LEFT", "RIGHT") if arms["LEFT"] == "HEAVY" else ("UP", "DOWN")
-                arms, tone = {arm: arms[arm] for arm in over}, "soft"
-            character = characters[frozenset(arms.items())].translate(ROUNDED)
-            if character == "─" and spot in self._dashed:
-                character = "┄"
-            self.put(*spot, character, "result" if "HEAVY" in arms.values() else tone)
+        for stretch in inked(tuple(self.wires)):
+            self.put(*stretch)
 
     def number(
         self, x: int, y: int, reading: Reading, new: Reading | None = None, mark: str = " "

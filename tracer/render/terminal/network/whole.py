@@ -20,13 +20,13 @@ from tracer.render.terminal.network.parts import (
     Cards,
     Diagram,
     OutcomeCard,
-    Position,
     Ruler,
     WireLabels,
     arriving_width,
     outcome_phrase,
     phrase_width,
 )
+from tracer.render.terminal.wires import Position, Wire
 from tracer.runtime.owner import remembered
 
 # Rows from one wire to the next, and between cards.
@@ -249,13 +249,12 @@ class Drawing:
 
     def _add_wire(self, wire: tuple[int, int, int], corners: Sequence[Position]) -> None:
         (column, source, unit), is_lit = wire, self._picture.lit(*wire)
+        drawn = Wire(tuple(corners), is_lit)
         if column in self._whole.weights:
             weight = self._whole.weights[column][unit, source]
-            self.diagram.wire(
-                corners, is_lit, weight.tone, self._whole.labels[column].is_weak(weight)
-            )
-        else:
-            self.diagram.wire(corners, is_lit, "soft")
+            is_weak = self._whole.labels[column].is_weak(weight)
+            drawn = drawn._replace(tone=weight.tone, is_dotted=is_weak)
+        self.diagram.wires.append(drawn)
         (left, y), (x, row) = corners[0], corners[-1]
         is_from_left = corners[-2][0] < x
         self._heads.append(((x, row), "┤" if is_from_left else "├"))
@@ -297,7 +296,9 @@ class Drawing:
             )
         fits = len(picture.legend) <= labels.width(*look) + 4
         diagram.centre(x - 1, labels.width(*look), 0, picture.legend if fits else "", "soft")
-        diagram.centre(left, size[0], 0, clip(picture.columns[column].title, size[0] + 2), "soft")
+        title, room = picture.columns[column].title, size[0] + 4 - 2 * bool(fits)
+        title = title if cell_len(title) <= room else title.partition(" · ")[0]
+        diagram.centre(left, size[0], 0, title, "soft")
 
     def _draw_inputs(self) -> None:
         whole, diagram, right = self._whole, self.diagram, self._right_of(0)
