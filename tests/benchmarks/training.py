@@ -248,7 +248,7 @@ def torch_convolutional(lesson, side):
 
 
 def convolutional():
-    """PyTorch is timed in single precision, with its batches ready, in its quicker memory format."""
+    """PyTorch is timed in single precision, on ready batches, in its quicker memory format."""
     for name, source, label, side, epochs in (
         ("8×8 digits", "digits", "", 8, 20),
         ("28×28 MNIST rows", MNIST_ROWS, ", label: 785", 28, 10),
