@@ -62,17 +62,11 @@ def test_a_tensor_knows_its_call_its_kind_and_its_time_step():
     assert part_of(run.tensor("W")[0]) is None
 
 
-@pytest.mark.parametrize(
-    ("typed", "change"),
-    [("causal=false", {"causal": False}), ("causal=true, heads=1", {})],
-)
-def test_a_varied_call_is_as_if_it_had_been_typed_so(typed, change):
-    run, other = run_of(ATTENTION), run_of(ATTENTION.replace("causal=true", typed))
-    layer, base = part_of(run.tensor("out")[0]).layer, run.exact()
-    rules = base.sheet | run.network.varied(1, replace(layer, **change))
-    varied = Pass(rules, base.given, Exact())
-    for name in ("out", "dQ", "dK", "dV"):
-        assert varied.whole(tensor := run.tensor(name)[0]) == other.exact().whole(tensor)
+def test_a_varied_call_is_as_if_it_had_been_typed_so():
+    run, other = run_of(ATTENTION), run_of(ATTENTION.replace("true", "false"))
+    layer, base = part_of(out := run.tensor("out")[0]).layer, run.exact()
+    varied = Pass(base.sheet | replace(layer, causal=False).lowered().rules, base.given, Exact())
+    assert varied.whole(out) == other.exact().whole(out) != base.whole(out)
 
 
 def test_a_window_with_another_stride_keeps_its_places_and_reads_0_past_the_edge():

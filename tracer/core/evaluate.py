@@ -133,9 +133,21 @@ class Walk(ABC, Generic[V]):
         every = range(shape_of(node.left, self.shapes)[1])
         if not (node.left.has_holes or node.right.has_holes):
             return every
-        holes = self.is_hole
-        kept = [k for k in every if not (holes(node.left, row, k) or holes(node.right, k, column))]
-        return kept or every[:1]
+        holes = self._holes(node.left, Axis.ACROSS, row) | self._holes(
+            node.right, Axis.DOWN, column
+        )
+        return [k for k in every if k not in holes] or every[:1]
+
+    def _holes(self, formula: Formula, axis: Axis, index: int) -> set[int]:
+        """Along one row or column. The shapes alone decide them, so the formula keeps them."""
+        if not formula.has_holes:
+            return set()
+        if (axis, index) not in formula.holes:
+            along = range(shape_of(formula, self.shapes)[axis])
+            cells = ((index, k) if axis is Axis.ACROSS else (k, index) for k in along)
+            found = {k for k, at in enumerate(cells) if self.is_hole(formula, *at)}
+            formula.holes[axis, index] = found
+        return formula.holes[axis, index]
 
     def _only_path(self, paths: Op, row: int, column: int) -> Formula | None:
         first, second = paths.operands
@@ -160,7 +172,7 @@ class Pass(Walk[V]):
         self.shapes = shapes_of(sheet, {t: (len(rows), len(rows[0])) for t, rows in given.items()})
         self._settled: set[Tensor] = set()
         self._known: dict[Tensor, dict[Layout, V]] = {table: {} for table in sheet}
-        self._lines: dict[tuple[Tensor, Axis, int], Sequence[V]] = {}
+        self._lines: dict[tuple[Formula, Axis, int], Sequence[V]] = {}
         for (table, row, column), value in (pins or {}).items():
             if table in sheet:
                 self._known[table][row, column] = value
@@ -228,13 +240,16 @@ class Pass(Walk[V]):
         across = axis is Axis.ACROSS
         if isinstance(formula, Transpose):
             return self.line(formula.of, Axis.DOWN if across else Axis.ACROSS, index)
-        if isinstance(formula, Tensor) and (kept := self._lines.get((formula, axis, index))):
+        if isinstance(formula, Tensor | View) and (kept := self._lines.get((formula, axis, index))):
             return kept
         shape = shape_of(formula, self.shapes)
         index = min(index, shape[1 - axis] - 1)
         cells = ((index, k) if across else (k, index) for k in range(shape[axis]))
         if not isinstance(formula, Tensor):
-            return [self.evaluate(formula, *at) for at in cells]
+            line = [self.evaluate(formula, *at) for at in cells]
+            if isinstance(formula, View):  # each filter reads a window again
+                self._lines[formula, axis, index] = line
+            return line
         if (key := (formula, axis, index)) not in self._lines:
             if across and formula not in self._known:
                 self._lines[key] = self.given[formula][index]
@@ -277,7 +292,10 @@ def unstacked(node: Dot, row: int, shapes: Mapping[Tensor, Layout]) -> Dot:
         return node
     (rows, across), columns = shape_of(node.left, shapes), shape_of(node.right, shapes)[1]
     first = row // (rows // node.stacks) * (cells := across * columns)
-    return Dot(node.left, View((node.right,), (across, columns), range(first, first + cells)))
+    if first not in node.plain:
+        matrix = View((node.right,), (across, columns), range(first, first + cells))
+        node.plain[first] = Dot(node.left, matrix)
+    return node.plain[first]
 
 
 def viewed(
@@ -286,7 +304,7 @@ def viewed(
     """The source and the place in it that a view's cell shows, unless that is padding."""
     position = view.picks[_position(view.layout, row, column)]
     for source in view.sources if position != PADDING else ():
-        rows, columns = shape_of(source, shapes)
+        rows, columns = source.layout if type(source) is View else shape_of(source, shapes)
         if position < rows * columns:
             return source, *divmod(position, columns)
         position -= rows * columns

@@ -84,6 +84,11 @@ class Formula:
                 return all(operand.has_holes for operand in operands)
         return isinstance(self, Gather)
 
+    @cached_property
+    def holes(self) -> dict[tuple[Axis, int], set[int]]:
+        """Those of each row or column that has been looked at."""
+        return {}
+
 
 Term = Formula | Decimal | int
 
@@ -199,6 +204,11 @@ class Dot(Formula):
     left: Formula
     right: Formula
     stacks: int = 1
+
+    @cached_property
+    def plain(self) -> dict[int, Dot]:
+        """The products of single matrices that it has been taken apart into."""
+        return {}
 
 
 @dataclass(frozen=True)

@@ -133,21 +133,6 @@ class Custom(Model):
             sheet[tensor.gradient] = stacked(blames).formula
         return sheet
 
-    def varied(self, rows: int, layer: LayerCall) -> Sheet:
-        """With a variation of one call: its rules, and the gradients of its tensors and inputs."""
-        graph, own, parts = self.graph(rows), self.built(rows).parts(layer), layer.lowered()
-        kept = {x: slope for x, slope in graph.declared.items() if x not in own.rules}
-        rules: Sheet = {}
-        for tensor, rule in graph.rules.items():
-            if tensor == own.result:
-                rules |= parts.rules
-            elif tensor not in own.rules:
-                rules[tensor] = rule
-        changed = Graph(graph.given, rules, kept | parts.declared)
-        back = changed.backward(LOSS, LOSS.gradient) if self.loss else {}
-        touched = {*parts.rules, *layer.inputs}
-        return parts.rules | {x: rule for x, rule in back.items() if x.of in touched or x.origin}
-
 
 def has_gradient(tensor: Tensor) -> bool:
     part = part_of(tensor)
@@ -186,10 +171,6 @@ class Builder(LayerLowering):
 
     def shape(self, name: str) -> Shape:
         return self._shapes[self.entries.get(name) or self.inner[name]]
-
-    def parts(self, layer: LayerCall) -> Parts:
-        """Those that the model has for this call, or for the one that it is a variation of."""
-        return next(parts for parts in self.layers if parts.layer.naming is layer.naming)
 
     def _give(self, name: str, tensor: Tensor, shape: Shape) -> None:
         self.entries[name], self._shapes[tensor] = tensor, shape

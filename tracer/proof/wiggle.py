@@ -72,6 +72,8 @@ class Wiggler:
                     cost += prod(shape_of(node.left, shapes)) * columns
                 elif isinstance(node, Fold | Gather):
                     cost += prod(shape_of(node.of, shapes)) * _CELL_COST
+                elif isinstance(node, View):
+                    cost += prod(node.layout) * _CELL_COST
         return cost
 
     def slope(self, cell: Cell, size: Decimal = STEP) -> Decimal:
