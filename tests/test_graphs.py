@@ -32,6 +32,16 @@ def test_values_and_gradients_are_the_references(kind, seed):
                 assert abs(mp.mpf(str(cell)) - true) <= tolerance * (1 + abs(true)), name
 
 
+@pytest.mark.parametrize(("kind", "seed"), GRAPHS[::2])
+def test_floats_are_the_same_when_rows_are_reordered_as_in_a_large_model(kind, seed, monkeypatch):
+    graph = kind(seed)
+    run, names = Run(graph.document().lesson), ["loss", *(f"d{name}" for name in graph.given)]
+    usual = in_floats(run, names)
+    monkeypatch.setattr("tracer.core.placed._FEWEST_WORTH_SORTING", 1)
+    for name, cells in in_floats(run, names).items():
+        assert cells == pytest.approx(usual[name], rel=1e-9, abs=1e-9), name
+
+
 def test_the_graphs_use_everything():
     assert set().union(*(LayerGraph(seed).used for seed in LAYER_SEEDS)) >= EVERY_KIND
     assert set().union(*(Graph(seed).used for seed in SEEDS)) >= {

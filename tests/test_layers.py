@@ -13,6 +13,7 @@ from tracer.classroom.variants import variant_of
 from tracer.core.decimals import Exact
 from tracer.core.evaluate import Pass
 from tracer.core.tree import op
+from tracer.course.check import check
 from tracer.course.load import read
 from tracer.export import markdown
 from tracer.export.exercises import questions_of
@@ -211,9 +212,9 @@ def test_tokens_from_the_batch_pick_as_fixed_ones_do():
     for name in ("e", "dE", "E@2"):
         assert exact(TOKENS, name) == exact(fixed, name)
     assert in_floats(run_of(TOKENS), ["dE"])["dE"] == pytest.approx(exact(fixed, "dE"))
-    varied = variant_of(document(TOKENS), "ada").lesson.examples
-    assert [x.inputs[:3] for x in varied] == [(3, 1, 3), (1, 1, 3)]
-    assert [x.inputs[3] for x in varied] != [x.inputs[3] for x in document(TOKENS).lesson.examples]
+    varied = variant_of(document(TOKENS), "ada").lesson
+    assert [x.inputs[:3] for x in varied.examples] == [(3, 1, 3), (1, 1, 3)]
+    assert varied.parameters != document(TOKENS).lesson.parameters
 
 
 def test_tokens_from_a_file_are_learnt_from(tmp_path):
@@ -283,6 +284,25 @@ def test_every_export_works_and_its_script_gives_the_loss(text, tmp_path, capsys
         script = capsys.readouterr().out
     exec(script, variables := {})
     assert float(variables["loss"]) == pytest.approx(loss)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "route"),
+    [
+        (CONV, "K_1_1", "K_1_1 → z_2_2 → loss"),
+        (POOL, "x_2_2", "x_2_2 → p_1_2 → loss"),
+        (NORM, "x_1_1", "y_spread_1"),
+        (HEADS, "Q_2_1", "out_weights_1_2_1"),
+        (HEADS.replace("0.2, -1", "20, -1"), "Q_2_1", "out_weights_1_2_1"),
+        (LSTM, "U_1", "H_s_2 → H_2_1 → loss"),
+        (TOKENS, "E_2_1", "No path leads"),
+        (TOKENS, "E_3_1", "e_1_1_1"),
+    ],
+)
+def test_the_chain_rule_goes_through_a_layer(text, name, route):
+    lesson = document(f"{text}pages: [{{algebra: {{chain: {name}}}}}]")
+    assert check(lesson).passed
+    assert route in "".join(markdown.render(lesson)).replace("\\", "")
 
 
 @every_model

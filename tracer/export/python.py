@@ -15,7 +15,6 @@ from tracer.core.decimals import EXACT_DIGITS
 from tracer.core.evaluate import Pass, Walk
 from tracer.core.numbers import plain
 from tracer.core.operations import OPERATIONS
-from tracer.core.shapes import shape_of
 from tracer.core.tree import Cell, Dot, Fold, Formula, Gather, Op, Role, Tensor, nodes
 from tracer.course.document import Document
 from tracer.export.options import USUAL, Options
@@ -239,10 +238,10 @@ class _Script(Walk[str]):
 
     def dot(self, node: Dot, row: int, column: int) -> str:
         so_far = ""
-        for k in range(shape_of(node.left, self.shapes)[1]):
+        for k in self.terms(node, row, column):
             pair = self.evaluate(node.left, row, k), self.evaluate(node.right, k, column)
             term = self._operate("multiply", *pair)
-            so_far = self._operate("add", so_far, term) if k else term
+            so_far = self._operate("add", so_far, term) if so_far else term
         return so_far
 
     def form(self, formula: Formula, row: int, column: int) -> Formula:

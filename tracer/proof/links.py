@@ -10,7 +10,6 @@ from itertools import groupby, product
 
 from tracer.core.decimals import WIDE, Exact, brief
 from tracer.core.evaluate import Pass, Walk
-from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     ONE,
     Cell,
@@ -57,7 +56,7 @@ class _Reading(Walk[frozenset[Cell]]):
     """Which of the `moved` cells a cell reads, looking through the tensors in `between`."""
 
     def __init__(self, worked: Pass[Decimal], between: Mapping[Tensor, Formula]) -> None:
-        self.shapes, self._between = worked.shapes, between
+        self.shapes, self._worked, self._between = worked.shapes, worked, between
         self.moved: dict[Cell, frozenset[Cell]] = {}
         self._through: dict[Cell, frozenset[Cell]] = {}
 
@@ -76,12 +75,14 @@ class _Reading(Walk[frozenset[Cell]]):
         return frozenset[Cell]().union(*operands)
 
     def dot(self, node: Dot, row: int, column: int) -> frozenset[Cell]:
-        terms = range(shape_of(node.left, self.shapes)[1])
+        terms = self.terms(node, row, column)
         left = [self.evaluate(node.left, row, k) for k in terms]
         return self.apply(node, left + [self.evaluate(node.right, k, column) for k in terms])
 
     def form(self, formula: Formula, row: int, column: int) -> Formula:
-        return formula.textbook if isinstance(formula, Forms) else formula
+        if isinstance(formula, Forms) and not isinstance(formula.textbook, Dot):
+            return formula.textbook
+        return self._worked.form(formula, row, column)  # a token reads only the row that it picks
 
 
 class ChainLinks:

@@ -24,12 +24,14 @@ from tracer.core.tree import (
     Number,
     Op,
     Tensor,
+    is_view,
     nodes,
     op,
     rewrite,
 )
 from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.custom import Custom
+from tracer.nn.layers.layer import part_of
 from tracer.nn.model import Model
 from tracer.nn.names import LOSS, OWN_LOSS, is_entry
 from tracer.nn.network import Network
@@ -197,6 +199,9 @@ def is_stage(table: Tensor, rule: Formula) -> bool:
     """Whether algebra stops at it. Any other is spelt out inside the formulas that read it."""
     if table.layer is not None:
         return table.kind in ("z", "a", "h") or table in (LOSS, OWN_LOSS)
+    part = part_of(table)
+    if part and part.layer.kinds and (part.kind in part.layer.bypassed or is_view(rule)):
+        return False
     is_summed = any(isinstance(node, Dot | Fold | Gather) for node in nodes(rule))
     return is_entry(table) or prod(table.shape or ()) > (1 if is_summed else _MOST_CELLS_SPELT)
 

@@ -14,7 +14,6 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from tracer.core.evaluate import Pass, Walk
-from tracer.core.shapes import shape_of
 from tracer.core.tree import ZERO, Cell, Dot, Fold, Formula, Gather, Number, Op, Tensor
 from tracer.refusal import Refusal
 
@@ -114,7 +113,7 @@ class Routes(Walk[Terms]):
 
     def dot(self, node: Dot, row: int, column: int) -> Terms:
         routes, times = list[Route](), Op("multiply", (), self._role)
-        for k in range(shape_of(node.left, self.shapes)[1]):
+        for k in self.terms(node, row, column):
             pair = self.evaluate(node.left, row, k), self.evaluate(node.right, k, column)
             terms = self.apply(times, pair if isinstance(pair[0], list) else pair[::-1])
             routes += terms if isinstance(terms, list) else []
