@@ -100,6 +100,11 @@ def test_a_column_lines_up_on_the_point():
     assert (lines[0][0], lines[-1][-1]) == ("⎡", "⎦")
 
 
+def test_a_table_has_its_labels_whole_at_the_width_that_it_asks_for():
+    table = Grid("", (1, 1), lambda *_: Span("2"), lambda _: "wiggled score")
+    assert "wiggled score" in drawn(table, widths(table)[1], 5)
+
+
 def test_a_heat_map_reads_without_colour():
     grid = matrix(40, 40, lambda row, column: Decimal(column - 20), known=30 * 40)
     lines = [line[2:-1] for line in drawn(grid, 43, 19).splitlines() if line[1:2] in ("⎡", "⎢")]

@@ -197,7 +197,7 @@ def test_values_stand_above_a_wire_and_gradients_below(file):
 def test_a_question_does_not_give_its_answer_away(file, name, answer):
     student = Student(file(f"{TWICE}pages: [{{trace: all, ask: [{name}]}}]")).until("Your turn")
     assert answer not in student.text
-    assert student.press("space").text.count(answer) >= 2
+    assert student.press("!").text.count(answer) >= 2
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -4,7 +4,17 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("app", "commands", "training", "exports", "tutor", "tutor_layers", "proofs", "graphs")
+PARTS = (
+    "app",
+    "figures",
+    "commands",
+    "training",
+    "exports",
+    "tutor",
+    "tutor_layers",
+    "proofs",
+    "graphs",
+)
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 for part in sys.argv[1:] or PARTS:

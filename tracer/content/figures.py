@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache, cached_property
@@ -17,6 +17,7 @@ from tracer.core.tree import Axis
 
 Point = tuple[float, float]
 BLANKS = ("?", "…")  # what stands for a number that is not worked out yet, or is being asked for
+HOLE = "░"  # padding, or a cell under a mask
 _NO_NOTE = Span("")
 _FROM_THE_POINT = re.compile(r"(?<=\d)[.e][\de−]*$")
 
@@ -27,6 +28,18 @@ class Final:
 
     key: Hashable
     number: Callable[[int, int], Decimal] = field(compare=False)
+
+
+class Frame(NamedTuple):
+    """A window that lies over a matrix."""
+
+    rows: range
+    columns: range
+    tone: Tone = "first"
+
+    @property
+    def cells(self) -> list[tuple[int, int]]:
+        return [(row, column) for row in self.rows for column in self.columns]
 
 
 @dataclass(frozen=True)
@@ -46,6 +59,15 @@ class Grid:
     final: Final | None = None
     is_matrix: bool = False
     along: Axis | None = None  # a sum runs this way through the focus
+    read: tuple[tuple[int, int], ...] = ()  # or else over these cells
+    frame: Frame | None = None
+
+    @cached_property
+    def summed(self) -> Sequence[tuple[int, int]]:
+        (row, column), (rows, columns) = self.focus, self.shape
+        if self.along is Axis.ACROSS:
+            return [(row, k) for k in range(columns)]
+        return self.read if self.along is None else [(k, column) for k in range(rows)]
 
     @cached_property
     def at(self) -> Callable[[int, int], Span]:
@@ -92,6 +114,19 @@ class Equation:
     @property
     def result(self) -> Grid:
         return self.terms[-1].grid
+
+
+@dataclass(frozen=True)
+class Unrolled:
+    """A column for each time step. Above the rows `inside` a step are its inputs; below, blame."""
+
+    grid: Grid
+    inside: range
+    carried: tuple[int, ...]  # the rows that are handed on to the next step
+
+    @property
+    def title(self) -> str:
+        return self.grid.title
 
 
 class Bar(NamedTuple):
@@ -166,11 +201,7 @@ class Gallery:
     images: tuple[Pixels, ...]
 
 
-Figure = Picture | GraphFigure | Grid | Equation | Bars | Plot | Pixels | Gallery
-
-
-def gallery_of(figure: Gallery | Pixels) -> Gallery:
-    return figure if isinstance(figure, Gallery) else Gallery("", (figure,))
+Figure = Picture | GraphFigure | Grid | Equation | Unrolled | Bars | Plot | Pixels | Gallery
 
 
 def from_the_point(number: str) -> str:

@@ -124,6 +124,8 @@ class GraphFigure:
     lit: tuple[Edge, ...] = ()
     backward: bool = False
     title: str = ""
+    legend: str = ""
+    is_outline: bool = False  # it has shapes, and the numbers are in other figures
 
     def nodes(self, column: int, lanes: range, is_first: bool) -> Iterator[Node]:
         """A window's first column has every wire that comes in from the left, too."""

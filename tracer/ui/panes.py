@@ -20,6 +20,7 @@ _NARROWEST_PAPER, _USUAL_PAPER, _WIDEST_PAPER, _LOWEST_PAPER = 44, 72, 104, 9
 _ROOMY_BESIDE, _NARROWEST_FOR_EXTRAS = 100, 36
 _CAPTION, _LOWEST_FOR_A_CAPTION, _LOW_WINDOW = 5, 30, 13
 _MARGIN, _LESS_BY_A_PLOT = 1, 8
+_LOWEST_UNDER_OUTLINE = 22
 
 
 class Area(NamedTuple):
@@ -65,6 +66,10 @@ def arrange(
     paper = max(_NARROWEST_PAPER, min(_USUAL_PAPER, 9 * width // 20))
     if are_needed and isinstance(figures[-1], Plot):
         paper -= _LESS_BY_A_PLOT
+    first = figures[0]
+    is_outline = isinstance(first, GraphFigure) and first.is_outline
+    if is_outline and not are_needed and height - heights(first, width)[1] < _LOWEST_UNDER_OUTLINE:
+        return _side_by_side([*figures[1:], first], Area(0, 0, width, height), paper)
     for figure in figures[:2]:
         room = height - max(0, paper_rows - _LOWEST_PAPER)
         if rows := _rows_on_top(figure, width - paper - 2 * _MARGIN, width - 2 * _MARGIN, room):
@@ -101,9 +106,15 @@ def _rows_on_top(figure: Figure, beside: int, width: int, height: int) -> int:
         return rows or min(spare, max(_LOW_WINDOW, height // 3), highest(figure)) * (
             spare >= LOWEST
         )
+    needed = widths(figure)[0]
+    if isinstance(figure, GraphFigure):
+        from tracer.render.terminal.graph import graph_width  # a dense first frame does without
+
+        needed = graph_width(figure) or width
+    if needed <= beside:
+        return 0
     least, most = heights(figure, width)
-    needed = widths(figure)[isinstance(figure, GraphFigure)]
-    return min(most, spare) if needed > beside and least <= spare else 0
+    return min(most, spare) if least <= spare else 0
 
 
 def _side_by_side(figures: Sequence[Figure], area: Area, paper: int) -> Arrangement:

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from typing import NamedTuple
 
 from tracer.content.blocks import Span
 from tracer.content.figures import Equation, Final, Grid, Term
-from tracer.core.evaluate import Pass, viewed
+from tracer.core.evaluate import Pass
 from tracer.core.shapes import shape_of, spoken
 from tracer.core.tree import (
-    Aside,
     Axis,
-    Call,
     Cell,
     Dot,
-    Fold,
     Forms,
     Formula,
     Gather,
@@ -28,19 +24,27 @@ from tracer.core.tree import (
     Transpose,
     View,
     equals,
-    is_view,
+    nodes,
     rewrite,
     tensors_in,
 )
 from tracer.nn.names import indices_of
 from tracer.notation.typeset import inline
+from tracer.pages.figures.operands import (
+    NEAR,
+    Labels,
+    Shown,
+    counted_from,
+    grid_of,
+    home_of,
+    named_block,
+    stressed,
+)
+from tracer.pages.figures.slots import SLOT, Descent, Slot
 from tracer.steps.working import Step
 
-Labels = Callable[[Tensor, int], Callable[[int], str] | None]  # a table's names along an axis
-_HOLE = Tensor("□")
 _CLOSING = ")|ᵀ⁰¹²³⁴⁵⁶⁷⁸⁹⁻"  # signs that belong to the matrix before them
-_LAST = 10**9  # as an index, which is then cut to fit
-_NEAR = 8  # lines of a working
+_MOST_STACKED = 5  # rows, of a stack of matrices that is shown whole
 
 
 def as_columns(rule: Formula) -> Formula:
@@ -114,19 +118,11 @@ def _spaced(formula: str) -> str:
     return formula.replace("(□ · □)/", "□ · □/").replace("/", " ÷ ")
 
 
-class _Operand(NamedTuple):
-    """A tensor or a view of one, and where in it the step is."""
-
-    formula: Formula
-    focus: tuple[int, int]
-    along: Axis | None = None
-
-
 class MatrixView:
     def __init__(
         self,
         step: Step,
-        shown: Callable[[Cell], Span],
+        shown: Shown,
         columns: bool = False,
         labels: Labels = lambda table, axis: None,
         sides: Callable[[Tensor], tuple[str, ...]] = lambda table: (),
@@ -144,32 +140,50 @@ class MatrixView:
             for x in (table, *tensors_in(rule))
         }
 
-    @property
-    def equation(self) -> Op:
-        return equals(self._step.cell.table, self._rule)
-
     def figure(self) -> Equation:
-        """The formula is set with a hole for each matrix, and the signs are what lies between."""
-        table, row, column = self._step.cell
-        at = (column, row) if self._is_flipped(table) else (row, column)
-        operands: list[_Operand] = []
-        holed = self._holed(self._rule, *at, None, operands)
-        before, *signs = _spaced(inline(equals(holed, _HOLE))).split(_HOLE.name)
-        terms = []
-        for operand, sign in zip((*operands, _Operand(table, at)), signs, strict=True):
+        """The formula is set with a slot for each matrix, and the signs are what lies between."""
+        table, *at = self._flipped(self._step.cell)
+        operands: list[Slot] = []
+        descent = Descent(self._step, self._shapes, self._columns, self._flipped)
+        slotted = descent.slotted(self._rule, (at[0], at[1]), None, operands)
+        before, *between = _spaced(inline(equals(slotted, SLOT))).split(SLOT.name)
+        signs = []
+        for sign in between:
             cut = sign.rindex("= ") if "= " in sign else len(sign) - len(sign.lstrip(_CLOSING))
-            terms.append(Term(before, self._grid(operand), sign[:cut].rstrip()))
+            signs.append((before, sign[:cut].rstrip()))
             before = sign[cut:].lstrip()
-        return Equation(inline(self.equation), tuple(terms), self._is_product(operands))
+        result = Slot(table, (at[0], at[1]))
+        is_tall = any(self._shapes[x][0] > _MOST_STACKED for x in self._shapes)
+        is_sliced = is_tall or any(operand.planes > 1 for operand in operands)
+        kept = descent.kept(operands)
+        terms = [
+            Term(
+                "⋯ " * (0 < k == kept.start) + signs[k][0],
+                self._grid(operands[k], is_sliced),
+                signs[k][1] + " ⋯" * (k == kept[-1] < len(operands) - 1),
+            )
+            for k in kept
+        ]
+        terms.append(Term(signs[-1][0], self._grid(result, is_sliced)))
+        title = inline(equals(table, self._rule))
+        if any(isinstance(node, View | Gather) for node in nodes(self._rule)):
+            # Notation leaves out which cells a view picks, and the matrices' names do not.
+            *named, own = (x.before + x.grid.title.split("  ")[0] + x.after for x in terms)
+            title = f"{own.removeprefix('= ')} = {' '.join(named)}" if named else title
+        return Equation(title, tuple(terms), _is_product(slotted, terms))
 
     def _is_flipped(self, table: Tensor) -> bool:
         return self._columns and not _keeps_its_shape(table)
+
+    def _flipped(self, cell: Cell) -> Cell:
+        """From the pass's rows and columns to those on show, or back."""
+        return Cell(cell.table, cell.column, cell.row) if self._is_flipped(cell.table) else cell
 
     def _readable(self, node: Formula) -> Formula:
         if isinstance(node, Forms):
             # The textbook's, unless the working took a form that reads other tensors.
             working = self._step.working
-            steps = self._step, *map(working.make, range(min(len(working), _NEAR)))
+            steps = self._step, *map(working.make, range(min(len(working), NEAR)))
             read = {x.cell.table for step in steps for x in step.operands if x.cell}
             forms = node.textbook, *(case.form for case in node.cases)
             return max(forms, key=lambda form: len(read.intersection(tensors_in(form))))
@@ -180,93 +194,52 @@ class MatrixView:
                 return Op("pairwise", node.operands)
         return node
 
-    def _holed(
-        self, formula: Formula, row: int, column: int, along: Axis | None, found: list[_Operand]
-    ) -> Formula:
-        """Follows the step's cell down the formula, to the cell that it reads in each operand."""
-        if is_view(formula):
-            shape = shape_of(formula, self._shapes)
-            focus = min(row, shape[0] - 1), min(column, shape[1] - 1)
-            is_summed = along is not None and shape[along] > 1
-            found.append(_Operand(formula, focus, along if is_summed else None))
-            return _HOLE
-        match formula:
-            case Op(_, operands):
-                holed = tuple(self._holed(x, row, column, along, found) for x in operands)
-                return replace(formula, operands=holed)
-            case Dot(left, right):
-                k = _LAST if self._step.term is None else self._step.term
-                left = self._holed(left, row, k, Axis.ACROSS, found)
-                return Dot(left, self._holed(right, k, column, Axis.DOWN, found))
-            case Fold(_, of, axis):
-                axis = Axis(axis ^ self._columns)
-                k = self._read(of)[axis]
-                at = (row, k) if axis is Axis.ACROSS else (k, column)
-                return replace(formula, of=self._holed(of, *at, axis, found))
-            case Transpose(of):
-                turned = None if along is None else Axis(1 - along)
-                return Transpose(self._holed(of, column, row, turned, found))
-            case Gather(of=of) | Aside(of=of):
-                return replace(formula, of=self._holed(of, *self._read(of), None, found))
-            case View(sources):
-                holed = tuple(self._holed(x, *self._read(x), None, found) for x in sources)
-                return Call("pick", holed)
-        return formula
-
-    def _read(self, formula: Formula) -> tuple[int, int]:
-        """The cell of it that this step reads or, failing that, the nearest step before."""
-        tables, working = tensors_in(formula), self._step.working
-        lines = range(self._step.line, max(-1, self._step.line - _NEAR), -1)
-        cells = (x.cell for line in lines for x in reversed(working[line].operands) if x.cell)
-        table, row, column = next((x for x in cells if x.table in tables), self._step.cell)
-        return (column, row) if self._is_flipped(table) else (row, column)
-
-    def _is_product(self, operands: list[_Operand]) -> bool:
-        first = self._rule
-        while isinstance(first, Op):
-            first = first.operands[0]
-        if not (isinstance(first, Dot) and is_view(first.left) and is_view(first.right)):
-            return False
-        fits = shape_of(first, self._shapes) == self._shapes[self._step.cell.table]
-        return fits and all(operand.along is None for operand in operands[2:])
-
-    def _home(self, formula: Formula, row: int, column: int) -> Cell | None:
-        """The tensor's cell that stands at this place of an operand, unless it is padding."""
-        match formula:
-            case Tensor():
-                return Cell(
-                    formula, *((column, row) if self._is_flipped(formula) else (row, column))
-                )
-            case Transpose(of):
-                return self._home(of, column, row)
-        assert isinstance(formula, View)
-        found = viewed(formula, row, column, self._shapes)
-        return found and self._home(*found)
-
-    def _grid(self, operand: _Operand) -> Grid:
-        formula, focus, along = operand
-        shape, worked = shape_of(formula, self._shapes), self._worked
-
-        def cell(row: int, column: int) -> Span:
-            home = self._home(formula, row, column)
-            span = self._shown(home) if home else Span("0", "soft")
-            if along is not None and span.tone == "plain":
-                is_on_line = (row, column)[1 - along] == focus[1 - along]
-                return span._replace(tone="strong" if is_on_line else "soft")
-            return span
-
-        def number(row: int, column: int) -> Decimal:
-            home = self._home(formula, row, column)
-            return worked[home] if home else Decimal(0)
-
+    def _grid(self, operand: Slot, is_sliced: bool) -> Grid:
+        """Of a stack of matrices, only the live one if it `is_sliced`."""
+        formula, (row, column), along, read, planes = operand
+        (rows, columns), name = shape_of(formula, self._shapes), inline(formula)
         table = formula.of if isinstance(formula, Transpose) else formula
-        notes, down, across = [spoken(shape)], None, None
+        is_turned = (table is not formula) != (
+            isinstance(table, Tensor) and self._is_flipped(table)
+        )
+        axes = (table.shape or ()) if isinstance(table, Tensor) and not is_turned else ()
+        if is_sliced and len(axes) > 2 and along is not Axis.DOWN and not read:
+            planes = rows // axes[-2]
+        rows //= planes
+        top = row // rows * rows
+
+        def home(r: int, c: int) -> Cell | None:
+            return (cell := home_of(formula, top + r, c, self._shapes)) and self._flipped(cell)
+
+        notes, down, across = [spoken((rows, columns))], None, None
         if isinstance(table, Tensor):
-            turn = -1 if (table is not formula) != self._is_flipped(table) else 1
+            turn = -1 if is_turned else 1
             down, across = (self._labels(table, 0), self._labels(table, 1))[::turn]
-            if turn == 1:
-                notes, down = [size_of(table, shape)], down or row_names(table)
+            if axes and planes == 1:
+                notes, down = [size_of(table, (rows, columns))], down or row_names(table)
             notes.append(" × ".join(self._sides(table)[::turn]))
-        title = "  ".join(filter(None, [inline(formula), *(notes if shape != (1, 1) else ())]))
-        final = Final((worked, formula, self._columns), number)
-        return Grid(title, shape, cell, down, across, focus, final, True, along)
+        else:
+            name, down, across = named_block(
+                name, self._labels, self._shapes, (rows, columns), home
+            )
+        if planes > 1:
+            index = indices_of(axes, top, 0)[:-2] if len(axes) > 2 else [top // rows + 1]
+            name += f"[{','.join(map(str, index))}]" if axes else ""
+        title = "  ".join(filter(None, [name, *(notes if (rows, columns) != (1, 1) else ())]))
+        grid = grid_of(title, (rows, columns), home, self._shown, self._worked)
+        if down and isinstance(table, Tensor):
+            down = partial(counted_from, down, top)
+        grid = replace(grid, focus=(row - top, column), along=along, read=read)
+        return stressed(replace(grid, row_name=down, column_name=across))
+
+
+def _is_product(slotted: Formula, terms: Sequence[Term]) -> bool:
+    first = slotted
+    while isinstance(first, Op):
+        first = first.operands[0]
+    if first != Dot(SLOT, SLOT) or terms[0].before.startswith("⋯"):
+        return False
+    left, right, *rest = (term.grid for term in terms)
+    meets = (left.shape[0], right.shape[1]) == rest[-1].shape
+    is_at = (left.focus[0], right.focus[1]) == rest[-1].focus
+    return meets and is_at and not any(grid.summed for grid in rest)

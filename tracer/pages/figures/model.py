@@ -13,12 +13,15 @@ from tracer.content.graph import Circuit, Edge, GraphFigure, Labels, Node
 from tracer.core.numbers import pretty
 from tracer.core.tree import Call, Cell, Dot, Fold, Formula, Number, Op, Tensor, Transpose
 from tracer.nn.custom import Custom
+from tracer.nn.layers.layer import RESULT, part_of
 from tracer.nn.names import LOSS, OWN_LOSS, Y
 from tracer.notation.typeset import inline
-from tracer.pages.figures.matrices import Labels as SideLabels
-from tracer.pages.figures.matrices import MatrixView, size_of, tensor_grid
+from tracer.pages.figures.layers import resting_figure, step_figures
+from tracer.pages.figures.matrices import size_of, tensor_grid
+from tracer.pages.figures.operands import Labels as SideLabels
 from tracer.steps.model_phrases import blame_in
 from tracer.steps.run import Run
+from tracer.steps.words import speak
 from tracer.steps.working import Step
 
 _SIGNS = {"add": "+", "subtract": "−", "multiply": "×", "divide": "÷", "power": "^"}
@@ -37,6 +40,7 @@ class ModelPicture:
         model, rows, worked = run.network, run.examples(update), run.written(update)
         assert isinstance(model, Custom)
         self._side_labels = labels
+        self._legend = speak("values above, {slopes} below", run.lesson.words) if written else ""
         built, self._worked, self._written = model.built(rows), worked, written
         names = {tensor: _name(tensor) for tensor in built.entries.values()}
         typed = {built.entries[entry.name]: entry.formula for entry in model.entries}
@@ -48,10 +52,11 @@ class ModelPicture:
                 behind[x] if x in behind else (self.nodes[x],) for x in worked.links.sources[tensor]
             )
             sources = tuple(dict.fromkeys(node for nodes in read for node in nodes))
-            if tensor.shape is None and tensor not in (LOSS, OWN_LOSS):
+            # A layer is one node, whatever it works out on the way.
+            formula = tensor.meaning or typed.get(tensor)
+            if (tensor.shape is None or not formula) and tensor not in (LOSS, OWN_LOSS):
                 behind[tensor] = sources
                 continue
-            formula = tensor.meaning or typed.get(tensor)
             if not formula and tensor == (LOSS if rows == 1 else OWN_LOSS):
                 # A named loss may read the scores too, but only to keep its digits.
                 sources = tuple(
@@ -84,11 +89,16 @@ class ModelPicture:
         if not self.matrices:
             grids: list[Figure] = []
         elif step:
-            grids = [MatrixView(step, shown, labels=labels).figure()]
+            grids = list(step_figures(step, shown, labels))
+        elif resting and (picked := resting_figure(worked, resting, shown, labels)):
+            grids = [picked]
         else:
             tables = [resting] if resting in self.matrices and resting else self._given
             tables = tables or self.matrices[:1]
             grids = [tensor_grid(worked.shapes[x], x, shown, labels, worked) for x in tables]
+        if graph and grids:  # under a matrix's wire there would be only its shape again
+            has_gradients = graph.has_gradients and 2 * len(self.matrices) < len(self.nodes)
+            graph = replace(graph, is_outline=True, has_gradients=has_gradients)
         return (graph, *grids) if graph else tuple(grids)
 
     def graph(
@@ -107,7 +117,16 @@ class ModelPicture:
         is_back = bool(step and step.cell.table.phase == "backward")
         labels = cache(lambda node: self._labels(node.tensor, shown, tones))
         focus = lit[0][1] if lit else live or start
-        return GraphFigure(self.circuit, labels, focus, bool(self._written), live, lit, is_back)
+        return GraphFigure(
+            self.circuit,
+            labels,
+            focus,
+            bool(self._written),
+            live,
+            lit,
+            is_back,
+            legend=self._legend,
+        )
 
     def along(self, tensors: Sequence[Tensor]) -> Iterator[Edge]:
         """The wires of a path. A loss's shortcut goes past the output, and its wires do not."""
@@ -121,6 +140,8 @@ class ModelPicture:
     def _node_of(self, table: Tensor) -> Node | None:
         """A result on the way to another belongs to that one's node."""
         table = self._goals.get(table, table)
+        if (part := part_of(table)) and part.kind != RESULT:
+            table = part.layer.naming.result
         node = self.nodes.get(replace(table.of or table, updated=False))
         return node if node and node.column >= 0 else None
 

@@ -1,4 +1,4 @@
-"""Numbers as bars and as images, and a gallery of the data."""
+"""Numbers as bars and as images."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from tracer.content.blocks import Span
 from tracer.content.figures import BLANKS, Bar, Bars, Gallery, Pixels
 from tracer.core.numbers import pretty
 from tracer.core.tree import Axis, Cell, Shape, Tensor
-from tracer.lesson.lesson import Lesson
 from tracer.nn.names import Y
 from tracer.pages.figures.pass_state import PassState
 from tracer.refusal import Refusal
@@ -70,17 +69,3 @@ def pictures_of(name: str, numbers: Sequence[Decimal], shape: Shape) -> Gallery:
         for k, start in enumerate(starts, 1)
     )
     return Gallery(name, tuple(images))
-
-
-def data_gallery(lesson: Lesson) -> tuple[Gallery, ...]:
-    """Nothing, while the data is not downloaded."""
-    from tracer.data.splits import NotDownloaded
-    from tracer.pages.training.runs import SIDE, ask, bare
-    from tracer.train.pictures import examples
-
-    try:
-        found = ask(examples, bare(lesson), worker=SIDE)
-    except NotDownloaded:
-        return ()
-    images = (Pixels(label or f"row {row}", image) for row, label, image in found)
-    return (Gallery("Pictures and their answers", tuple(images)),)

@@ -14,7 +14,7 @@ from tracer.pages.captions import Captions
 from tracer.pages.fields import Name, Several, key
 from tracer.pages.figures.matrices import row_names, size_of
 from tracer.pages.figures.network import Moment
-from tracer.pages.figures.pictures import bars_of, data_gallery, pictures_of
+from tracer.pages.figures.pictures import bars_of, pictures_of
 from tracer.pages.page import Page, PageSpec, prose_beats, under
 from tracer.pages.scope import Scope
 from tracer.pages.spec import Passages
@@ -51,6 +51,8 @@ def _figures(name: str, scope: Scope) -> tuple[Figure, ...]:
 
         return Moment(Wording(lesson), run.written(), known, model=model).figures()
     if name == "gallery" and name not in scope.lesson.captions:
+        from tracer.pages.training.gallery import data_gallery
+
         return data_gallery(scope.lesson)
     name, _, manner = name.partition(" as ")
     if manner not in ("", "bars", "pictures"):

@@ -18,7 +18,7 @@ from tracer.nn.layers.layer import shown_as
 from tracer.pages.captions import Captions, Part
 from tracer.pages.entries import EntryKeys, EntrySheet
 from tracer.pages.fields import Numbers, OrBare, key
-from tracer.pages.figures.matrices import MatrixView, tensor_grid
+from tracer.pages.figures.matrices import tensor_grid
 from tracer.pages.figures.network import tones_of
 from tracer.pages.page import PageSpec, under
 from tracer.pages.worked import Spot, WorkedPage
@@ -186,7 +186,9 @@ class WorkPage(WorkedPage):
             return worked.shapes.get(table, (1, 1)) != (1, 1)
 
         if line and any(map(is_matrix, tensors_in(worked.sheet[line.step.cell.table]))):
-            return (MatrixView(line.step, shown, labels=self.captions.labels).figure(),)
+            from tracer.pages.figures.layers import step_figures  # it loads every layer
+
+            return step_figures(line.step, shown, self.captions.labels)
         used = tensors_in(self._entries.formulas.get(name, Tensor(name)))
         used += [Tensor(name)] * (not self.spec.work[name].at_once)  # else it is on the paper
         used = [table for table in dict.fromkeys(used) if table.name in self.spec.work]

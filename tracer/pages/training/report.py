@@ -278,7 +278,7 @@ class TrainingReport:
             return Span(str(count), "strong" if truth == said else "plain" if count else "soft")
 
         name = self.survey.classes.__getitem__
-        return (Grid("Truth ↓  said →", (len(counts), len(counts)), cell, name, name),)
+        return (Grid("Truth ↓, said →", (len(counts), len(counts)), cell, name, name),)
 
 
 def _answers(truth: str, said: str) -> Span:

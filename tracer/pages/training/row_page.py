@@ -19,7 +19,7 @@ from tracer.lesson.checks import predicts_targets
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import X, Y
 from tracer.pages.figures.network import Moment, tones_of
-from tracer.pages.figures.pictures import pixels_of
+from tracer.pages.figures.pictures import chance_bars, pixels_of
 from tracer.pages.kinds import trace
 from tracer.pages.page import Action, Page, PageSpec, Unwritten, under
 from tracer.pages.scope import Scope
@@ -243,10 +243,14 @@ class RowPage(trace.TracePage):
             return usual
         moment = self.moment(index, hidden)
         bars = [x for x in usual if isinstance(x, Bars)]
+        output = self.lesson.network.prediction(1)
+        if output and self.lesson.model and self.lesson.last_activation == "softmax":
+            bars = [chance_bars(moment, output)]
+            usual = tuple(bars[0] if isinstance(x, Bars) else x for x in usual)
         if not moment.step and bars:
             return *bars, *image
         if not self.lesson.layers:
-            return *usual, *image
+            return (*usual[:2], *bars) if moment.phase == "loss" else usual
         first = usual[0]
         if isinstance(first, Picture):
             inputs = replace(first.columns[0], title="pixels")

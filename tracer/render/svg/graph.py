@@ -180,7 +180,8 @@ class _Band:
         canvas.text((x, y), _face(node, column), "result" if is_live else "plain")
         if node.sign:
             canvas.text((middle, y), node.name, "strong")
-        for (text, shade), side in zip(graph.labels(node)[:2], (-1, 1), strict=True):
+        sides = (-1, 1) if graph.has_gradients else (-1,)
+        for (text, shade), side in zip(graph.labels(node)[:2], sides, strict=False):
             at = middle, y + 15 * side
             if shade not in (*QUIET, "gradient"):
                 across = width_of(text, 12) + 6

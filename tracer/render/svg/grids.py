@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from tracer.content.figures import Equation, Grid, Term, from_the_point, window
+from tracer.content.figures import HOLE, Equation, Grid, Term, from_the_point, window
 from tracer.content.heat import heat_of, pixels_of
 from tracer.core.tree import Axis
 from tracer.render.svg.canvas import QUIET, Canvas, shortened, width_of
@@ -14,7 +14,7 @@ from tracer.render.svg.canvas import QUIET, Canvas, shortened, width_of
 MOST_ROWS, MOST_COLUMNS = 10, 7
 _WITH_A_MAP, _MAP_PIXELS, _MAP_SIZE = (4, 4), (24, 64), (96, 256)
 _ROW, _BETWEEN, _WIDEST = 23, 14, 560
-_LONGEST_NAME, _ALL_COLUMN_NAMES = 24, 84  # in characters
+_LONGEST_NAME, _LONGEST_TITLE, _ALL_COLUMN_NAMES = 24, 64, 84  # in characters
 _AS_WIDE = str.maketrans("0123456789e−.", "\u2007" * 12 + "\u2008")  # blanks of a digit's width
 
 
@@ -24,8 +24,10 @@ class _Table:
     def __init__(self, grid: Grid, title: str | None = None) -> None:
         self.grid, self.title = grid, grid.title if title is None else title
         most = _WITH_A_MAP if grid.is_large else (MOST_ROWS, MOST_COLUMNS)
-        if grid.column_name and grid.shape[1] <= MOST_ROWS and not grid.is_matrix:
-            most = most[0], max(most[1], MOST_ROWS * (len(grid.column_name(0)) < 3))
+        if grid.column_name and grid.shape[1] <= MOST_ROWS and len(grid.column_name(0)) < 3:
+            most = most[0], MOST_ROWS  # narrow enough for all ten digits
+        if grid.frame and not grid.is_large:
+            most = grid.shape
         self.rows, self.columns = map(window, grid.shape, grid.focus, most)
         longest = min(_LONGEST_NAME, _ALL_COLUMN_NAMES // len(self.columns))
         self.down, self.across = (
@@ -43,9 +45,11 @@ class _Table:
         ]
         self.left = max(map(width_of, self.down)) + 4 + 6 * any(self.down)
         self.pixels = min(grid.shape[0], _MAP_PIXELS[0]), min(grid.shape[1], _MAP_PIXELS[1])
-        self.side = min(12, *(room // x for room, x in zip(_MAP_SIZE, self.pixels, strict=True)))
+        self.tall, self.wide = (
+            min(12, a // b) for a, b in zip(_MAP_SIZE, self.pixels, strict=True)
+        )
         self.map_top = 4 + _ROW * bool(self.title)
-        mapped = (self.side * self.pixels[0] + 26) * grid.is_large
+        mapped = (self.tall * self.pixels[0] + 26) * grid.is_large
         self.top = self.map_top - 2 + mapped + _ROW * any(self.across)
 
     @property
@@ -65,7 +69,7 @@ class _Table:
             f"{name} {', '.join(cell.text for cell in row)}"
             for name, row in zip(self.down, cells, strict=True)
         )
-        mapped = (self.left + max(150, self.side * self.pixels[1]) + 4) * grid.is_large
+        mapped = (self.left + max(150, self.wide * self.pixels[1]) + 4) * grid.is_large
         width = max(edges[-1] + 4, width_of(self.title) + 4, width_of(cut, 11), mapped)
         canvas = Canvas(width, bottom + 3 + 18 * bool(cut), f"{grid.title}: {'; '.join(said)}")
         name, _, notes = self.title.partition("  ")
@@ -80,7 +84,12 @@ class _Table:
             y = top + _ROW * (row + 0.5)
             canvas.text((edges[0] - 8, y), self.down[row], "soft", "end", 12)
             for k, (text, tone) in enumerate(line):
-                if tone not in QUIET:
+                if text == HOLE:
+                    canvas.box(
+                        (edges[k] + 3, y - 9.5), (self.widths[k] - 6, 19), "rule", 0.5, radius=2
+                    )
+                    continue
+                if tone not in QUIET and tone != "gradient":
                     canvas.box(
                         (edges[k] + 3, y - 9.5), (self.widths[k] - 6, 19), tone, 0.12, 1.4, 4
                     )
@@ -98,21 +107,28 @@ class _Table:
         elif grid.along is Axis.DOWN:
             k = self.columns.index(grid.focus[1])
             canvas.box((edges[k], top), (self.widths[k], bottom - top), "second", 0.1, radius=3)
-        if not is_bracketed:
+        if grid.frame:
+            rows = [k for k, row in enumerate(self.rows) if row in grid.frame.rows]
+            columns = [k for k, column in enumerate(self.columns) if column in grid.frame.columns]
+            if rows and columns:
+                x, y = edges[columns[0]], top + _ROW * rows[0]
+                size = edges[columns[-1] + 1] - x, _ROW * len(rows)
+                canvas.box((x, y), size, grid.frame.tone, 0.1, 2, 5)
+        if not is_bracketed or grid.frame:
             canvas.box((left, top), (right - left, bottom - top), "rule", 0.1, 1, 4)
         elif grid.shape != (1, 1):
             for x, lip in ((left, 5), (right, -5)):
                 canvas.line([(x + lip, top), (x, top), (x, bottom), (x + lip, bottom)], "soft", 1.3)
 
     def _draw_map(self, canvas: Canvas) -> None:
-        grid, side, (x, y) = self.grid, self.side, (self.left, self.map_top)
-        heat, tall = heat_of(grid, *self.pixels), side * self.pixels[0]
-        canvas.tiles((x, y), (side, side), heat.rows, signed=True)
-        canvas.box((x, y), (side * self.pixels[1], tall), "rule", weight=1)
+        grid, x, y = self.grid, self.left, self.map_top
+        heat, tall = heat_of(grid, *self.pixels), self.tall * self.pixels[0]
+        canvas.tiles((x, y), (self.wide, self.tall), heat.rows, signed=True)
+        canvas.box((x, y), (self.wide * self.pixels[1], tall), "rule", weight=1)
         if grid.is_live:
             down, across = map(pixels_of, grid.focus, grid.shape, self.pixels)
-            corner = x + side * across[0] - 1, y + side * down[0] - 1
-            canvas.box(corner, (side + 2, side + 2), "plain", weight=2)
+            corner = x + self.wide * across[0] - 1, y + self.tall * down[0] - 1
+            canvas.box(corner, (self.wide + 2, self.tall + 2), "plain", weight=2)
         if heat.largest and heat.rows[0][0] is not None:
             size = f"{heat.largest:.2g}".replace("-", "−")
             canvas.text((x + 44, y + tall + 12), f"−{size}", "soft", "end", 11)
@@ -137,6 +153,10 @@ _Pieces = list[tuple[float, float, Canvas]]
 
 def draw_equation(equation: Equation) -> Canvas:
     pieces = _crossed(equation.terms) if equation.is_product else _in_line(equation.terms)
+    formula = shortened(equation.title, _LONGEST_TITLE)
+    title = Canvas(width_of(formula), 22, "")
+    title.text((1, 11), formula, "soft", "start")
+    pieces = [(0, 0, title), *((x, y + 26, piece) for x, y, piece in pieces)]
     canvas = Canvas(
         max(x + piece.width for x, _, piece in pieces),
         max(y + piece.height for _, y, piece in pieces),

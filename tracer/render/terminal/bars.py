@@ -22,7 +22,7 @@ def _margins(bars: Bars) -> tuple[int, int, int]:
     return names + 1, numbers + 2, notes + 2 * bool(notes)
 
 
-def bars_heights(bars: Bars) -> tuple[int, int]:
+def bars_heights(bars: Bars, width: int) -> tuple[int, int]:
     return 1 + (len(bars.bars) if len(bars.bars) <= _FEW else 5), 1 + min(_MOST, len(bars.bars))
 
 

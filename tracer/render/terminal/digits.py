@@ -9,11 +9,14 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from tracer.content.blocks import LIVE_TONES, Prose, Span
-from tracer.content.figures import Grid, from_the_point, window
+from tracer.content.figures import Final, Frame, Grid, from_the_point, window
+from tracer.core.numbers import pretty
 from tracer.render.terminal.heat import bracketed
 from tracer.render.terminal.lines import clip, fit, gap
+from tracer.runtime.owner import remembered
 
 _NARROWEST_LABELLED, _WIDEST_LABEL = 6, 14
+_MARKS = {"changed": " *", "good": "()"}
 
 
 class Column(NamedTuple):
@@ -40,7 +43,14 @@ def widest(columns: Iterable[Column]) -> Column:
 
 
 def measure(grid: Grid, rows: range, column: int) -> Column:
+    if grid.final and grid.is_matrix:  # whose cells show nothing but those numbers
+        return _measure_once(grid.final, rows, column)
     return widest(_sides(grid.room_for(row, column)) for row in rows)
+
+
+@remembered(512)
+def _measure_once(final: Final, rows: range, column: int) -> Column:
+    return widest(_sides(pretty(final.number(row, column))) for row in rows)
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,11 @@ class Digits:
     rows: range
     columns: dict[int, Column]
     margin: int = 0  # for the names of the rows
+    is_spaced: bool = False  # with a line between the rows, for a frame to run along
+
+    @property
+    def frame(self) -> Frame | None:
+        return self.grid.frame if self.is_whole else None
 
     @property
     def is_whole(self) -> bool:
@@ -58,7 +73,9 @@ class Digits:
 
     @property
     def has_brackets(self) -> bool:
-        return self.grid.is_matrix and self.is_whole and self.grid.shape != (1, 1)
+        return (
+            self.grid.is_matrix and self.is_whole and self.grid.shape != (1, 1) and not self.frame
+        )
 
     @property
     def head(self) -> int:
@@ -66,11 +83,12 @@ class Digits:
 
     @property
     def width(self) -> int:
-        return self.margin + 2 * self.has_brackets + sum(x.width for x in self.columns.values())
+        edges = len(self.columns) + 1 if self.frame else 2 * self.has_brackets
+        return self.margin + edges + sum(x.width for x in self.columns.values())
 
     @property
     def height(self) -> int:
-        return self.head + len(self.rows)
+        return self.head + len(self.rows) + (len(self.rows) + 1) * self.is_spaced
 
     def x_of(self, column: int) -> int:
         """Where a column's units stand."""
@@ -85,19 +103,54 @@ class Digits:
             for row in self.rows
         ]
         lines = bracketed(lines) if self.has_brackets else lines
+        if self.frame:
+            lines = [self._framed(self.frame, *each) for each in enumerate(lines)]
         if self.margin and (name := grid.row_name):
             names = (Span(clip(name(row), self.margin - 1), "soft") for row in self.rows)
             lines = [(*fit([x], self.margin), *line) for x, line in zip(names, lines, strict=True)]
+        if self.is_spaced and self.frame:
+            rules = [self._rule(self.frame, row) for row in range(len(lines) + 1)]
+            lines = [x for pair in zip(rules, lines, strict=False) for x in pair] + rules[-1:]
         if name := grid.column_name:
             labels = ((clip(name(k), x.width - 1), x.width - 1) for k, x in self.columns.items())
-            header = "".join(" " * (room - cell_len(text)) + text + " " for text, room in labels)
+            lead = bool(self.frame)
+            header = "".join(" " * (lead + room - cell_len(x)) + x + " " for x, room in labels)
             lines.insert(0, (gap(self.margin + self.has_brackets), Span(header, "soft")))
         return lines
+
+    def _framed(self, frame: Frame, row: int, cells: Prose) -> Prose:
+        """With no lines to spare, the frame's corners stand in its first and last rows."""
+        sides = "││"
+        if not self.is_spaced and len(frame.rows) > 1:
+            sides = "⎡⎤" if row == frame.rows[0] else "⎣⎦" if row == frame.rows[-1] else "⎢⎥"
+        elif not self.is_spaced:
+            sides = "[]" if len(frame.columns) > 1 else "  "
+        edges = self._edges(frame, sides if row in frame.rows else "  ", " ")
+        return (*(x for pair in zip(edges, cells, strict=False) for x in pair), edges[-1])
+
+    def _rule(self, frame: Frame, row: int) -> Prose:
+        """The line above a row."""
+        if not (frame.rows and frame.rows.start <= row <= frame.rows.stop):
+            return ()
+        sides = {frame.rows.start: "╭╮", frame.rows.stop: "╰╯"}.get(row, "││")
+        fill = " " if sides == "││" else "─"
+        edges = self._edges(frame, sides, fill)
+        cells = ((fill if k in frame.columns else " ") * x.width for k, x in self.columns.items())
+        text = "".join(edge.text + cell for edge, cell in zip(edges, (*cells, ""), strict=True))
+        return gap(self.margin), Span(text, frame.tone)
+
+    def _edges(self, frame: Frame, sides: str, inside: str) -> list[Span]:
+        """What stands before each column, and after the last."""
+        ends = {frame.columns.start: sides[0], frame.columns.stop: sides[1]}
+        texts = (
+            ends.get(k, inside if k in frame.columns else " ") for k in range(len(self.columns) + 1)
+        )
+        return [Span(text, frame.tone) for text in texts]
 
     def _cell(self, span: Span, size: Column) -> Span:
         """A live cell's marks are not those of the matrix round it."""
         live = "‹›" if self.grid.is_matrix else "[]"
-        marks = live if span.tone in LIVE_TONES else " *" if span.tone == "changed" else "  "
+        marks = live if span.tone in LIVE_TONES else _MARKS.get(span.tone, "  ")
         before, after, _ = _sides(span.text)
         left, right = " " * (size.spare + size.before - before), " " * (size.after - after)
         return Span(f"{left}{marks[0]}{span.text}{marks[1]}{right}", span.tone)
@@ -131,11 +184,14 @@ def _window(grid: Grid, width: int, height: int) -> Digits:
     """Labels are cut before any column is left out."""
     rows = window(grid.shape[0], grid.focus[0], height - bool(grid.column_name))
     longest = max(_WIDEST_LABEL, min(width - 10 * grid.shape[1], 2 * _WIDEST_LABEL))
-    longest = min(longest, max(3, width - 10))
+    longest = min(longest, max(3, width - 1 - measure(grid, rows, grid.focus[1]).width))
     margin = 0
     if name := grid.row_name:  # the last row's too, so that a window holds still as it moves
         margin = 1 + min(longest, max(cell_len(name(row)) for row in (*rows, grid.shape[0] - 1)))
-    spare, focus = width - margin - 2 * grid.is_matrix, grid.focus[1]
+    spare, focus = (
+        width - margin - 2 * grid.is_matrix - grid.shape[1] * bool(grid.frame),
+        grid.focus[1],
+    )
     sizes: dict[int, Column] = {}
     near = window(grid.shape[1], focus, max(1, spare // 3))
     for column in sorted(near, key=lambda column: (abs(column - focus), -column)):

@@ -9,14 +9,17 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from tracer.content.blocks import LIVE_TONES, Prose, Span
+from tracer.content.blocks import LIVE_TONES, Prose, Span, Tone
 from tracer.content.figures import window
 from tracer.content.graph import GraphFigure, Node
 from tracer.render.terminal.canvas import Canvas
+from tracer.render.terminal.lines import clip
 from tracer.render.terminal.wires import ROUNDED, Arms, box_characters
+from tracer.runtime.owner import remembered
 
-_WIDEST_SPARE = 5  # more cells for each wire, where there is room
-_MOST_LANES, _MOST_MEASURED = 12, 40
+_BOX, _WIDEST_SPARE = 2, 9  # more cells for each node and each wire, where there is room
+_BOXED_PITCH = 5
+_MOST_LANES, _MOST_OUTLINE_LANES, _MOST_MEASURED = 12, 4, 40
 
 
 class _Widths(NamedTuple):
@@ -28,18 +31,34 @@ def _rows_of_a_lane(graph: GraphFigure) -> int:
     return 3 if graph.has_gradients else 2
 
 
-def graph_height(graph: GraphFigure, airy: bool = False) -> int:
-    lanes = min(_MOST_LANES, len(graph.circuit.lanes))
-    return lanes * _rows_of_a_lane(graph) + (lanes - 1 if airy else 0)
+def graph_widths(graph: GraphFigure) -> tuple[int, int]:
+    return 30, graph_width(graph, roomy=True) or 200
 
 
-def graph_width(graph: GraphFigure) -> int | None:
+def graph_heights(graph: GraphFigure, width: int) -> tuple[int, int]:
+    """At the most, with a line between its lanes, and its legend. An outline stays small."""
+    lanes, rows = min(_MOST_LANES, len(graph.circuit.lanes)), _rows_of_a_lane(graph)
+    least = min(6, lanes * rows)
+    if graph.is_outline:
+        return least, min(_MOST_OUTLINE_LANES, lanes) * rows + 1
+    pitch, rows = (_BOXED_PITCH, 3) if _has_boxes(graph, width) else (rows + 1, rows)
+    return least, pitch * (lanes - 1) + rows + 2 * bool(graph.legend)
+
+
+def _has_boxes(graph: GraphFigure, width: int) -> bool:
+    whole = None if graph.is_outline else graph_width(graph)
+    return bool(whole and whole + (_BOX + 2) * len(graph.circuit.columns) <= width)
+
+
+@remembered(4)
+def graph_width(graph: GraphFigure, roomy: bool = False) -> int | None:
     """Of the whole of it, unless it is too long for any terminal."""
     circuit = graph.circuit
     if len(circuit.columns) > _MOST_MEASURED or len(circuit.lanes) > _MOST_LANES:
         return None
     lanes = range(len(circuit.lanes))
-    return sum(sum(_widths(graph, k, lanes, False)) for k in range(len(circuit.columns)))
+    more = roomy * (_BOX + _WIDEST_SPARE)
+    return sum(more + sum(_widths(graph, k, lanes, False)) for k in range(len(circuit.columns)))
 
 
 def _face(node: Node, column: int) -> str:
@@ -57,13 +76,19 @@ def _widths(graph: GraphFigure, column: int, lanes: range, is_first: bool) -> _W
 
 
 def draw_graph(graph: GraphFigure, width: int, height: int) -> list[Prose]:
-    return _Drawing(graph, width, height).lines()
+    lines = _Drawing(graph, width, height).lines()
+    if not graph.legend or graph.is_outline or len(lines) + 2 > height:
+        return lines
+    return [*lines, (), (Span(clip(graph.legend, width).center(width), "soft"),)]
 
 
 class _Drawing:
     def __init__(self, graph: GraphFigure, width: int, height: int) -> None:
         self.graph, rows, every = graph, _rows_of_a_lane(graph), len(graph.circuit.lanes)
-        self.pitch = rows + (every * (rows + 1) - 1 <= height)
+        self.pitch = rows + (every * (rows + 1) - 1 <= height and not graph.is_outline)
+        self.has_boxes = _has_boxes(graph, width) and 4 * every - 1 <= height
+        if self.has_boxes:
+            rows, self.pitch = 3, 4 + (_BOXED_PITCH * (every - 1) + 5 <= height)
         ends = [node.lane for node in graph.lit[0]] if graph.lit else [graph.focus.lane]
         room = max(1, (height + self.pitch - rows) // self.pitch)
         near = (min(ends) + max(ends) + 1) // 2 if max(ends) - min(ends) < room else None
@@ -71,6 +96,7 @@ class _Drawing:
         widths = cache(lambda column, is_first: _widths(graph, column, lanes, is_first))
         columns = graph.columns_that_fit(width, lambda *column: sum(widths(*column)))
         sizes = [widths(column, column == columns.start) for column in columns]
+        sizes = [_Widths(node + _BOX * self.has_boxes, wire) for node, wire in sizes]
         spare = max(0, width - sum(map(sum, sizes)))
         extra = min(_WIDEST_SPARE, spare // len(columns))
         self.sizes = {k: _Widths(n, w + extra) for k, (n, w) in zip(columns, sizes, strict=True)}
@@ -149,9 +175,13 @@ class _Drawing:
         left = self.lefts[column] + size.node // 2 - cell_len(face) // 2
         is_live = node is graph.focus and bool(graph.lit) and node.column == column
         put(left, y, f"[{node.sign}]" if is_live else face, "result" if is_live else "strong")
+        if self.has_boxes and node.sign:
+            self._box(node, left - 1, is_live)
+            left, face = left - 1, f" {face} "
         start, (value, gradient, _) = self.lefts[column] + size.node, graph.labels(node)
         self._label(start, size.wire, y - 1, value)
-        self._label(start, size.wire, y + 1, gradient)
+        if graph.has_gradients:
+            self._label(start, size.wire, y + 1, gradient)
         if node.sign and node.name:
             self.canvas.centre(start, size.wire - 1, y, node.name, "strong")
         for source, target in graph.lit:
@@ -161,6 +191,19 @@ class _Drawing:
                 side = (source.lane > node.lane) - (source.lane < node.lane)
                 at = (self.x(column), y + side) if side else (left - 1, y)
                 put(*at, "▶▲▼"[side], "result")
+
+    def _box(self, node: Node, left: int, is_live: bool) -> None:
+        """Round an operation, with a joint wherever a wire meets it."""
+        x, y, inner = self.x(node.column), self.y(node.lane), cell_len(node.sign) + 2
+        tone: Tone = "result" if is_live else "soft"
+        top, sides, bottom = ("┏━┓┻", "┫┣┃", "┗━┛┳") if is_live else ("╭─╮┴", "┤├│", "╰─╯┬")
+        for row, (first, along, last, joint) in ((y - 1, tuple(top)), (y + 1, tuple(bottom))):
+            self.canvas.put(left, row, first + along * inner + last, tone)
+            if (x, row) in self.arms:
+                self.canvas.put(x, row, joint, tone)
+        before = sides[0] if (left - 1, y) in self.arms else sides[2]
+        self.canvas.put(left, y, before + " " * inner + sides[1], tone)
+        self.canvas.put(left + 2, y, node.sign, "result" if is_live else "strong")
 
     def _label(self, start: int, room: int, y: int, label: Span) -> None:
         """A live number is bracketed, where the brackets would hide no wire."""

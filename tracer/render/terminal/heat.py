@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import groupby, product
 
 from tracer.content.blocks import FULL_STRENGTH, Prose, Shade, Span
 from tracer.content.figures import Grid
@@ -18,13 +18,12 @@ _INKS, _SIGNS = " ░▒▓█", "==−−− +++##"  # without colour: from bla
 
 
 def half_blocks(
-    rows: Sequence[Levels], signed: bool, lit: tuple[range, range] | None = None
+    rows: Sequence[Levels], signed: bool, lit: Iterable[tuple[int, ...]] = ()
 ) -> list[Prose]:
-    """`lit` has the rows and columns of the pixels to mark."""
+    """`lit` has the row and column of each pixel to mark."""
     rows = [*rows, *[(None,) * len(rows[0])] * (len(rows) % 2)]
-    for y in lit[0] if lit else ():
-        assert lit
-        rows[y] = (*rows[y][: lit[1].start], *[_LIT] * len(lit[1]), *rows[y][lit[1].stop :])
+    for y, x in lit:
+        rows[y] = (*rows[y][:x], _LIT, *rows[y][x + 1 :])
     return [_line(top, bottom, signed) for top, bottom in zip(rows[::2], rows[1::2], strict=True)]
 
 
@@ -71,13 +70,25 @@ def bracketed(lines: Sequence[Prose]) -> list[Prose]:
 
 def heat_lines(grid: Grid, rows: int, columns: int) -> list[Prose]:
     """The bare map, of this many pixels down and across, with its live cell marked."""
-    lit = _lit(grid, rows, columns) if grid.is_live else None
-    return half_blocks(heat_of(grid, rows, columns).rows, True, lit)
+    return half_blocks(heat_of(grid, rows, columns).rows, True, _marked(grid, rows, columns))
 
 
-def _lit(grid: Grid, rows: int, columns: int) -> tuple[range, range]:
-    down, across = map(pixels_of, grid.focus, grid.shape, (rows, columns))
-    return down, across
+def _marked(grid: Grid, rows: int, columns: int) -> Iterable[tuple[int, ...]]:
+    """A line round its window, or else its live cell."""
+    if not (grid.frame and len(grid.frame.rows) * len(grid.frame.columns) > 1):
+        return (
+            product(*map(pixels_of, grid.focus, grid.shape, (rows, columns)))
+            if grid.is_live
+            else ()
+        )
+    down, across = (
+        range(
+            pixels_of(span[0], size, pixels).start - 1, pixels_of(span[-1], size, pixels).stop + 1
+        )
+        for span, size, pixels in zip(grid.frame[:2], grid.shape, (rows, columns), strict=True)
+    )
+    edge = {*product((down[0], down[-1]), across), *product(down, (across[0], across[-1]))}
+    return ((y, x) for y, x in edge if 0 <= y < rows and 0 <= x < columns)
 
 
 def sign_key(least: str, most: str) -> Prose:
@@ -96,9 +107,9 @@ def map_pixels(shape: tuple[int, int], width: int, height: int) -> tuple[int, in
 def heat_map(grid: Grid, width: int, height: int) -> list[Prose]:
     """In brackets, with arrows at the live row and column, and a key to its shades beneath."""
     rows, columns = map_pixels(grid.shape, width, height)
-    heat, (down, across) = heat_of(grid, rows, columns), _lit(grid, rows, columns)
-    is_live = grid.is_live
-    lines = bracketed(half_blocks(heat.rows, True, (down, across) if is_live else None))
+    heat, is_live = heat_of(grid, rows, columns), grid.is_live
+    down, across = map(pixels_of, grid.focus, grid.shape, (rows, columns))
+    lines = bracketed(heat_lines(grid, rows, columns))
     lines = [
         (Span("▶" if is_live and y == down[0] // 2 else " ", "result"), *line)
         for y, line in enumerate(lines)

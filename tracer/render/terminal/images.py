@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import product
 from math import ceil
 from typing import NamedTuple
 
@@ -100,9 +102,8 @@ def draw_gallery(gallery: Gallery, width: int, height: int) -> list[Prose]:
 
 
 def _drawn(image: Pixels, tall: int, wide: int) -> list[Prose]:
-    lit = None
+    lit: Iterable[tuple[int, ...]] = ()
     if image.lit is not None:
         shape = len(image.rows), len(image.rows[0])
-        down, across = map(pixels_of, divmod(image.lit, shape[1]), shape, (tall, wide))
-        lit = down, across
+        lit = product(*map(pixels_of, divmod(image.lit, shape[1]), shape, (tall, wide)))
     return half_blocks(image_levels(image.rows, image.signed, tall, wide), image.signed, lit)

@@ -19,6 +19,7 @@ from tracer.runtime.owner import remembered
 _BRAILLE = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 _SHAPES = "●○◆×■△+◇▲□"
 _SHADES = "·░╱▒╲:-~=^"
+_LOWEST, _TALLEST = 12, 48
 _TURN = 3  # characters that each of several lines has for its colour, where they run together
 
 _Place = tuple[int, int]  # a character's column and row
@@ -43,6 +44,14 @@ class _Frame(NamedTuple):
     def place(self, point: Point) -> _Place:
         x, y = self.dot(self.shares(point))
         return x // 2, y // 4
+
+
+def plot_heights(plot: Plot, width: int) -> tuple[int, int]:
+    return _LOWEST, max(_LOWEST, min(_TALLEST, width // 2))
+
+
+def plot_widths(plot: Plot) -> tuple[int, int]:
+    return 30, 200
 
 
 def draw_plot(plot: Plot, width: int, height: int) -> list[Prose]:

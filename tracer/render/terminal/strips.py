@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import count
 
 from rich.cells import cell_len
 
@@ -16,26 +17,23 @@ _MOST_WRAPPED = 16  # a longer sum shows only the terms round the live one
 _LONGEST_LABEL = 26
 
 
-def strips_height(equation: Equation, width: int) -> int:
-    return len(draw_strips(equation, width, 3 * len(equation.terms)))
-
-
 def draw_strips(equation: Equation, width: int, height: int) -> list[Prose]:
     """The pairs of a product stand one above the other, on further lines if there is room."""
     terms = equation.terms
-    summed = [term for term in terms if term.grid.along is not None]
+    summed = [term for term in terms if term.grid.summed]
     room = min(_LONGEST_LABEL, width // 2 - 2)
     labels = [_label(term, room) for term in terms]
     margin = max(sum(cell_len(span.text) for span in label) for label in labels) + 1
     spare = (height - len(terms)) // max(1, len(summed))
-    parts = _parts(_paired(summed), width - margin - 1, 1 + spare) if summed else []
+    parts = _parts(summed, width - margin - 1, 1 + spare) if summed else []
     lines: list[Prose] = []
+    numbers = count()
     for term, label in zip(terms, labels, strict=True):
         grid = term.grid
-        if grid.along is None:
+        if not grid.summed:
             lines.append((*fit(label, margin), *_live_cell(grid)))
             continue
-        lines.append((*fit(label, margin), *parts[0][summed.index(term)]))
+        lines.append((*fit(label, margin), *parts[0][next(numbers)]))
         if term is summed[-1]:
             going_on = fit([gap(margin - 2), Span("⋯", "soft")], margin)
             lines += [(*going_on, *line) for part in parts[1:] for line in part]
@@ -53,6 +51,8 @@ def _label(term: Term, room: int) -> Prose:
         places = [f" row {row + 1}", f" r{row + 1}"]
     elif grid.along is Axis.DOWN:
         places = [f" column {column + 1}", f" col {column + 1}", f" c{column + 1}"]
+    elif grid.read:
+        places = []
     elif 1 in grid.shape:
         places = [f" no. {row + column + 1}" if grid.shape != (1, 1) else ""]
     before = clip(term.before, room // 2)
@@ -63,22 +63,22 @@ def _label(term: Term, room: int) -> Prose:
     return signs[0], Span(name, "strong"), signs[1], Span(place, "soft")
 
 
-def _paired(terms: list[Term]) -> Grid:
-    """A row for each, with a column laid on its side."""
-    grids = [(term.grid, term.grid.along or Axis.DOWN) for term in terms]
+def _paired(terms: list[Term], is_centred: bool = False) -> Grid:
+    """A row for each. Sums that are at different terms can be shifted, to be centred alike."""
+    grids = [term.grid for term in terms]
+    lives = [x.summed.index(x.focus) if x.focus in x.summed else 0 for x in grids]
+    shifts = [(max(lives) - live) * is_centred for live in lives]
 
-    def cell(row: int, k: int) -> Span:
-        grid, along = grids[row]
-        if k >= grid.shape[along]:
-            return Span("")
-        return grid.at(grid.focus[0], k) if along is Axis.ACROSS else grid.at(k, grid.focus[1])
+    def cell(row: int, column: int) -> Span:
+        grid, k = grids[row], column - shifts[row]
+        return grid.at(*grid.summed[k]) if 0 <= k < len(grid.summed) else Span("")
 
-    length = max(grid.shape[along] for grid, along in grids)
-    live = max(grid.focus[along] for grid, along in grids)
-    return Grid("", (len(grids), length), cell, focus=(0, live), is_matrix=True)
+    length = max(len(grid.summed) + shift for grid, shift in zip(grids, shifts, strict=True))
+    return Grid("", (len(grids), length), cell, focus=(0, max(lives)), is_matrix=True)
 
 
-def _parts(pairs: Grid, width: int, most: int) -> list[list[Prose]]:
+def _parts(terms: list[Term], width: int, most: int) -> list[list[Prose]]:
+    pairs = _paired(terms)
     if pairs.shape[1] <= _MOST_WRAPPED:
         every = whole(pairs)
         parts: list[Digits] = []
@@ -88,6 +88,7 @@ def _parts(pairs: Grid, width: int, most: int) -> list[list[Prose]]:
             parts[-1].columns[k] = size
         if len(parts) <= most:
             return [_open_ended(part) for part in parts]
+    pairs = _paired(terms, is_centred=True)
     near = digits_in(pairs, width + 2, pairs.shape[0] + 1)
     return [_open_ended(Digits(pairs, range(pairs.shape[0]), near.columns))]
 
