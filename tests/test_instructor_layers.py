@@ -56,6 +56,12 @@ def attention(slips, X, Wq, Wk, Wv):
     return answers | {"dQ_2_1": dq[0], "dWq_1_1": X[1, 0] * dq[0]}
 
 
+def test_a_layers_inner_result_is_marked_by_its_name_alone(capsys):
+    lesson = str(FOLDER / "attention_exam.yaml")
+    assert run(["mark", lesson, "out_weights_1_1=1", "OUT_SCALED_1_2=0"]) == 0
+    assert "2 of 2" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("name", "work", "slip", "defined"),
     [
@@ -72,7 +78,9 @@ def test_a_short_file_becomes_a_class_set_and_its_marks(
     assert len(lesson.read_text().splitlines()) < 25
     Path("class.csv").write_text("name\nAda\nBo\nCy\n")
     assert run(["check", str(lesson)]) == 0
-    assert run(["export", str(lesson), *"--class class.csv -o set.txt --answers a.csv".split()]) == 0
+    assert (
+        run(["export", str(lesson), *"--class class.csv -o set.txt --answers a.csv".split()]) == 0
+    )
     assert defined in " ".join(Path("set.txt").read_text().split())
     rows = list(csv.DictReader(Path("a.csv").read_text("utf-8-sig").splitlines()))
     for row in rows:

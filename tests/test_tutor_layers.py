@@ -68,6 +68,11 @@ def test_a_slip_is_named_by_structure_and_by_its_closest_name(text, name, typed,
     assert set(verdicts(document(text).lesson, {name: typed})[name].mistakes) == mistakes
 
 
+def test_a_losers_gradient_shows_a_slip_that_was_made_going_forward():
+    judged = verdicts(document(FILTER.replace("- 3)", "- 1)")).lesson, {"dm_2_2": 0.5})
+    assert judged["dm_2_2"].mistakes == ("mean_for_max",)
+
+
 def test_a_page_of_work_has_the_same_slips():
     page = document("pages: [{work: {x: [[4, 3, 1], [0, 2, 0]], y: layer_norm(x)}}]").page(0)
     asked = Asked.of_name(page.scope, "y", 0)

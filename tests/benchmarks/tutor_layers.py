@@ -8,7 +8,7 @@ from tests.benchmarks.tutor_models import verdicts
 from tests.layer_student import STUDENTS
 from tests.networks import document
 
-SEEDS = range(93_000, 93_020)  # nothing in the tutor was chosen on these
+SEEDS = range(94_000, 94_020)  # nothing in the tutor was chosen on these
 _SHEET = 8  # questions
 
 

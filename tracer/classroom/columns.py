@@ -10,6 +10,7 @@ from functools import cached_property
 
 from tracer.course.document import Document
 from tracer.lesson.lesson import optimiser_tables
+from tracer.nn.custom import Custom
 from tracer.nn.names import Quantity
 from tracer.pages.posed import Posed
 from tracer.pages.worked import Question, Spot
@@ -99,9 +100,11 @@ class Columns:
 
     @cached_property
     def _entries(self) -> list[str]:
-        """A model's names, with those of its gradients and its optimiser's memory."""
+        """A model's names and its layers', with their gradients' and the optimiser's."""
         lesson = self._document.lesson
         own = [entry.name for entry in lesson.model]
+        if own and isinstance(model := lesson.network, Custom):
+            own += model.built(lesson.batch_size).inner
         memory = [table.name for table in optimiser_tables(lesson)] if own else []
         return [*own, *(f"d{name}" for name in own), *memory]
 

@@ -173,6 +173,8 @@ class Fit:
         remedy = f"each step overshoots, so lower the learning rate from {rate}"
         if not self.updates:
             remedy = "start from smaller weights or inputs"
+        if self.updates and self.lesson.training.eps == 0:
+            remedy = f"with eps 0, a gradient of 0 is divided by 0; otherwise {remedy}"
         if data and data.scale == "none":
             remedy += ", or scale the data"
         message = f"training diverged by epoch {self.epoch:,}: {sign}; {remedy}"

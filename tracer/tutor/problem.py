@@ -143,4 +143,5 @@ class _Reader(Walk[None]):
         if isinstance(formula, Forms) and (windows := contestants(formula)):
             for k in range(shape_of(windows, self.shapes)[1]):
                 self.evaluate(windows, row, k)
+            self.evaluate(formula.cases[True].form, row, column)  # what a loser would have had
         return self._worked.form(formula, row, column)
