@@ -211,7 +211,7 @@ def test_the_menu_resumes_where_the_student_stopped():
     assert "You stopped on page 2" in student.press("escape").text
     assert student.press("enter").text == there
     student.until("That is the whole lesson").press("escape")
-    assert read_progress()["toy_patient"].finished and "1 of" in student.text
+    assert read_progress()["toy_patient"].finished and "1 seen" in student.text
 
 
 def test_a_title_is_shown_as_typed(opened):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tracer.course.yaml_tree import read_tree
 from tracer.refusal import Fault, Refusal, suggestion
+from tracer.runtime.owner import remembered
 
 SHELVES = {
     "The whole idea": "toy_patient",
@@ -49,6 +50,7 @@ def bundled() -> dict[str, tuple[str, Path]]:
     }
 
 
+@remembered(200)
 def listing(name: str) -> Listing:
     shelf, path = bundled()[name]
     tree = read_tree(path.read_text(encoding="utf-8"))

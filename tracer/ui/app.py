@@ -27,6 +27,7 @@ from tracer.lesson.lesson import Words
 from tracer.refusal import Refusal, harmless
 from tracer.runtime.worker import Stopped
 from tracer.ui.lesson_screen import LessonScreen
+from tracer.ui.logbook import place_in
 from tracer.ui.saving import quit_after_asking
 from tracer.ui.screen import AppScreen
 from tracer.ui.sitting import Sitting
@@ -155,30 +156,38 @@ class PencilTrace(TypeaheadApp):
         else:
             self.push_screen(screen)
 
-    def _show_lesson(self, document: Document, page: int = 0, step: int = 0) -> None:
+    def sit(self, sitting: Sitting) -> None:
         self._close_lesson()
-        self.lesson = LessonScreen(Sitting(self, document, page, step))
+        self.lesson = LessonScreen(sitting)
         self._show(self.lesson)
 
-    def open_lesson(self, name: str, resume: bool = True) -> None:
-        from tracer.tutor.progress import read_progress
-
-        def opened(document: Document | Refusal) -> None:
+    def hold_keys_for(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        def done(outcome: T | Refusal) -> None:
             self._is_opening = False
-            if isinstance(document, Refusal):
-                self.notify(str(document), severity="error", markup=False)
-            elif resume and (mark := read_progress().get(name)) and not mark.finished:
-                self._show_lesson(document, mark.page, mark.step)
+            if isinstance(outcome, Refusal):
+                self.notify(str(outcome), severity="error", markup=False)
             else:
-                self._show_lesson(document)
+                then(outcome)
 
         self._is_opening = True
-        self.later(partial(load, bundled()[name][1]), opened, patience=1)
+        self.later(work, done, patience=1)
 
-    def leave(self) -> None:
-        last = self.lesson.reader.document.path if self.lesson else None
+    def open_lesson(self, name: str, resume: bool = True) -> None:
+        def opened(document: Document) -> None:
+            self._close_lesson()  # first, as it may be this very lesson
+            self.sit(Sitting(self, document, *(place_in(document) if resume else ())))
+
+        self.hold_keys_for(partial(load, bundled()[name][1]), opened)
+
+    def start_review(self) -> None:
+        from tracer.ui.review import Review
+
+        Review(self, self.sit).go_on()
+
+    def leave(self, said: str = "") -> None:
+        last = self.lesson.reader.document.path if self.lesson and not said else None
         self._close_lesson()
-        self._show(_menu(last))
+        self._show(_menu(last, said))
 
     def show_help(self, words: Words) -> None:
         from tracer.ui.help import Help
@@ -249,10 +258,10 @@ class PencilTrace(TypeaheadApp):
             outcome.add_done_callback(lambda _: self.deliver(lambda: then(outcome.result())))
 
 
-def _menu(last: Path | None = None) -> AppScreen:
+def _menu(last: Path | None = None, said: str = "") -> AppScreen:
     from tracer.ui.menu import Menu
 
-    return Menu(last)
+    return Menu(last, said)
 
 
 def _is_quitting(event: events.Event) -> bool:

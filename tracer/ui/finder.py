@@ -13,7 +13,6 @@ from textual.command import Hit, Hits, Provider
 from tracer.content.blocks import Span
 from tracer.core.tree import Cell
 from tracer.course.catalogue import listings
-from tracer.pages.page import Page
 from tracer.pages.worked import WorkedPage
 from tracer.refusal import Refusal
 from tracer.render.terminal.lines import fit, gap
@@ -21,7 +20,9 @@ from tracer.steps.words import capital, speak
 from tracer.ui import moving, saving
 from tracer.ui.keys import EVERYWHERE, KEYS, keys_everywhere
 from tracer.ui.lesson_screen import LessonScreen
+from tracer.ui.menu import Menu
 from tracer.ui.modes import Act
+from tracer.ui.preview import page_name
 from tracer.ui.reader import Reader
 from tracer.ui.screen import AppScreen, key_name
 from tracer.ui.widgets import rich_text
@@ -85,13 +86,17 @@ class Finder(Provider):
         reader, host = self._reader, cast(AppScreen, self.screen).host
         words = reader.lesson.words if reader else "pencil"
         if isinstance(screen := self.screen, LessonScreen):
-            reader, keys = screen.reader, screen.sitting.lesson_keys()
+            reader, sitting = screen.reader, screen.sitting
+            offered, keys = sitting.page_keys(), sitting.lesson_keys()
             for action in reader.page.actions(reader.cursor.index):
-                yield Findable("key", key_name(action.key), capital(action.label), keys[action.key])
+                about = capital(action.label)
+                yield Findable("key", key_name(action.key), about, offered[action.key])
             for group, shortcuts in KEYS.items():
-                for names, does, act in shortcuts:
-                    name, about = key_name(names.split()[0]), capital(speak(does, words))
-                    yield Findable("key", name, about, partial(act, reader), group)
+                for names, does, _ in shortcuts:
+                    key, about = names.split()[0], capital(speak(does, words))
+                    yield Findable("key", key_name(key), about, keys[key], group)
+        if isinstance(screen, Menu) and screen.slips:
+            yield Findable("key", "r", "Review your slips", host.start_review)
         for key, do in keys_everywhere(host, words).items():
             if key != "ctrl+p":
                 yield Findable("key", key, capital(EVERYWHERE[key]), do)
@@ -105,13 +110,14 @@ class Finder(Provider):
 
 def _pages(reader: Reader) -> Iterator[Findable]:
     for number, leaf in enumerate(reader.document.leaves):
-        built = reader.page_cache.pages.get(number)
-        title = built.title if isinstance(built, Page) else leaf.spec.title or capital(leaf.kind)
+        title = page_name(leaf, reader.page_cache.pages.get(number))
         yield Findable("page", f"{number + 1}", title, partial(reader.open_page, number), "page")
 
 
 def _quantities(reader: Reader, query: str) -> Iterator[Findable]:
     """Those worked out on pages with the numbers on show. No large table is ever gone through."""
+    if reader.cursor.is_sealed:
+        return
     here, seen = reader.page, set()
     typed = [int(digits) - 1 for digits in re.findall(r"[0-9]{1,9}", query)[:4]]
     for page in (here, *reader.page_cache.pages.values()):

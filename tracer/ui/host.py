@@ -16,7 +16,13 @@ class Host(Protocol):
     def open_lesson(self, name: str, resume: bool = True) -> None:
         """A bundled lesson takes the place of the open one, with no question."""
 
-    def leave(self) -> None:
+    def start_review(self) -> None:
+        """Put the reader's slips to them again."""
+
+    def hold_keys_for(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """For work that ends in another screen, which any keys typed ahead are meant for."""
+
+    def leave(self, said: str = "") -> None:
         """Close the lesson, with no question, and show the menu."""
 
     def exit(self) -> None:

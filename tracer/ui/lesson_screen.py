@@ -117,7 +117,7 @@ class LessonScreen(AppScreen):
     def draw(self, width: int, height: int) -> None:
         reader, mode = self.reader, self.sitting.mode
         backward = reader.page[reader.cursor.index].phase == "backward"
-        self._title.show([view.lesson_title(reader, width)], width, backward)
+        self._title.show([view.lesson_title(self.sitting.title, reader, width)], width, backward)
         own = figures_at(reader.cursor)
         figures = mode.figures(own)
         if mode.covers_paper:

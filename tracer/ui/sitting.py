@@ -1,12 +1,11 @@
-"""An open lesson: it says which keys work, keeps the reader's progress, and follows the file."""
+"""An open lesson: it says which keys work, and starts and stops all that goes on behind it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from tracer.course.catalogue import following, name_of
+from tracer.course.catalogue import following
 from tracer.course.document import Document
 from tracer.pages.page import Action, Page
 from tracer.pages.worked import WorkedPage
@@ -16,6 +15,7 @@ from tracer.ui import dial, saving
 from tracer.ui.answering import answering, question_hints
 from tracer.ui.host import Host
 from tracer.ui.keys import ACTS, keys_everywhere
+from tracer.ui.logbook import Logbook
 from tracer.ui.modes import Act, Hint, Keys, Mode, Typing, nothing
 from tracer.ui.panes import Pane
 from tracer.ui.reader import A_FRAME, Reader
@@ -82,28 +82,33 @@ class Reading(Mode):
 class Sitting:
     def __init__(self, host: Host, document: Document, page: int = 0, step: int = 0) -> None:
         self.reader = reader = Reader(host, document, page, step)
-        self._reloader = Reloader(reader)
-        self._has_finished = False
-        reader.on_turn = lambda: host.later(self._progress(), lambda _: None)
+        self._reloader, self.logbook = Reloader(reader), Logbook(reader)
+        reader.on_turn, reader.on_judged = self.logbook.note_place, self.logbook.note_answer
 
     @property
     def mode(self) -> Mode:
         return self.reader.mode or answering(self.reader) or Reading(self.reader)
 
+    @property
+    def title(self) -> str:
+        return self.reader.document.title
+
     def lesson_keys(self) -> Keys:
         reader = self.reader
-        actions = reader.page.actions(reader.cursor.index)
+        sealed = _TELLING if reader.cursor.is_sealed else ()
         return {
             **{key: partial(act, reader) for key, act in ACTS.items()},
             **keys_everywhere(reader.host, reader.lesson.words),
-            **dict.fromkeys(
-                _TELLING if reader.cursor.is_sealed else (), partial(reader.tell, _SEALED)
-            ),
-            **{action.key: partial(self._begin, action) for action in actions},
+            **dict.fromkeys(sealed, partial(reader.tell, _SEALED)),
         }
 
+    def page_keys(self) -> Keys:
+        actions = self.reader.page.actions(self.reader.cursor.index)
+        return {action.key: partial(self._begin, action) for action in actions}
+
     def keys(self, mode: Mode) -> Keys:
-        passed = {key: act for key, act in self.lesson_keys().items() if mode.lets_through(key)}
+        usual = self.lesson_keys() | self.page_keys()
+        passed = {key: act for key, act in usual.items() if mode.lets_through(key)}
         return passed | {option.key: option.act for option in mode.options()} | mode.keys()
 
     def perform(self, act: Act, key: str = "") -> None:
@@ -119,12 +124,13 @@ class Sitting:
         if asked != (reader.page, reader.cursor.index):
             reader.answer = ""
         on_last_page = reader.number == len(reader.page_cache) - 1 and not reader.is_waiting
-        self._has_finished |= on_last_page and reader.cursors[0].at_last_stop
+        self.logbook.has_finished |= on_last_page and reader.cursors[0].at_last_stop
         reader.keep_running()
 
     def start_background(self) -> None:
         self.reader.page_cache.build_ahead(self.reader.number)
         self._reloader.start()
+        self.logbook.recall()
         saving.offer_draft(self.reader)
 
     def close(self) -> None:
@@ -132,19 +138,7 @@ class Sitting:
         self._reloader.stop()
         with suppress(Refusal):
             self.reader.edits.draft.write()
-        self._progress()()
-
-    def _progress(self) -> Callable[[], None]:
-        reader, finished = self.reader, self._has_finished
-        where = reader.number, reader.place.step, len(reader.page_cache)
-
-        def save() -> None:
-            from tracer.tutor.progress import Bookmark, save_progress
-
-            path = reader.document.path.resolve()
-            save_progress(name_of(path) or str(path), Bookmark(*where, finished))
-
-        return save
+        self.logbook.close()
 
     def _begin(self, action: Action) -> None:
         if action.prompt:

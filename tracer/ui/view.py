@@ -29,7 +29,7 @@ def title_line(title: str, width: int, *choices: Prose) -> Prose:
     return spread((gap(1), Span(title, "strong")), (*right, gap(1)), width)
 
 
-def lesson_title(reader: Reader, width: int) -> Prose:
+def lesson_title(title: str, reader: Reader, width: int) -> Prose:
     page, document = reader.page, reader.document
     flags = [
         f"variant {document.variant}" if document.variant else "",
@@ -44,7 +44,7 @@ def lesson_title(reader: Reader, width: int) -> Prose:
         for phase in (page.phases if isinstance(page, TracePage) else ())
     ]
     live = (dot for dot in dots if dot.tone == "result")
-    return title_line(document.title, width, (*marks, *dots), (*marks, *live), marks)
+    return title_line(title, width, (*marks, *dots), (*marks, *live), marks)
 
 
 def page_title(reader: Reader) -> str:
