@@ -34,7 +34,7 @@ def course(tmp_path, monkeypatch):
 
 
 def answered(*answers):
-    student = Student().press("s")
+    student = Student().press("s").catch_up()
     for keys in answers:
         student.until("Your turn").press(keys)
     return student.until("That is the whole lesson").press("escape")

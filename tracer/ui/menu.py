@@ -123,7 +123,7 @@ class Menu(AppScreen):
         solved = sum(mark.is_solved for mark in marks)
         seen = sum(mark.finished and not mark.is_solved for mark in marks)
         counts = _SOLVED, Span(f" {solved} solved  ", "soft"), _SEEN, Span(f" {seen} seen", "soft")
-        return (*counts, Span(f"  of {len(marks)} lessons", "soft")), counts
+        return (*counts, Span(f"  of {counted(len(marks), 'lesson')}", "soft")), counts
 
     def _options(self, width: int, has_preview: bool) -> list[Option]:
         rows: list[tuple[Prose, str | None]] = []

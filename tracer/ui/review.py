@@ -9,7 +9,7 @@ from functools import partial
 
 from tracer.classroom.variants import fresh_id, variant_of
 from tracer.content.blocks import Span
-from tracer.course.catalogue import find
+from tracer.course.catalogue import bundled, find
 from tracer.course.document import Document
 from tracer.course.load import load
 from tracer.pages.posed import Posed
@@ -39,7 +39,8 @@ def _variants(lesson: str, count: int) -> Iterator[Document]:
 
 
 def _exercise(slip: Slipped) -> Exercise | None:
-    teaching = _variants(NAMED[slip.mistake].lesson, 1)
+    lessons = NAMED[slip.mistake].lesson, next(iter(bundled()))
+    teaching = (variant for lesson in lessons for variant in _variants(lesson, 1))
     return exercise_for(slip, _variants(slip.lesson, _VARIANTS_TRIED), teaching)
 
 
