@@ -33,7 +33,7 @@ def exercise_for(
     The best has a new answer, and a wrong one for that slip, or else being right proves nothing.
     """
     second_best = third_best = None
-    for document, question, is_same in _candidates(slip, list(own), others):
+    for document, question, is_same in _candidates(slip, own, others):
         with suppress(Refusal):
             card = card_of(question)
             can_slip = any(reply.mistake == slip.mistake for reply in card.replies)
@@ -47,12 +47,14 @@ def exercise_for(
 
 
 def _candidates(
-    slip: Slipped, own: list[Document], others: Iterable[Document]
+    slip: Slipped, own: Iterable[Document], others: Iterable[Document]
 ) -> Iterator[tuple[Document, Question | Posed, bool]]:
+    first: list[Document] = []
     for document in own:
+        first = first or [document]
         if question := question_at(document, slip.page, slip.question):
             yield document, question, True
-    for document in chain(own[:1], others):
+    for document in chain(first, others):
         for question in islice(_questions_in(document), _MOST_TRIED):
             yield document, question, False
 

@@ -28,6 +28,7 @@ from tracer.refusal import Refusal, harmless
 from tracer.runtime.worker import Stopped
 from tracer.ui.lesson_screen import LessonScreen
 from tracer.ui.logbook import place_in
+from tracer.ui.reader import A_FRAME
 from tracer.ui.saving import quit_after_asking
 from tracer.ui.screen import AppScreen
 from tracer.ui.sitting import Sitting
@@ -170,7 +171,7 @@ class PencilTrace(TypeaheadApp):
                 then(outcome)
 
         self._is_opening = True
-        self.later(work, done, patience=1)
+        self.later(work, done, A_FRAME)
 
     def open_lesson(self, name: str, resume: bool = True) -> None:
         def opened(document: Document) -> None:
@@ -214,6 +215,7 @@ class PencilTrace(TypeaheadApp):
         self.theme = theme_name(not self.current_theme.dark)
         for screen in self._in_sight():
             screen.changed()
+            screen.redraw()  # now, so that no frame has the colours of both
 
     # Work that takes time: see `Host`.
 

@@ -21,7 +21,8 @@ from tracer.ui.widgets import Lines
 
 _KEY_COLUMN, _HELP_COLUMN, _NARROWEST_MEANING = 9, 37, 30
 _SYMBOL_COLUMN = 10
-_WIDEST, _FRAME = 124, 4  # a border and a space, or a scrollbar, on each side
+_GLOSSARY_COLUMN, _BETWEEN = 94, 4
+_MOST_COLUMNS, _FRAME = 4, 4  # a border and a space, or a scrollbar, on each side
 _ROWS_AROUND = 4  # the frame, the footer, and a line that paging keeps in sight
 _MOUSE = {
     "click": "next; on a line, go there",
@@ -78,11 +79,12 @@ class Lookup(AppScreen, ModalScreen[None]):
             self.dismiss()
 
     def draw(self, width: int, height: int) -> None:
-        lines = self.lines(min(width, _WIDEST) - _FRAME)
-        inner = max(map(width_of, lines)) if width > _WIDEST else width - _FRAME
+        lines = self.lines(width - _FRAME)
+        inner = max(map(width_of, lines))
+        inner = inner if inner + 4 * _FRAME < width else width - _FRAME  # no sliver shows beside it
         if len(lines) + 5 <= height:
             lines = [(), *lines, ()]
-        self._lines.styles.height = len(lines)
+        self._lines.styles.width, self._lines.styles.height = inner, len(lines)
         self._lines.show(lines, inner)
         self._card.styles.width = inner + _FRAME
         self._card.styles.height = min(height - 1, len(lines) + 2)
@@ -98,12 +100,9 @@ class Help(Lookup):
             for name, group in (named | {"Anywhere": EVERYWHERE, "Mouse": _MOUSE}).items()
         ]
 
-        def columns(cuts: tuple[int, ...]) -> list[list[Prose]]:
-            parts = (groups[a:b] for a, b in pairwise((0, *cuts, len(groups))))
-            return [[fit(line, _HELP_COLUMN) for x in part for line in x][:-1] for part in parts]
-
-        ways = combinations(range(1, len(groups)), max(0, (width + 1) // (_HELP_COLUMN + 1) - 1))
-        return beside(min(map(columns, ways), key=lambda way: max(map(len, way))), 1)
+        across = min(_MOST_COLUMNS, max(1, (width + 1) // (_HELP_COLUMN + 1)))
+        column = min(_HELP_COLUMN + _BETWEEN, (width + 1) // across - 1)
+        return _in_columns(groups, across, column, between=1)[:-1]
 
     def _entry(self, keys: str, does: str) -> Prose:
         names = " ".join(key if "+" in key else key_name(key) for key in keys.split()[:2])
@@ -115,17 +114,34 @@ class Glossary(Lookup):
     heading, own_key = "Pencil words and standard terms", "v"
 
     def lines(self, width: int) -> list[Prose]:
+        across = 2 if width >= 2 * _GLOSSARY_COLUMN + _BETWEEN else 1
+        width = min(width, _GLOSSARY_COLUMN + _BETWEEN * (across == 1))
+        return _in_columns(self._entries(width), across, width, _BETWEEN)
+
+    def _entries(self, width: int) -> list[list[Prose]]:
         pencil = [(Span(term.pencil, "term"),) for term in GLOSSARY]
         standard = [(Span(term.standard, "strong"),) for term in GLOSSARY]
-        lines = []
+        entries = []
         for names, term in zip(beside([pencil, standard]), GLOSSARY, strict=True):
             meaning, room = (Span(term.meaning),), width - width_of(names) - 2
             if room < _NARROWEST_MEANING:
-                lines += [names, *wrap(meaning, width), ()]
+                entries.append([names, *wrap(meaning, width), ()])
             else:
-                lines += beside([[names], wrap(meaning, room)])
-        lines += [(), (Span("Names and symbols", "strong"), Span("  f hides them", "soft"))]
+                entries.append(beside([[names], wrap(meaning, room)]))
+        symbols = [(), (Span("Names and symbols", "strong"), Span("  f hides them", "soft"))]
         for symbol, said in SYMBOLS.items():
             meanings = wrap((Span(speak(said, self.words)),), width - _SYMBOL_COLUMN - 2)
-            lines += beside([[(Span(symbol.ljust(_SYMBOL_COLUMN), "formula"),)], meanings])
-        return lines
+            symbols += beside([[(Span(symbol.ljust(_SYMBOL_COLUMN), "formula"),)], meanings])
+        return [*entries, symbols]
+
+
+def _in_columns(groups: list[list[Prose]], across: int, width: int, between: int) -> list[Prose]:
+    """As even as they can be, with no group divided."""
+
+    def columns(cuts: tuple[int, ...]) -> list[list[Prose]]:
+        parts = (groups[a:b] for a, b in pairwise((0, *cuts, len(groups))))
+        return [[line for group in part for line in group] for part in parts]
+
+    ways = map(columns, combinations(range(1, len(groups)), across - 1))
+    best = min(ways, key=lambda way: max(map(len, way)))
+    return beside([[fit(line, width) for line in column] for column in best], between)

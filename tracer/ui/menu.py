@@ -25,10 +25,13 @@ from tracer.ui.view import title_line
 from tracer.ui.widgets import Lines, Options, rich_text
 
 _REVIEW = "review your slips"  # no lesson can have this name
+_MOTTO = "A neural network, one multiplication at a time"
+_ABOUT_REVIEW = "A few are asked again, with new numbers. Solve one unaided, and it drops off."
 _UNOPENED = Bookmark(0, 0, 0, False)
 _SOLVED, _SEEN, _BEGUN = Span("✓", "good"), Span("●", "term"), Span("◐", "term")
 _WITH_PREVIEW, _WIDEST_PREVIEW, _NARROWEST_LIST, _WIDEST = 110, 88, 46, 210
-_TITLE_COLUMN, _WITH_BOTH = 42, 100  # a list this wide has titles and summaries
+_NAME_COLUMN, _TITLE_COLUMN = 15, 42
+_WITH_BOTH = 100  # a list this wide has titles and summaries
 _LINGER = 0.08  # seconds on a lesson before it is looked into
 
 
@@ -47,7 +50,6 @@ class Menu(AppScreen):
         )
         self._title, self._list, self._about = Lines("title"), Options(), Lines()
         self._frames = Static(classes="card"), Static(classes="card")
-        self._frames[0].border_title = "A neural network, one multiplication at a time"
         self._previews: dict[str, Preview | Refusal | None] = {}
         self._listed: object = None
 
@@ -75,13 +77,15 @@ class Menu(AppScreen):
         if self._is_begun(self.chosen):
             hints = [("enter", "resume"), ("s", "start over")]
         if self.slips:
-            keys["r"] = self.host.start_review
+            keys["r"] = partial(self._open, _REVIEW)
             hints.append(("r", "review"))
         hints += [("↑↓", "choose"), ("ctrl+p", "find"), ("v", "glossary")]
         return keys, [*hints, ("?", "help"), ("q", "quit")]
 
     def _open(self, name: str, resume: bool = True) -> None:
         if name == _REVIEW:
+            self._said = "Finding a question with new numbers…"
+            self.changed()
             self.host.start_review()
         else:
             self.host.open_lesson(name, resume)
@@ -107,6 +111,7 @@ class Menu(AppScreen):
             if beside
             else Area(1, height - 3, width - 2, 2)
         )
+        self._name_frame(0, _MOTTO if len(_MOTTO) + 6 <= left.width else "The course")
         self.place(self._frames[0], left)
         self.place(self._frames[1], right if beside else None)
         self.place(self._list, Area(left.x + 1, 2, left.width - 2, left.height - 2))
@@ -114,7 +119,7 @@ class Menu(AppScreen):
         self._about.show(self._details(about) if beside else self._in_brief(about), about.width)
         if (listed := (left, self.app.current_theme.dark)) != self._listed:
             self._listed = listed
-            self._list.set_options(self._options(left.width - 6, bool(beside)))
+            self._list.set_options(self._options(left.width - 5, bool(beside)))
             self._list.highlighted = self._list.get_option_index(self.chosen)
             self.call_after_refresh(self._list.scroll_to_highlight)
 
@@ -130,10 +135,12 @@ class Menu(AppScreen):
         if self.slips:
             about = Span(f"  {counted(len(self.slips), 'slip')}, with new numbers", "soft")
             rows.append(((Span("! ", "bad"), Span("Review"), about), _REVIEW))
-        shelf, names = "", max(map(len, self.lessons)) + 2
+        shelf, names = "", 0
         for lesson in self.lessons.values():
             if lesson.shelf != shelf:
                 shelf = lesson.shelf
+                beside = (len(x.name) + 1 for x in self.lessons.values() if x.shelf == shelf)
+                names = max(_NAME_COLUMN, *beside)
                 rows += [((), None)] * bool(rows) + [((Span(shelf, "strong"),), None)]
             rows.append((self._row(lesson, names, width, has_preview), lesson.name))
         dark = self.app.current_theme.dark
@@ -165,19 +172,25 @@ class Menu(AppScreen):
         return Span("New here? This one assumes nothing." * is_new, "term")
 
     def _in_brief(self, area: Area) -> list[Prose]:
+        if self._said:
+            return wrap((self._standing(),), area.width)
         if self.chosen == _REVIEW:
-            deeds = "; ".join(_deed(slip) for slip in self.slips)
+            deeds = "; ".join(_told(slip)[0] for slip in self.slips)
             lines = wrap((Span(f"It looked as if you {deeds}.", "term"),), area.width)
             return [lines[0], fit(sum(lines[1:], ()), area.width)]
-        title = Span(self.lessons[self.chosen].title, "strong")
-        return wrap((title, gap(2), self._standing()), area.width)
+        lesson = self.lessons[self.chosen]
+        lines = wrap((Span(lesson.title, "strong"), gap(2), self._standing()), area.width)
+        return [*lines, (Span(lesson.summary, "soft"),)]
 
     def _details(self, area: Area) -> list[Prose]:
         if self.chosen == _REVIEW:
-            self._name_frame("Review")
-            return _slip_lines(self.slips, area.width)
+            self._name_frame(1, "Review")
+            return [
+                *wrap((Span(self._said or _ABOUT_REVIEW, "soft"),), area.width),
+                *_slip_lines(self.slips, area.width),
+            ]
         lesson = self.lessons[self.chosen]
-        self._name_frame(lesson.shelf)
+        self._name_frame(1, lesson.shelf)
         lines = [spread((Span(lesson.title, "strong"),), (Span(lesson.name, "soft"),), area.width)]
         lines += wrap((Span(lesson.summary, "soft"),), area.width)
         lines += [*wrap((self._standing(),), area.width), ()] if self._standing().text else [()]
@@ -187,9 +200,9 @@ class Menu(AppScreen):
             self.host.after(_LINGER, partial(self._look_into, lesson))
         return lines
 
-    def _name_frame(self, title: str) -> None:
-        if self._frames[1].border_title != title:
-            self._frames[1].border_title = Content(title)
+    def _name_frame(self, number: int, title: str) -> None:
+        if self._frames[number].border_title != title:
+            self._frames[number].border_title = Content(title)
 
     def _look_into(self, lesson: Listing) -> None:
         def show(preview: Preview | Refusal) -> None:
@@ -209,19 +222,19 @@ def _known(slips: list[Slipped]) -> list[Slipped]:
     return [slip for slip in slips if slip.mistake in NAMED]
 
 
-def _deed(slip: Slipped) -> str:
+def _told(slip: Slipped) -> tuple[str, str]:
+    """What the reader did, and what to do instead."""
     from tracer.tutor.mistakes import NAMED
 
-    return speak(NAMED[slip.mistake].did, "pencil")
+    mistake = NAMED[slip.mistake]
+    return speak(mistake.did, "pencil"), speak(mistake.remedy, "pencil")
 
 
 def _slip_lines(slips: list[Slipped], width: int) -> list[Prose]:
-    said = "A few of these are asked again, with new numbers. Solve one unaided, and it drops off."
-    lines = [*wrap((Span(said, "soft"),), width), (), (Span("It looked as if you", "strong"),)]
+    lines: list[Prose] = []
     for slip in slips:
-        where = Span(
-            f"  {Path(slip.lesson).stem}" + f", {slip.times} times" * (slip.times > 1), "soft"
-        )
-        deed = wrap((Span(_deed(slip)), where), width - 2)
-        lines += [(gap(2) if k else Span("• ", "term"), *line) for k, line in enumerate(deed)]
+        (did, remedy), times = _told(slip), f", {slip.times} times" * (slip.times > 1)
+        where = Span(f"  {Path(slip.lesson).stem}{times}", "soft")
+        lines += [(), *wrap((Span(f"It looked as if you {did}.", "term"), where), width)]
+        lines += wrap((Span(remedy),), width)
     return lines

@@ -57,12 +57,13 @@ def preview_lines(preview: Preview, width: int, height: int) -> list[Prose]:
         Span("? has questions" * any(x for _, x in preview.pages), "soft"),
     )
     pages = [legend, *beside([fitted[k : k + down] for k in range(0, len(rows), down)])]
-    lines: list[Prose] = []
+    prose: list[Prose] = []
     for block in preview.opening:
-        if len(more := [*lines, *block_lines(block, width), ()]) + len(pages) <= height:
-            lines = more
+        if len(more := [*prose, *block_lines(block, width), ()]) + len(pages) <= height:
+            prose = more
+    drawn: list[Prose] = []
     if figure := preview.figure:
-        (least, most), room = heights(figure, width), height - len(lines) - len(pages) - 1
+        (least, most), room = heights(figure, width), height - len(prose) - len(pages) - 1
         if least <= room:
-            lines += [*draw_figure(figure, width, min(most, room)), ()]
-    return [*lines, *pages]
+            drawn = [*draw_figure(figure, width, min(most, room)), ()]
+    return [*drawn, *prose, *pages]

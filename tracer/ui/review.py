@@ -122,8 +122,12 @@ class _Reviewed(Reading):
         self._review = review
 
     def keys(self) -> Keys:
-        onward = partial(ask_before, self._reader, "The review goes on", self._review.go_on)
+        onward = partial(ask_before, self._reader, "The review goes on", self._go_on)
         return super().keys() | dict.fromkeys(("space", "enter"), onward)
+
+    def _go_on(self) -> None:
+        self._reader.tell("One moment…", "soft")
+        self._review.go_on()
 
     def hints(self) -> list[Hint]:
         onward = "next slip" if self._review.waiting else "finish"
