@@ -226,7 +226,7 @@ def test_a_wide_layer_is_a_window_that_can_skip_zeros(opened):
     assert "Largest first" in student.press("l").text
 
 
-@pytest.mark.parametrize("name", BY_HAND)
+@pytest.mark.parametrize("name", ["toy_patient", "downhill", "three_tokens", "wisconsin"])
 def test_random_events_break_nothing(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    play(name, 40, seed=0)
+    play(name, 60, seed=0)

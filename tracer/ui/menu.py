@@ -180,7 +180,8 @@ class Menu(AppScreen):
             return [lines[0], fit(sum(lines[1:], ()), area.width)]
         lesson = self.lessons[self.chosen]
         lines = wrap((Span(lesson.title, "strong"), gap(2), self._standing()), area.width)
-        return [*lines, (Span(lesson.summary, "soft"),)]
+        is_cut = len(lesson.summary) > area.width - _NAME_COLUMN - 7  # in the list
+        return [*lines, (Span(lesson.summary * is_cut, "soft"),)]
 
     def _details(self, area: Area) -> list[Prose]:
         if self.chosen == _REVIEW:

@@ -99,7 +99,9 @@ class ReviewSitting(Sitting):
 
     @property
     def mode(self) -> Mode:
-        is_done = self._attempt.is_settled or self._attempt.was_passed
+        attempt = self._attempt
+        has_read_on = attempt.was_passed or self.reader.number > (attempt.question.page.number or 0)
+        is_done = attempt.is_settled or has_read_on
         if self.reader.mode or not is_done:
             return super().mode
         return _Reviewed(self, self._review)
