@@ -132,7 +132,7 @@ def test_a_rule_can_be_replaced():
 
 
 def test_a_wide_trace_is_counted_and_reached_without_being_built():
-    wide = document(wide_network())
+    wide = document(wide_network() + "rounding: pencil")
     tracemalloc.start()
     page = wide.page(0)
     last = page[-1].line

@@ -29,7 +29,7 @@ _LONGEST, _LONGEST_STRICT = _context(LONGEST_WRITTEN), _context(LONGEST_WRITTEN,
 _EXACT = _context(EXACT_DIGITS)
 
 
-def _calculate(context: Context, op: str, operands: Sequence[Decimal]) -> Decimal:
+def calculate(context: Context, op: str, operands: Sequence[Decimal]) -> Decimal:
     if op not in OPERATIONS:
         raise Refusal("=, <, > and d() cannot be worked out as a number; they belong to algebra")
     try:
@@ -46,7 +46,7 @@ def _calculate(context: Context, op: str, operands: Sequence[Decimal]) -> Decima
 def is_exact(op: str, operands: Sequence[Decimal], result: Decimal) -> bool:
     """Whether the line earns `=` and not `≈`."""
     try:
-        return _calculate(_STRICT, op, list(map(on_paper, operands))) == result
+        return calculate(_STRICT, op, list(map(on_paper, operands))) == result
     except Inexact:
         return False
 
@@ -103,13 +103,13 @@ class Pencil:
             return self.multiply(operands[0], operands[1], near_one)
         operands = list(map(on_paper, operands))
         if op in OPERATIONS and OPERATIONS[op].keeps_digits:
-            return _calculate(_LONGEST, op, operands) or _ZERO
+            return calculate(_LONGEST, op, operands) or _ZERO
         if op == "subtract":
             return self.add(operands[0], operands[1].copy_negate())
-        true = _calculate(WIDE, op, operands)
+        true = calculate(WIDE, op, operands)
         # A power near 1 is Adam's β^t, of which only the gap is ever used.
         gap = _gap(true, _ZERO if op == "power" else _NEARLY_ONE) if near_one else None
-        written = self._round(true, gap)
+        written = self.round(true, gap)
         return _tidy(written, operands) if is_exact(op, operands, written) else written
 
     def add(self, a: Decimal, b: Decimal) -> Decimal:
@@ -118,7 +118,7 @@ class Pencil:
         try:
             return _tidy(_LONGEST_STRICT.add(a, b), (a, b))
         except Inexact:
-            return _calculate(_LONGEST, "add", (a, b))
+            return calculate(_LONGEST, "add", (a, b))
 
     def multiply(self, a: Decimal, b: Decimal, near_one: bool = False) -> Decimal:
         """With `near_one`, a `b` close to 1 takes little off `a`, and that little must survive."""
@@ -127,9 +127,9 @@ class Pencil:
         if type(a) is Ratio or type(b) is Ratio:  # asked first, as this runs for every product
             a, b = on_paper(a), on_paper(b)
         taken_off = WIDE.multiply(a, gap) if near_one and (gap := _gap(b)) else None
-        true = _calculate(WIDE, "multiply", (a, b))
+        true = calculate(WIDE, "multiply", (a, b))
         by_one = a.copy_abs() == _ONE or b.copy_abs() == _ONE
-        written = _LONGEST.plus(true) if by_one else self._round(true, taken_off)
+        written = _LONGEST.plus(true) if by_one else self.round(true, taken_off)
         return _tidy(true, (a, b)) if written == true else written
 
     def dot(self, left: Sequence[Decimal], right: Sequence[Decimal]) -> Decimal:
@@ -139,7 +139,7 @@ class Pencil:
         """A number from data or training, rounded once as it comes onto the paper."""
         return self.apply("round", [Decimal(repr(float(measured)))])
 
-    def _round(self, true: Decimal, telling: Decimal | None = None) -> Decimal:
+    def round(self, true: Decimal, telling: Decimal | None = None) -> Decimal:
         """`telling` is a small part of the number, whose digits count in place of its own."""
         if not true:
             return _ZERO
@@ -158,7 +158,7 @@ class Exact:
         return value
 
     def apply(self, op: str, operands: Sequence[Decimal], near_one: bool = False) -> Decimal:
-        return _calculate(_EXACT, op, operands) or _ZERO
+        return calculate(_EXACT, op, operands) or _ZERO
 
     def dot(self, left: Sequence[Decimal], right: Sequence[Decimal]) -> Decimal:
         return reduce(_EXACT.add, map(_EXACT.multiply, left, right)) or _ZERO

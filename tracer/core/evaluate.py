@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
-from typing import Generic, Protocol, TypeVar, cast
+from itertools import accumulate
+from typing import Generic, NamedTuple, Protocol, TypeVar, cast
 
 from tracer.core.links import Links
 from tracer.core.shapes import shape_of, shapes_of
@@ -15,6 +16,7 @@ from tracer.core.tree import (
     ZERO,
     Aside,
     Axis,
+    Case,
     Cell,
     Count,
     Dot,
@@ -34,7 +36,7 @@ from tracer.core.tree import (
 from tracer.refusal import Refusal
 
 V = TypeVar("V")
-Matrix = tuple[tuple[Decimal, ...], ...]
+Matrix = Sequence[Sequence[Decimal]]  # tuples, or an `ArrayMatrix`
 
 _SHORT_SHEET = 4
 
@@ -45,6 +47,13 @@ class Arithmetic(Protocol[V]):
     def number(self, value: Decimal) -> V: ...
     def apply(self, op: str, operands: Sequence[V], near_one: bool = False) -> V: ...
     def dot(self, left: Sequence[V], right: Sequence[V]) -> V: ...
+
+
+class Running(NamedTuple, Generic[V]):
+    """The lines of a dot product: each product, and the total so far."""
+
+    products: Sequence[V]
+    sums: Sequence[V]
 
 
 class Walk(ABC, Generic[V]):
@@ -91,9 +100,7 @@ class Walk(ABC, Generic[V]):
             case Aside():
                 return self.evaluate(formula.of, row, column)
             case Fold():
-                terms = range(shape_of(formula.of, self.shapes)[formula.axis])
-                across = formula.axis is Axis.ACROSS
-                return self._fold(formula, ((row, k) if across else (k, column) for k in terms))
+                return self.fold(formula, row if formula.axis is Axis.ACROSS else column)
             case View():
                 found = viewed(formula, row, column, self.shapes)
                 return self.evaluate(*found) if found else self.evaluate(ZERO)
@@ -102,6 +109,12 @@ class Walk(ABC, Generic[V]):
                 pickers = formula.pickers.get(position, ())
                 return self._fold(formula, (divmod(k, formula.spread[1]) for k in pickers))
         raise TypeError(formula)
+
+    def fold(self, node: Fold, index: int, most: int | None = None) -> V:
+        """Of the row or column with this index, or of only its first terms."""
+        terms = range(shape_of(node.of, self.shapes)[node.axis])[:most]
+        across = node.axis is Axis.ACROSS
+        return self._fold(node, ((index, k) if across else (k, index) for k in terms))
 
     def _fold(self, node: Fold | Gather, places: Iterable[tuple[int, int]]) -> V:
         so_far = None
@@ -192,10 +205,19 @@ class Pass(Walk[V]):
             return self.given[table][row][column]
         if (value := known.get((row, column))) is None:
             self.approach(table)
-            value = known[row, column] = self.evaluate(self.sheet[table], row, column)
+            result = self.evaluate(self.sheet[table], row, column)
+            value = known[row, column] = self.carried(table, result)
         return value
 
-    def whole(self, table: Tensor) -> tuple[tuple[V, ...], ...]:
+    def places(self, table: Tensor) -> int | None:
+        """How many its cells are rounded to, if the table rule rounds them."""
+        return None
+
+    def carried(self, table: Tensor, result: V) -> V:
+        """What a cell of this table holds, given the result of its last line."""
+        return result
+
+    def whole(self, table: Tensor) -> Sequence[Sequence[V]]:
         rows = range(self.shapes[table][0])
         return tuple(tuple(self.line(table, Axis.ACROSS, row)) for row in rows)
 
@@ -268,6 +290,18 @@ class Pass(Walk[V]):
         terms = self.terms(node, row, column)
         return [left[k] for k in terms], [right[k] for k in terms]
 
+    def running(self, left: Sequence[V], right: Sequence[V]) -> Running[V]:
+        apply = self.arithmetic.apply
+        products = [apply("multiply", pair) for pair in zip(left, right, strict=True)]
+        return Running(products, self.totals("add", products))
+
+    def totals(self, op: str, terms: Sequence[V]) -> Sequence[V]:
+        """The total, or the largest, of the terms up to each."""
+        return list(accumulate(terms, lambda *pair: self.arithmetic.apply(op, pair)))
+
+    def bound(self, case: Case) -> Decimal:
+        return case.bound
+
     def number(self, value: Decimal) -> V:
         return self.arithmetic.number(value)
 
@@ -281,7 +315,8 @@ class Pass(Walk[V]):
         if not isinstance(formula, Forms):
             return formula
         for case in formula.cases if self.arithmetic.numeric else ():
-            if case.relation(cast(Decimal, self.evaluate(case.probe, row, column)), case.bound):
+            probed = cast(Decimal, self.evaluate(case.probe, row, column))
+            if case.relation(probed, self.bound(case)):
                 return self.form(case.form, row, column)
         return self.form(formula.textbook, row, column)
 

@@ -287,12 +287,20 @@ class Aside(Formula):
 
 @dataclass(frozen=True)
 class Case(Formula):
-    """`form` is the one to write where `relation(probe, bound)` holds."""
+    """`form` is the one to write where `relation(probe, bound)` holds.
+
+    Fixed places lose large and small numbers sooner, so the table rule may have its own bound.
+    """
 
     probe: Formula
     relation: Callable[[Decimal, Decimal], bool]
     bound: Decimal
     form: Formula
+    in_tables: Decimal | None = None
+
+    @property
+    def table_bound(self) -> Decimal:
+        return self.bound if self.in_tables is None else self.in_tables
 
 
 @dataclass(frozen=True)

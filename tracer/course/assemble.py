@@ -27,7 +27,7 @@ from tracer.nn.optimisers import Training
 from tracer.refusal import Fault, Refusal, counted, suggestion
 
 MOST_SCORES = 2_000_000  # units × examples in one batch
-_COPIED = ("digits", "seed", "input_names", "output_names", "classes", "loss", "reduction")
+_COPIED = "digits rounding seed input_names output_names classes loss reduction".split()
 
 
 def assemble(keys: NetworkKeys, typed: Mapping, folder: Path) -> Lesson:

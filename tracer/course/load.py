@@ -136,7 +136,7 @@ class _Loader:
 
 def _check_size(lessons: Iterable[Lesson]) -> None:
     """Pages that bring networks of their own add up."""
-    by_hand = {id(lesson): lesson for lesson in lessons if lesson.has_network and not lesson.data}
+    by_hand = {id(x): x for x in lessons if x.has_network and not x.follows_table_rule}
     if sum(map(products, by_hand.values())) > 2 * MOST_PRODUCTS:
         limit = f"{2 * MOST_PRODUCTS:,} weights × examples"
         raise Refusal(Fault(f"the pages' networks pass the limit of {limit}", key=("pages",)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -46,7 +46,7 @@ def _laid_out(table: Tensor, typed: Matrix) -> Matrix:
 
 
 def _faults(
-    typed: dict[str, Matrix], blank: dict[Tensor, Matrix], training: Training
+    typed: Mapping[str, Matrix], blank: dict[Tensor, Matrix], training: Training
 ) -> Iterator[Fault]:
     kept = {_name(table): table for table in blank}
     listed = ", ".join(kept) or "none"

@@ -12,6 +12,7 @@ from typing import Any
 
 import yaml
 
+from tracer.core.held import Held
 from tracer.core.numbers import Ratio, plain
 from tracer.course.check import figure_holds
 from tracer.course.document import Document
@@ -48,6 +49,7 @@ _Writer.add_representer(int, lambda writer, count: _text(writer, str(count)))
 _Writer.add_representer(type(None), lambda w, _: w.represent_scalar("tag:yaml.org,2002:str", "~"))
 _Writer.add_multi_representer(list, _list)
 _Writer.add_multi_representer(tuple, _list)
+_Writer.add_multi_representer(Held, _list)
 _Writer.add_multi_representer(dict, lambda w, m: w.represent_mapping("tag:yaml.org,2002:map", m))
 _Writer.ignore_aliases = lambda self, data: not isinstance(data, list | dict)  # type: ignore[method-assign]
 
@@ -141,6 +143,10 @@ def _with_numbers(
 
     # A page's own training decides which of the optimiser's tables it can inherit.
     has_trained = Resume() != lesson.resume and any(map(is_own, ("layers", "model", "training")))
+    if lesson.follows_table_rule and not lesson.data:  # its numbers may be about to be typed
+        keys["rounding"] = "table"
+    elif lesson.rounding and is_own("rounding"):
+        keys["rounding"] = lesson.rounding
     if is_own("seed"):
         keys["seed"] = lesson.seed
     if lesson.model and keys.get("model"):

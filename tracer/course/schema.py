@@ -149,6 +149,9 @@ class NetworkKeys(Keys):
     """Keys that a lesson sets, and that any page may set again for itself."""
 
     digits: Annotated[int, whole_number(1, LONGEST_WRITTEN)] = key("Rounding on the paper.", 3)
+    rounding: Annotated[str, OneOf("pencil", "table")] | None = key(
+        "Round each line, or each cell once. Left out, `table` for data and for large draws.", None
+    )
     seed: Annotated[int, whole_number(0, 2**32 - 1)] = key("Seeds all that is random.", 42)
     input_names: Several[Name] = key("A name for each input.", ())
     output_names: Several[Name] = key("A name for each output.", ())

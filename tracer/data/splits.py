@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -211,7 +212,7 @@ def _summary(
 
 @remembered(4)
 def typed_splits(
-    examples: tuple[tuple[tuple[Decimal, ...], ...], ...], classes: tuple[str, ...]
+    examples: tuple[tuple[Sequence[Decimal], ...], ...], classes: tuple[str, ...]
 ) -> Splits:
     """Pairs of inputs and targets, all for training and as they stand."""
     inputs = np.array([given for given, _ in examples], float)

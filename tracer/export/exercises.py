@@ -9,7 +9,7 @@ from itertools import islice
 
 from tracer.content.blocks import Paragraph, paragraph
 from tracer.core.numbers import LARGEST_TYPED_EXPONENT
-from tracer.core.tree import Cell, Formula, Tensor
+from tracer.core.tree import Formula, Tensor
 from tracer.course.document import Document, Leaf
 from tracer.export import givens
 from tracer.export.entry_givens import (
@@ -117,7 +117,7 @@ def _results(page: WorkedPage) -> Iterator[Question]:
     if not (isinstance(page, TracePage) and page.lesson.model):
         return page.questions("units")
     spots = (
-        (stretch.update, Cell(stretch.tables[0], stretch.row or 0, unit))
+        (stretch.update, stretch.cell_of(unit))
         for stretch in page.stretches.values()
         for unit in range(stretch.units)
     )

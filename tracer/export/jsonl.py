@@ -23,10 +23,12 @@ def render(document: Document, options: Options = USUAL) -> Iterator[str]:
 
 def _fields(beat: Beat) -> dict[str, object]:
     if line := beat.line:
+        places = line.step.places
         return {
             "op": line.step.op,
             "operands": [plain(value) for value in line.step.values],
             "result": plain(line.step.result),
+            **({} if places is None else {"places": places}),
             "name": line.name,
             "text": line.text,
         }

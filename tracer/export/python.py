@@ -149,7 +149,7 @@ def _worked_at_once(page: TracePage | WorkPage, names: _Names) -> Iterator[str]:
 
 def _script_for(page: WorkedPage, update: int, names: _Names) -> _Script:
     if isinstance(page, TracePage):
-        return _Script(page.run.exact(update), names, update, page.run.examples(update))
+        return _Script(page.run.precise(update), names, update, page.run.examples(update))
     return _Script(page.scope.exact, names)
 
 

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from tracer.core.decimals import WIDE
 from tracer.core.evaluate import Matrix, with_cell
+from tracer.core.held import ArrayMatrix
 from tracer.core.numbers import Ratio
 from tracer.core.tree import Cell, Tensor
 from tracer.lesson.lesson import Example, Lesson, Row
@@ -41,7 +42,7 @@ def with_parameters(lesson: Lesson, tables: Mapping[Tensor, Matrix]) -> Lesson:
     model = (
         replace(entry, numbers=tables.get(entry.tensor, entry.numbers)) for entry in lesson.model
     )
-    return replace(lesson, layers=tuple(layers), model=tuple(model))
+    return replace(lesson, layers=tuple(layers), model=tuple(model)).by_rule_of(lesson)
 
 
 def with_entry(lesson: Lesson, cell: Cell, value: Decimal) -> Lesson:
@@ -55,7 +56,9 @@ def with_entry(lesson: Lesson, cell: Cell, value: Decimal) -> Lesson:
             raise Refusal("the learning rate cannot be negative")
         return replace(lesson, training=replace(lesson.training, learning_rate=value))
     if table.is_parameter:
-        rows = with_cell(lesson.parameters[table], row, column, value)
+        if isinstance(rows := lesson.parameters[table], ArrayMatrix):
+            return with_parameters(lesson, {table: rows.with_cell(row, column, value)})
+        rows = with_cell(rows, row, column, value)
         return with_parameters(lesson, {table: tuple(map(tuple, rows))})
     edited = _edit_example(lesson, lesson.examples[row], table.kind, column, value)
     return replace(lesson, examples=(*lesson.examples[:row], edited, *lesson.examples[row + 1 :]))

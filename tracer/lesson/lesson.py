@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from functools import cached_property
+from math import prod
 from typing import TYPE_CHECKING, Any, Literal
 
 from tracer.core.evaluate import Matrix
 from tracer.core.grammar import FUNCTIONS
+from tracer.core.held import ArrayMatrix, Held, as_matrix
 from tracer.core.numbers import on_paper, spelt_alike
 from tracer.core.tree import Tensor
 from tracer.data.settings import BUILT_IN, Data, target_width
@@ -28,8 +30,9 @@ if TYPE_CHECKING:
 
 MOST_WEIGHTS = 2_000_000
 MOST_PRODUCTS = 20_000_000  # weights × examples, in one batch on paper
+MOST_DRAWN_BY_PENCIL = 10_000
 
-Row = tuple[Decimal, ...]
+Row = Sequence[Decimal]  # a tuple, or an `ArrayRow`
 Words = Literal["standard", "pencil"]
 
 # What an author's formulas may call: the plain functions and every activation.
@@ -67,6 +70,7 @@ class Lesson:
     title: str = ""
     words: Words = "standard"
     digits: int = 3
+    rounding: str | None = None  # "pencil" or "table", as typed; see `follows_table_rule`
     seed: int = 42
     input_names: tuple[str, ...] = ()
     output_names: tuple[str, ...] = ()
@@ -92,6 +96,24 @@ class Lesson:
     @property
     def has_network(self) -> bool:
         return bool(self.layers or self.model)
+
+    @cached_property
+    def follows_table_rule(self) -> bool:
+        """Unless it says which, it does if its numbers come from data, an array or a large draw."""
+        if self.rounding or self.data:
+            return self.rounding != "pencil"
+        given = (*(x.weights for x in self.layers), *(x.numbers for x in self.model))
+        drawn = sum(prod(x.shape) for x in self.model if not (x.formula or x.numbers))
+        if self.layers:
+            pairs = zip(self.layers, self.dense.layers, strict=True)
+            drawn = sum(x.units * x.inputs for layer, x in pairs if not layer.weights)
+        return drawn > MOST_DRAWN_BY_PENCIL or any(isinstance(rows, Held) for rows in given)
+
+    def by_rule_of(self, other: Lesson) -> Lesson:
+        """An edit or a variant rounds as the lesson did that it comes from."""
+        if self.follows_table_rule == other.follows_table_rule:
+            return self
+        return replace(self, rounding="table" if other.follows_table_rule else "pencil")
 
     @property
     def input_count(self) -> int:
@@ -136,7 +158,9 @@ class Lesson:
         # Learnt numbers are no part of the rules, which every update and variant then shares.
         entries = tuple(replace(x, numbers=None) if x.learn else x for x in self.model)
         sizes = self.input_count, self.output_count
-        most = MOST_OPERATIONS_IN_FLOATS if self.data else MOST_OPERATIONS
+        most = (
+            MOST_OPERATIONS_IN_FLOATS if self.data or self.follows_table_rule else MOST_OPERATIONS
+        )
         return Custom(entries, *sizes, self.loss_in_force, self.reduction, most)
 
     @cached_property
@@ -184,14 +208,17 @@ class Lesson:
     @cached_property
     def parameters(self) -> dict[Tensor, Matrix]:
         """The starting weights and biases, or a model's given numbers, learnt or not."""
+        seed, as_array = self.seed, self.follows_table_rule
         if self.model:
             given = (entry for entry in self.model if entry.formula is None)
-            return {x.tensor: x.numbers or draw_entry(self.seed, x) for x in given}
+            return {x.tensor: x.numbers or draw_entry(seed, x, as_array) for x in given}
         tables = {}
         for layer, dense in zip(self.layers, self.dense.layers, strict=True):
-            tables[dense.table("w")] = layer.weights or draw_weights(self.seed, dense, layer.init)
+            tables[dense.table("w")] = layer.weights or draw_weights(
+                seed, dense, layer.init, as_array
+            )
             if layer.biases is not None:
-                tables[dense.table("b")] = (layer.biases,)
+                tables[dense.table("b")] = as_matrix(layer.biases)
         return tables
 
     @property
@@ -283,9 +310,16 @@ def starting_memory(lesson: Lesson) -> dict[Tensor, Matrix]:
     letters = memory_letters(lesson.training)
     for parameter in moving:
         for table in map(parameter.memory, letters):
-            like = lesson.parameters[parameter]
-            memory[table] = ((Decimal(0),) * len(like[0]),) * len(like)
+            memory[table] = _zeros_like(lesson.parameters[parameter])
     shared = {table.of for table in kept} & set(moving)
     if any(table.of in shared for table in kept.keys() ^ memory.keys()):
         return memory
     return {table: kept.get(table, zeros) for table, zeros in memory.items()}
+
+
+def _zeros_like(rows: Matrix) -> Matrix:
+    if not isinstance(rows, ArrayMatrix):
+        return ((Decimal(0),) * len(rows[0]),) * len(rows)
+    import numpy as np
+
+    return ArrayMatrix(np.broadcast_to(0.0, rows.array.shape), key="zeros")

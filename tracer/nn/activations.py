@@ -48,7 +48,7 @@ def sigmoid(z: Formula) -> Formula:
 
 def softmax_parts(z: Formula) -> tuple[Formula, Formula, Formula]:
     """The shift, the exponentials and their total. Shifting all scores alike changes no share."""
-    modest = Case(largest(abs(z)), lt, _VAST_FOR_SOFTMAX, ZERO)
+    modest = Case(largest(abs(z)), lt, _VAST_FOR_SOFTMAX, ZERO, in_tables=ZERO.value)
     shift = Aside("shift", Forms(largest(z), (modest,)))
     shifted = exp((z - shift).named("softmax_shift")).named("softmax_exp")
     cases = (Case(shift, ne, Decimal(0), shifted),)

@@ -29,6 +29,7 @@ from tracer.nn.activations import softmax_parts
 
 # Closer to 1 than this, twelve digits no longer hold three digits of a probability's gap.
 _NARROWEST_GAP = Decimal("1e-10")
+NARROWEST_IN_TABLES = Decimal("0.001")
 _NO, _YES = Decimal(0), Decimal(1)
 
 
@@ -49,8 +50,9 @@ class Exit(NamedTuple):
 
     def unless_certain(self, textbook: Formula, stable: Formula) -> Formula:
         """Once an output is all but 0 or 1, only its score still tells the loss."""
-        cases = tuple(Case(gap, lt, _NARROWEST_GAP, stable) for gap in (1 - self.a, self.a))
-        return Forms(textbook, cases, stable)
+        certain = Case(1 - self.a, lt, _NARROWEST_GAP, stable, NARROWEST_IN_TABLES)
+        unlikely = Case(self.a, lt, _NARROWEST_GAP, stable, NARROWEST_IN_TABLES)
+        return Forms(textbook, (certain, unlikely), stable)
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def _derivations(run: Run) -> Iterator[Derivation]:
             return spelling.evaluate(rules[cell.table], cell.row, cell.column)
         return letter(cell, examples)
 
-    spelling = InFull(run.exact().shapes, leaf)
+    spelling = InFull(run.precise().shapes, leaf)
     for table in (table for table, rule in rules.items() if is_stage(table, rule)):
         name, meant = letter(Cell(table), examples), spelling.evaluate(rules[table])
         size = sum(1 for _ in islice(nodes(meant), _MOST_NODES + 1))

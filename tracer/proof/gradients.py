@@ -55,13 +55,13 @@ def provable(run: Run) -> Run:
 
 @remembered(8)
 def sweep_of(run: Run) -> Sweep:
-    return Sweep(run.network, run.exact(), run.examples(), given_numbers(run))
+    return Sweep(run.network, run.precise(), run.examples(), given_numbers(run))
 
 
 @remembered(8)
 def prove(run: Run) -> Proof:
-    engine, run = run.exact(), provable(run)
-    exact, sweep, draw = run.exact(), sweep_of(run), Random(run.lesson.seed)
+    engine, run = run.precise(), provable(run)
+    exact, sweep, draw = run.precise(), sweep_of(run), Random(run.lesson.seed)
     shapes = {table: exact.shapes[table] for table in given_numbers(run)}
     every = sum(rows * columns for rows, columns in shapes.values())
     share = every if every <= MOST_PROVED else -(-SAMPLE // len(shapes))

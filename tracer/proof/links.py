@@ -94,7 +94,7 @@ class ChainLinks:
     def __init__(self, run: Run, start: Cell) -> None:
         self.run, self.network, self.start = run, run.network, start
         self.example: int | None = None
-        self.worked, self._examples = run.exact(), run.examples()
+        self.worked, self._examples = run.precise(), run.examples()
         if run.lesson.layers and self._examples > 1:
             self.example = next((k for k in range(self._examples) if self.share(k)), 0)
             self.worked, self._examples = self._alone(self.example), 1
@@ -116,7 +116,7 @@ class ChainLinks:
     def _alone(self, example: int) -> Pass[Decimal]:
         given = {
             table: rows if table.is_parameter else rows[example : example + 1] or rows
-            for table, rows in self.run.exact().given.items()
+            for table, rows in self.run.precise().given.items()
         }
         worked = Pass(self.network.graph(1).rules, given, Exact())
         worked.settle(worked.sheet)
@@ -164,7 +164,9 @@ class ChainLinks:
         layer, is_weight = network.layers[(table.layer or 1) - 1], table.kind == "w"
         blame = sweep_of(run)[Cell(layer.table("z"), example, row if is_weight else column)]
         scale = run.examples() if network.reduction == "mean" else 1
-        rate = run.exact()[Cell(network.source(layer), example, column)] if is_weight else ONE.value
+        rate = (
+            run.precise()[Cell(network.source(layer), example, column)] if is_weight else ONE.value
+        )
         return Exact().dot([WIDE.multiply(blame, scale)], [rate])
 
     def blame(self, cell: Cell) -> Decimal:

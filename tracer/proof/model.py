@@ -35,7 +35,7 @@ def model_of(lesson: Lesson, formulas: Sequence[Formula], free: Iterable[str]) -
         inside = tensors_in(of)
         if isinstance(by, Tensor) and by not in (*spoken_of, *inside) and {*inside} & {*spoken_of}:
             run.quantity(by.name)  # refuses it: a slope of 0 would only hide the misspelling
-    exact = run.exact()
+    exact = run.precise()
     own = [name for name in free if Tensor(name) in spoken_of or Tensor(name) not in names]
     cells = dict.fromkeys(cell for name in own for cell in _cells(run, name))
     return NetworkFacts(
@@ -51,7 +51,7 @@ def _is_known(run: Run, name: str) -> bool:
     """Beside a model's entries, a dense layer's name such as x1 is a letter like any other."""
     if run.lesson.layers:
         return bool(Quantity.match(name))
-    if (whole := run.tensor(name)) and whole[0] in run.exact().shapes:
+    if (whole := run.tensor(name)) and whole[0] in run.precise().shapes:
         return True
     with suppress(Refusal):
         return bool(run.locate(run.quantity(name)))
@@ -62,14 +62,14 @@ def _cell(run: Run, quantity: Quantity) -> Cell:
     cell = run.locate(quantity)
     if not quantity.update:
         return cell
-    if quantity.update == 1 and cell.table.next in run.exact().sheet:
+    if quantity.update == 1 and cell.table.next in run.precise().sheet:
         return cell._replace(table=cell.table.next)
     raise Refusal(f"{quantity}: algebra follows one pass, as far as the weights and biases @1")
 
 
 def _group(run: Run, name: str) -> list[Tensor]:
     """A model's weights are all that it learns, and its inputs the batch or else all the rest."""
-    given = run.exact().given
+    given = run.precise().given
     if name == "inputs":
         return [X] if X in given else [x for x in given if x.role is Role.CONSTANT]
     tables = [x for x in run.network.parameters if (x.kind == "b") == (name == "biases")]
@@ -79,7 +79,7 @@ def _group(run: Run, name: str) -> list[Tensor]:
 
 
 def _cells(run: Run, name: str) -> Iterator[Cell]:
-    shapes, tables = run.exact().shapes, []
+    shapes, tables = run.precise().shapes, []
     if (whole := run.tensor(name)) and not (whole[1] and run.lesson.model):
         if whole[1] or whole[0] not in shapes:
             raise Refusal(f"there is no {name} in this network's first pass").under("free")

@@ -72,6 +72,12 @@ class Run:
     def exact(self, update: int = 0) -> Pass[Decimal]:
         return self._pass(update, exact=True)
 
+    def precise(self, update: int = 0) -> Pass[Decimal]:
+        """To 50 digits, as proofs need. Under the table rule the `exact` pass is in floats."""
+        lesson = self.lesson
+        run = run_of(replace(lesson, rounding="pencil")) if lesson.follows_table_rule else self
+        return run.exact(update)
+
     def examples(self, update: int = 0) -> int:
         lesson = self.lesson
         return min(lesson.batch_size, lesson.example_count - lesson.batch_start(update))
@@ -198,7 +204,9 @@ class Run:
         given = self.state(update, exact) | batch
         given[RATE] = ((lesson.training.learning_rate,),)
         given[UPDATE_NUMBER] = ((Decimal(lesson.resume.updates + update + 1),),)
-        worked = Pass(sheet, given, Exact() if exact else Pencil(lesson.digits))
+        worked = _pass_of(lesson, sheet, given, exact)
+        if exact and lesson.follows_table_rule:  # whose written pass has had the refusals
+            return worked
         # Now, so that a number with no value is refused at once, and no key waits for a layer.
         needed = {*worked.links.behind(*(x.gradient for x in self.network.parameters))}
         ahead = (x for x in sheet if x.phase in ("forward", "loss") or x in needed)
@@ -233,6 +241,16 @@ class Run:
             for table in before.given
             if table.is_parameter
         }
+
+
+def _pass_of(
+    lesson: Lesson, sheet: Sheet, given: dict[Tensor, Matrix], exact: bool
+) -> Pass[Decimal]:
+    if not lesson.follows_table_rule:
+        return Pass(sheet, given, Exact() if exact else Pencil(lesson.digits))
+    from tracer.core.array_pass import FloatPass, TablePass  # numpy
+
+    return FloatPass(sheet, given) if exact else TablePass(sheet, given, lesson.digits)
 
 
 def worked_as(worked: Pass[Decimal], cell: Cell) -> Cell:
@@ -281,7 +299,7 @@ def batch_tables(lesson: Lesson, update: int) -> dict[Tensor, Matrix]:
         return dict(data_batch(lesson.unworded, update))
     if not (batch := lesson.batch(update)):
         return {}
-    tables = {X: tuple(example.inputs for example in batch)}
+    tables: dict[Tensor, Matrix] = {X: tuple(example.inputs for example in batch)}
     if batch[0].target:
         tables[Y] = tuple(example.target or () for example in batch)
     for layer in lesson.dropping:
@@ -313,6 +331,10 @@ def after_updates(lesson: Lesson, updates: int) -> Lesson:
     run = run_of(lesson)
     check_trainable(lesson)
     state = run.state(updates)
+    if lesson.follows_table_rule:  # which writes its arrays as they come onto the paper
+        from tracer.core.array_pass import entered
+
+        state = entered(state, lesson.network.update(lesson.training), lesson.digits)
     memory = tuple((table, rows) for table, rows in state.items() if table.role is Role.MEMORY)
     resume = Resume(lesson.resume.updates + updates, memory)
     return replace(with_parameters(lesson, state), resume=resume)

@@ -12,10 +12,10 @@ from functools import lru_cache
 from itertools import accumulate
 
 from tracer.core.evaluate import Pass
-from tracer.core.tree import Cell, Forms, Formula, Tensor, nodes
+from tracer.core.tree import Cell, Tensor
 from tracer.nn.names import Counts, counts_of
 from tracer.runtime.lazy import Lazy
-from tracer.steps.working import Step, Working
+from tracer.steps.working import Step, Working, is_uneven
 
 
 class Workings:
@@ -24,7 +24,7 @@ class Workings:
     def __init__(self, worked: Pass[Decimal]) -> None:
         self.worked = worked
         self.of = lru_cache(maxsize=64)(lambda cell: Working(worked, cell))
-        self.varies = lru_cache(maxsize=None)(lambda table: _is_uneven(worked.sheet[table]))
+        self.varies = lru_cache(maxsize=None)(lambda table: is_uneven(worked.sheet[table]))
         self._lines: dict[tuple[Tensor, int], int] = {}
 
     def lines(self, cell: Cell) -> int:
@@ -33,14 +33,9 @@ class Workings:
         if (key := (cell.table, id(form))) in self._lines:
             return self._lines[key]
         lines = len(self.of(cell))
-        if not _is_uneven(form):
+        if not is_uneven(form):
             self._lines[key] = lines
         return lines
-
-
-def _is_uneven(formula: Formula) -> bool:
-    """Whether its cells can differ in their number of lines."""
-    return any(isinstance(node, Forms) or node.has_holes for node in nodes(formula))
 
 
 class Stretch(Lazy[Step]):
@@ -79,6 +74,10 @@ class Stretch(Lazy[Step]):
 
     def unit_of(self, cell: Cell) -> int:
         return cell.row if cell.table in self._weighted else cell.column
+
+    def cell_of(self, unit: int) -> Cell:
+        """For an author's table, in which a unit is a cell."""
+        return Cell(self.tables[0], self.row or 0, unit)
 
     def make(self, index: int) -> Step:
         cell, line = self.locate(index)

@@ -33,10 +33,12 @@ def trace(
         return not is_copy or _is_worth_copying(tensor, worked, also, has_layers)
 
     workings, stretches = Workings(worked), list[Stretch]()
+    in_order = _by_unit if run.lesson.layers else _one_by_one
+    if run.lesson.model and run.lesson.follows_table_rule:
+        in_order = _whole_tables
     for phase in (phase for phase in PHASES if phase in phases):
         tables = [x for x in worked.sheet if x.phase == phase and is_written(x)]
         tables = _layer_by_layer(tables) if has_layers and phase == "backward" else tables
-        in_order = _by_unit if run.lesson.layers else _one_by_one
         stretches += filter(None, in_order(workings, tables, phase, update))
     return stretches
 
@@ -70,6 +72,14 @@ def _one_by_one(
     for table in tables:
         for row in range(workings.worked.shapes[table][0]):
             yield Stretch(workings, [table], row, phase, update)
+
+
+def _whole_tables(
+    workings: Workings, tables: Sequence[Tensor], phase: str, update: int
+) -> Iterator[Stretch]:
+    from tracer.steps.whole_table import WholeTable  # numpy
+
+    return (WholeTable(workings, table, phase, update) for table in tables)
 
 
 def _by_unit(

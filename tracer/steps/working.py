@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
-from itertools import accumulate
 
-from tracer.core.decimals import Exact, Pencil, is_exact
+from tracer.core.decimals import Exact, is_exact
 from tracer.core.evaluate import Pass, Walk
+from tracer.core.shapes import shape_of
+from tracer.core.table_rule import TableRule
 from tracer.core.tree import (
+    Axis,
     Cell,
     Dot,
     Fold,
@@ -31,6 +34,7 @@ from tracer.notation.authors import cell_of
 from tracer.runtime.lazy import Chain, Lazy, Made
 
 _LONGEST_SPELT_SUM = 4
+_LONGEST_LISTED_FOLD = 32
 Pairs = tuple[Sequence[Decimal], Sequence[Decimal]]
 
 
@@ -70,6 +74,16 @@ class Step:
     @property
     def is_exact(self) -> bool:
         return is_exact(self.op, self.values, self.result)
+
+    @property
+    def places(self) -> int | None:
+        """Under the table rule, how many its result is rounded to."""
+        worked = self.working.worked
+        if not isinstance(worked.arithmetic, TableRule):
+            return None
+        if self.completes:
+            return worked.places(self.cell.table)
+        return None if self.is_exact else -int(self.result.as_tuple().exponent)
 
     @property
     def unrounded(self) -> Decimal:
@@ -114,6 +128,24 @@ def cell_indices(shape: Shape, cell: Cell) -> list[int]:
     return [index for index, size in zip(indices, shape, strict=True) if size > 1]
 
 
+def is_uneven(formula: Formula) -> bool:
+    """Whether its cells can differ in their number of lines."""
+    return any(isinstance(node, Forms) or node.has_holes for node in nodes(formula))
+
+
+def is_copied(cell: Cell, rule: Formula) -> bool:
+    """Whether a cell that takes no arithmetic is written down all the same.
+
+    Softmax's shift is not where it is 0, nor is a cell that a mask hides.
+    """
+    table = cell.table
+    if table.in_model and table.shape is None and not (table.of or counts_of(table)):
+        return False
+    if part := part_of(table):
+        return part.layer.spares(part.kind, cell) ^ True  # the cell may stand for many
+    return not (table.meaning and isinstance(rule, Forms))
+
+
 class Working(Walk[Operand], Lazy[Step]):
     def __init__(self, worked: Pass[Decimal], target: Cell, rule: Formula | None = None) -> None:
         self.worked, self.target, self.shapes = worked, target, worked.shapes
@@ -123,22 +155,19 @@ class Working(Walk[Operand], Lazy[Step]):
         table = target.table
         rule = rule or worked.sheet[table]
         result = self.evaluate(rule, target.row, target.column)
-        is_aside = table.in_model and table.shape is None and not (table.of or counts_of(table))
-        if not self._count and not (is_aside or self._is_spared(rule)):
+        if not self._count and is_copied(target, rule):
             self._write([Step(self, 0, "copy", (result,), result.value)])
         self._steps = Chain(self._parts)
-
-    def _is_spared(self, rule: Formula) -> bool:
-        """Softmax's shift is not written where it is 0, nor is a cell that a mask hides."""
-        if part := part_of(self.target.table):
-            return part.layer.spares(part.kind, self.target)
-        return bool(self.target.table.meaning) and isinstance(rule, Forms)
 
     def __len__(self) -> int:
         return self._count
 
     def make(self, index: int) -> Step:
-        return self._steps[index]
+        step = self._steps[index]
+        if not step.completes:
+            return step
+        result = self.worked.carried(self.target.table, step.result)
+        return step if result is step.result else replace(step, result=result)
 
     def number(self, value: Decimal) -> Operand:
         return Operand(value, Number(value), Number(value))
@@ -167,12 +196,10 @@ class Working(Walk[Operand], Lazy[Step]):
 
     def dot(self, node: Dot, row: int, column: int) -> Operand:
         """First product, second product, add, third product, add… Steps are made on request."""
-        pencil, first = self.worked.arithmetic, self._count
-        assert isinstance(pencil, Pencil)
+        first = self._count
         self.dots[first] = self.worked.pairs(node, row, column)
         terms = self.terms(node, row, column)
-        products = list(map(pencil.multiply, *self.dots[first]))
-        sums = list(accumulate(products, pencil.add))
+        products, sums = self.worked.running(*self.dots[first])
 
         @cache  # a running sum asks for it again
         def product(k: int) -> Step:
@@ -198,6 +225,31 @@ class Working(Walk[Operand], Lazy[Step]):
 
         self._write(Made(2 * len(products) - 1, step))
         return running(len(products) - 1).as_operand
+
+    def fold(self, node: Fold, index: int, most: int | None = None) -> Operand:
+        """After the first few terms of a long one, steps are made on request."""
+        count, head = shape_of(node.of, self.shapes)[node.axis], _LONGEST_SPELT_SUM
+        is_nested = any(isinstance(x, Dot | Fold) for x in nodes(node.of))
+        if count <= _LONGEST_LISTED_FOLD or is_nested or is_uneven(node.of):
+            return super().fold(node, index)
+        start = self._count
+        super().fold(node, index, head)
+        each, first = (self._count - start + 1) // head, self._count
+        totals = self.worked.totals(node.op, self.worked.line(node.of, node.axis, index))
+
+        @cache
+        def lines(k: int) -> list[Step]:
+            aside = copy(self)
+            aside._parts, aside._count = [], first + (k - head) * each
+            before = _so_far(totals[k - 1], aside._count - 1)
+            term = aside.evaluate(
+                node.of, *((index, k) if node.axis is Axis.ACROSS else (k, index))
+            )
+            last = Step(self, aside._count, node.op, (before, term), totals[k], f"fold_{node.op}")
+            return [*(replace(step, working=self) for step in Chain(aside._parts)), last]
+
+        self._write(Made((count - head) * each, lambda n: lines(head + n // each)[n % each]))
+        return lines(count - 1)[-1].as_operand
 
     def _factor(self, formula: Formula, row: int, column: int) -> Operand:
         assert not any(isinstance(node, Op | Dot | Fold | Gather) for node in nodes(formula)), (

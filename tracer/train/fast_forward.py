@@ -11,6 +11,7 @@ import numpy as np
 from tracer.core.arrays import Array
 from tracer.core.decimals import Pencil
 from tracer.core.evaluate import Matrix
+from tracer.core.held import ArrayMatrix
 from tracer.core.tree import Tensor
 from tracer.lesson.lesson import MOST_PRODUCTS, Lesson
 from tracer.refusal import Refusal
@@ -27,10 +28,12 @@ _ENTRY_COST = 4000  # in multiplications, about what its calls to numpy take
 class Trained:
     state: dict[Tensor, Array]
     losses: list[float]  # before each update
-    digits: int
+    lesson: Lesson
 
     def on_paper(self, exact: bool = False) -> dict[Tensor, Matrix]:
-        enter = Decimal if exact else Pencil(self.digits).enter
+        if self.lesson.follows_table_rule:
+            return {table: ArrayMatrix(rows) for table, rows in self.state.items()}
+        enter = Decimal if exact else Pencil(self.lesson.digits).enter
         return {
             table: tuple(tuple(map(enter, row)) for row in rows.tolist())
             for table, rows in self.state.items()
@@ -63,7 +66,7 @@ def _fast_forward(lesson: Lesson, updates: int, version: object) -> Trained:
             f"training diverges within {updates:,} updates: the numbers grow without bound; "
             "lower the learning rate"
         )
-    return Trained(state, losses, lesson.digits)
+    return Trained(state, losses, lesson)
 
 
 def data_batch(lesson: Lesson, update: int) -> dict[Tensor, Matrix]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from tracer.core.held import ArrayMatrix
 from tracer.core.tree import Role
 from tracer.data.splits import Splits
 from tracer.lesson.edits import with_parameters
@@ -66,6 +67,7 @@ def one_row_of(lesson: Lesson, request: Request) -> OneRow:
         _as_trained(fit, request.update, replace(lesson, layers=tuple(layers))),
         examples=(example,),
         data=None,
+        rounding="table" if lesson.follows_table_rule else lesson.rounding,
         loss=None if lesson.loss_in_force == OWN else lesson.loss_in_force,
         input_names=splits.feature_names,
         classes=splits.classes if lesson.data else lesson.classes,
@@ -81,7 +83,12 @@ def _as_trained(fit: Fit, with_memory: bool, lesson: Lesson) -> Lesson:
     if not fit.updates:
         return lesson
     wanted = {t: rows for t, rows in fit.learnt.items() if with_memory or t.role is not Role.MEMORY}
-    state = {table: entered(rows, lesson.digits) for table, rows in wanted.items()}
+    state = {
+        table: ArrayMatrix(rows.copy())
+        if lesson.follows_table_rule
+        else entered(rows, lesson.digits)
+        for table, rows in wanted.items()
+    }
     memory = tuple((table, rows) for table, rows in state.items() if table.role is Role.MEMORY)
     return replace(with_parameters(lesson, state), resume=Resume(fit.trainer.updates, memory))
 

@@ -150,7 +150,7 @@ def _differs(value: Value, unchanged: Value) -> bool:
 
 def _students_work(asked: Asked, own: Change) -> list[Spot]:
     """The cells that the student had to work out on the way, in order."""
-    if asked.on_screen or asked.line is not None:
+    if asked.on_screen or asked.line is not None or asked.problem.is_vast:
         return [asked.spot]
     pinned = {spot for spot, _ in own.pins} - {asked.spot}
     behind = asked.problem.behind(asked.spot, pinned) - pinned

@@ -20,6 +20,7 @@ from tracer.tutor.rerun import Change, Rerun, Rule, contestants
 Passes = Callable[[int, bool], Pass[Decimal]]  # by update, and whether exact
 
 _MOST_PRODUCTS, _MOST_PASSES = 1000, 4
+_MOST_PRODUCTS_REDONE = 20_000
 
 
 class Problem:
@@ -38,6 +39,11 @@ class Problem:
         """Whether so much lies behind this pass that only the likeliest workings can be tried."""
         passes = update + 1 if is_by_pencil(self.lesson, update) else 1
         return passes > _MOST_PASSES or self._products * passes > _MOST_PRODUCTS
+
+    @property
+    def is_vast(self) -> bool:
+        """Whether a student can only have worked from the written numbers that a cell reads."""
+        return self._products > _MOST_PRODUCTS_REDONE and self.lesson.follows_table_rule
 
     def rerun(self, change: Change, update: int, exact: bool = False) -> Rerun:
         chain = self._chain(change, exact)

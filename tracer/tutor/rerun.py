@@ -77,18 +77,23 @@ class Rerun(Pass[Decimal]):
             changed |= {t for t in base.given if t.is_parameter and t.next in before.stale}
         self.stale = changed | set(base.sheet) if change.habit else base.links.reached_from(changed)
         self._settled = set(base.sheet) - self.stale
+        # A table that is changed only in some cells has the paper's numbers in all the others.
+        worked = () if change.habit else (changed & base.sheet.keys()).difference(self._revised)
+        self._spotted = {x for x in worked if self.stale.isdisjoint(base.links.sources[x])}
 
     def finish(self) -> None:
         """Work out the next pass's weights now, so that it never recurses through this one."""
         self.settle(table for table in self.sheet if table.updated)
 
     def settle(self, tables: Iterable[Tensor]) -> None:
-        super().settle(table for table in tables if table in self.stale)
+        super().settle(x for x in tables if x in self.stale and x not in self._spotted)
 
     def cell(self, table: Tensor, row: int = 0, column: int = 0) -> Decimal:
         if table not in self.stale:
             return self.base.cell(table, row, column)
         if (cell := Cell(table, row, column)) not in self._values:
+            if table in self._spotted and cell not in self._slips:
+                return self.base[cell]
             value, habit = self.afresh(cell), self.change.habit
             if habit and habit.note and table in self.sheet:
                 value = habit.note((self.update, cell), value)
@@ -99,10 +104,18 @@ class Rerun(Pass[Decimal]):
         """The cell from its operands, whatever is pinned or noted for the cell itself."""
         if cell.table in self.sheet:
             self.approach(cell.table)
-            return self.evaluate(self.rule_at(cell), cell.row, cell.column)
+            return self.carried(
+                cell.table, self.evaluate(self.rule_at(cell), cell.row, cell.column)
+            )
         if self.before and cell.table.next in self.before.stale:
             return self.before.cell(cell.table.next, cell.row, cell.column)
         return self.base[cell]
+
+    def places(self, table: Tensor) -> int | None:
+        return None if self.change.habit else self.base.places(table)
+
+    def carried(self, table: Tensor, result: Decimal) -> Decimal:
+        return result if self.change.habit else self.base.carried(table, result)
 
     def rule_at(self, cell: Cell) -> Formula:
         rule = self.change.everywhere if cell.table in self._revised else self._slips.get(cell)

@@ -38,7 +38,11 @@ def steady_results(asked: Asked, change: Change) -> Iterator[Decimal]:
     """With a digit more than the paper keeps, or with a calculator for part of the work."""
     with suppress(Refusal):
         yield from _finished_by_calculator(asked, change)
-    changes = [replace(change, habit=habit) for habit in _steady_habits(asked.lesson.digits)]
+    habits = _steady_habits(asked.lesson.digits)
+    if asked.in_network and asked.lesson.follows_table_rule:  # and they may know only the pencil's
+        habits = [_pencil(asked.lesson.digits), *habits]
+        yield from _in_this_cell(asked, change, habits)
+    changes = [replace(change, habit=habit) for habit in habits if not asked.problem.is_vast]
     if change.pins:
         changes += (_unrounded(change, asked.lesson.digits, side) for side in (-1, 1))
     yield from _results(asked, changes)
@@ -51,7 +55,21 @@ def mixed_results(asked: Asked, change: Change) -> Iterator[Decimal]:
 
 def rough_results(asked: Asked, change: Change) -> Iterator[Decimal]:
     """With fixed decimal places, which lose more of a small number."""
-    return _results(asked, (replace(change, habit=x) for x in _rough_habits(asked.lesson.digits)))
+    habits = _rough_habits(asked.lesson.digits)
+    if asked.in_network and asked.lesson.follows_table_rule:
+        yield from _in_this_cell(asked, change, habits)
+    if not asked.problem.is_vast:
+        yield from _results(asked, (replace(change, habit=habit) for habit in habits))
+
+
+def _in_this_cell(asked: Asked, change: Change, habits: Iterable[Habit]) -> Iterator[Decimal]:
+    """From the written numbers that it reads."""
+    cell, paper = asked.spot[1], asked.rerun(change)
+    for habit in habits if cell.table in paper.sheet else ():
+        student = Rerun(paper, paper.update, UNCHANGED)
+        student.arithmetic = habit.arithmetic
+        with suppress(Refusal):
+            yield student.evaluate(paper.rule_at(cell), cell.row, cell.column)
 
 
 def _results(asked: Asked, changes: Iterable[Change]) -> Iterator[Decimal]:
@@ -84,9 +102,14 @@ def _noting(rounded: Callable[[Spot, Decimal], Decimal]) -> Habit:
 
 
 @cache
+def _pencil(digits: int) -> Habit:
+    return Habit(Pencil(digits))
+
+
+@cache
 def _steady_habits(digits: int) -> list[Habit]:
     return [
-        Habit(Pencil(digits + 1)),
+        _pencil(digits + 1),
         _noting(lambda _, value: brief(value, digits)),
         _noting(lambda _, value: brief(value, digits + 1)),
     ]
@@ -115,10 +138,7 @@ def _rough_habits(digits: int) -> list[Habit]:
 def _finished_by_calculator(asked: Asked, change: Change) -> Iterator[Decimal]:
     """The cell from the written numbers, with its last line or all its lines left unrounded."""
     cell, paper = asked.spot[1], asked.rerun(change)
-    if cell.table in paper.sheet:
-        if working := paper.working(cell):
-            last = working[-1]
-            yield last.result if last.op == "log10" else last.unrounded
-        calculator = Rerun(paper, paper.update, UNCHANGED)
-        calculator.arithmetic = Exact()
-        yield calculator.evaluate(paper.rule_at(cell), cell.row, cell.column)
+    if cell.table in paper.sheet and (working := paper.working(cell)):
+        last = working[-1]
+        yield last.result if last.op == "log10" else last.unrounded
+    yield from _in_this_cell(asked, change, [Habit(Exact())])

@@ -173,8 +173,8 @@ def _authors_pass(lesson: Lesson) -> Pass[Decimal]:
     if lesson.batches_in_epoch > 1 and _batch(lesson):
         with suppress(Refusal):
             training = replace(lesson.training, batch_size=None)
-            return run_of(replace(lesson, training=training)).exact()
-    return run_of(lesson).exact()
+            return run_of(replace(lesson, training=training)).precise()
+    return run_of(lesson).precise()
 
 
 def _asks_to_vary(lesson: Lesson, table: Tensor) -> bool:

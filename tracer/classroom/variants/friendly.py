@@ -43,7 +43,7 @@ def reseeded(lesson: Lesson, seed: int, pins: Pins) -> Lesson:
         replace(layer, weights=lesson.parameters[w] if pins.touch(w) else None)
         for layer, w in zip(lesson.layers, tables, strict=True)
     )
-    return replace(lesson, seed=seed, layers=tuple(layers))
+    return replace(lesson, seed=seed, layers=tuple(layers)).by_rule_of(lesson)
 
 
 def keep(lesson: Lesson, shared: Shared) -> None:

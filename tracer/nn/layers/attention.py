@@ -70,7 +70,7 @@ _PHRASES = {
     "scaled.multiply": ("scale", "Every score is multiplied by the same scale."),
     "shift.fold_max": (
         "largest",
-        "The scores are huge, so find the largest, to take it from each.",
+        "Find the largest score, to take it from each, so that no exponential is huge.",
     ),
     "exps.exp": ("exp", "Raise e to the score: always positive, and a higher score stays higher."),
     "totals.fold_add": ("add", "This {token}'s exponentials are totalled, to share them out."),
@@ -210,7 +210,7 @@ class Attention(LayerCall):
 
     def _softmax(self, parts: Parts, z: Tensor) -> Tensor:
         grid, column = self.grid, (*self.grid[:-1], 1)
-        modest = Case(largest(abs(z)), lt, _VAST_SCORE, ZERO)
+        modest = Case(largest(abs(z)), lt, _VAST_SCORE, ZERO, in_tables=ZERO.value)
         shift = parts.add("shift", Shaped(Forms(self._top(z), (modest,)), column))
         shifted = self._masked(exp(self._masked((z - shift).named("softmax_shift"))))
         plain = self._masked(exp(z))

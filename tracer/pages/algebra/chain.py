@@ -233,7 +233,7 @@ class _Chain:
 
     def _close(self) -> None:
         script, sweep, cell = self.script, sweep_of(self.run), gradient_cell(self.start)
-        name, engine = self.letter(cell).name, self.run.exact()[cell]
+        name, engine = self.letter(cell).name, self.run.precise()[cell]
         script.heading = "The verdict"
         sentence = f"The chain gives {shown(sweep[self.start])}, and the engine's {name} is "
         sentence += shown(engine)

@@ -83,7 +83,7 @@ def _work_through(
 ) -> None:
     """The forward pass in letters, as far as the claim needs it."""
     run, free = run_of(lesson), dict(model.free)
-    exact = run.exact()
+    exact = run.precise()
     examples = run.examples()
 
     def leaf(cell: Cell) -> Formula:

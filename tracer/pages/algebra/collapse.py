@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from random import Random
@@ -137,8 +137,8 @@ def _forward(network: Network, numbers: Numbers, inputs: Matrix) -> Pass[Decimal
 def _attempts(network: Network, own: Numbers) -> Iterator[tuple[Numbers, Matrix]]:
     """Three evenly spaced inputs, for the lesson's own weights and then for weights of 1."""
     draw, inputs = Random(0), network.layers[0].inputs
-    ones = {t: ((Decimal(t.kind == "w"),) * len(r[0]),) * len(r) for t, r in own.items()}
-    uneven = {t: (tuple(2 * x for x in r[0]), *r[1:]) for t, r in ones.items()}
+    ones: Numbers = {t: ((Decimal(t.kind == "w"),) * len(r[0]),) * len(r) for t, r in own.items()}
+    uneven: Numbers = {t: (tuple(2 * x for x in r[0]), *r[1:]) for t, r in ones.items()}
     for numbers in (own, ones, uneven):
         for attempt in range(_TRIES):
             step = [draw.randint(-3, 3) * attempt if attempt else 1 for _ in range(inputs)]
@@ -175,5 +175,5 @@ def _show_counterexample(script: Narration, network: Network, end: Tensor, own: 
     return False
 
 
-def _vector(values: tuple[Decimal, ...]) -> str:
+def _vector(values: Sequence[Decimal]) -> str:
     return ", ".join([*map(shown, values[:_MOST_SHOWN]), *["…"] * (len(values) > _MOST_SHOWN)])

@@ -7,8 +7,9 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated
 
-from tracer.content.blocks import Beat, Line, Paragraph, Span
+from tracer.content.blocks import Beat, Line, Paragraph, Span, paragraph
 from tracer.content.figures import Figure
+from tracer.core.decimals import brief
 from tracer.core.tree import Axis, Cell, Tensor
 from tracer.lesson.lesson import Lesson
 from tracer.nn.names import Counts, Quantity, Y, counts_of
@@ -101,6 +102,8 @@ class TracePage(WorkedPage):
         self, run: Run, update: int, phases: tuple[str, ...], also: set[Tensor]
     ) -> Iterator[Stretch | list[Beat]]:
         stretches = trace(run, update, phases, also)
+        if stretches and update == self.updates[0]:
+            yield from filter(None, [self._opening(stretches[0].phase)])
         if self._model:
             yield from self._entries(self._model, stretches, update, phases)
             yield from (x for x in stretches if x.phase in ("backward", "update"))
@@ -126,16 +129,25 @@ class TracePage(WorkedPage):
                 verdicts = [self._verdict(table, update, k, name) for k, name in enumerate(names)]
                 yield EntryBeats(verdicts, table, update)
 
+    def _opening(self, phase: str) -> list[Beat]:
+        why = "This is how a person with a calculator works, and any line can be redone on one."
+        rule = Beat((paragraph(table_rule(self.run.lesson)),), "The table rule", why, phase=phase)
+        return [rule] if self.run.lesson.follows_table_rule else []
+
     def _verdict(self, output: Tensor, update: int, example: int, heading: str) -> Beat:
         outputs = self.run.written(update).line(output, Axis.ACROSS, example)
         batch = batch_of(self.run.lesson, update)
         said, truth = verdict(self.wording, outputs, batch[example].target if batch else None)
-        prose = Span("Verdict: "), Span(said, "strong"), Span(f". {truth}".rstrip())
+        prose = [Span("Verdict: "), Span(said, "strong"), Span(f". {truth}".rstrip())]
+        if self.run.lesson.follows_table_rule:
+            exact = self.run.exact(update).line(output, Axis.ACROSS, example)
+            unrounded, _ = verdict(self.wording, list(map(brief, exact)), None)
+            prose.append(Span(f" Unrounded: {unrounded}.", "soft"))
         why = self.wording.say("The forward pass is over: this is the {building}'s answer.")
-        return Beat((Paragraph(prose, "verdict"),), heading, why, phase="forward")
+        return Beat((Paragraph(tuple(prose), "verdict"),), heading, why, phase="forward")
 
     def _heading(self, stretch: Stretch, unit: int) -> str:
-        cell = Cell(stretch.tables[0], stretch.row or 0, unit)
+        cell = stretch.cell_of(unit)
         own = self._model and self._model.heading(cell, stretch.update)
         heading = self.wording.placed(own or self.wording.heading(stretch, unit), cell)
         return f"Update {stretch.update + 1} · {heading}" if len(self.updates) > 1 else heading
@@ -272,3 +284,11 @@ class TracePage(WorkedPage):
 def products(lesson: Lesson) -> int:
     """Multiplications in one forward pass."""
     return lesson.network.weight_count * lesson.batch_size
+
+
+def table_rule(lesson: Lesson) -> str:
+    return (
+        f"The network follows the table rule. Each table is written to {lesson.digits + 1} places, "
+        "or more if its numbers are small. Within a cell, products and sums are exact. The cell is "
+        "rounded once, and that written number is carried."
+    )

@@ -156,6 +156,10 @@ class RowPage(trace.TracePage):
             yield self._reading_back(run)
         yield from parts[len(forward) :]
 
+    def _opening(self, phase: str) -> list[Beat]:
+        """Its introduction says the same."""
+        return []
+
     def _reading_back(self, run: Run) -> list[Beat]:
         prediction = run.network.prediction(1)
         assert prediction
@@ -182,6 +186,8 @@ class RowPage(trace.TracePage):
         if "update" in phases:
             remembers = lesson.resume.memory and ", with all that the optimiser remembers"
             sentences.append(f"The update is for this row alone{remembers or ''}.")
+        if lesson.follows_table_rule:
+            sentences.append(trace.table_rule(lesson))
         why = say("A real row, and the same arithmetic as ever: multiply, add, bend.")
         blocks = tuple(paragraph(say(sentence)) for sentence in sentences)
         return Beat(blocks, "As measured", why, phase="forward")
