@@ -10,6 +10,7 @@ from tracer.content.graph import GraphFigure
 from tracer.core.numbers import pretty
 from tracer.course.catalogue import find
 from tracer.course.load import load
+from tracer.export.stills import Stills
 from tracer.pages.kinds.trace import Spec, TracePage
 
 
@@ -139,3 +140,10 @@ def test_a_sum_over_many_time_steps_shows_those_round_the_live_one():
     for index in range(last - 38, last + 1, 3):
         check_step(page, index)
     assert len(figure_at(page, "dW").terms) < 10
+
+
+def test_a_printed_page_ends_with_every_plane_of_a_result():
+    work = "x: [[[1, 2], [3, 4]], [[5, 6], [7, 8]]], p: 'max_pool(x, 1)'"
+    page = document(f"pages: [{{work: {{{work}}}}}]").page(0)
+    (grid,) = Stills(page).after(page.body)
+    assert numbers(grid, [(row, 1) for row in range(4)]) == [2, 4, 6, 8]

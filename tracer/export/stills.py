@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from math import prod
 
 from tracer.content.blocks import Paragraph, Rows, Span
 from tracer.content.figures import Equation, Figure, Grid
 from tracer.content.network import Picture
 from tracer.core.evaluate import Matrix
+from tracer.core.numbers import pretty
 from tracer.core.tree import Tensor
 from tracer.export.entry_givens import entry_tables, model_graph, model_numbers
 from tracer.export.givens import (
@@ -17,6 +19,7 @@ from tracer.export.givens import (
     weight_tables,
     work_start,
 )
+from tracer.pages.figures.matrices import tensor_grid
 from tracer.pages.figures.network import Moment
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
@@ -69,9 +72,7 @@ class Stills:
         elif isinstance(page, TracePage) and page.lesson.model and last == page.body.stop - 1:
             yield from model_graph(page, page.moment(last), page.updates[-1])
         elif self._ends_a_matrix(page, last):
-            shown = (x.result if isinstance(x, Equation) else x for x in page.figures(last))
-            grids = [figure for figure in shown if isinstance(figure, Grid)]
-            yield from map(_unlit, grids[-1:])
+            yield _finished(page, last)
         elif isinstance(page, TracePage) and last == page.body.stop - 1:
             moment = replace(page.moment(last), step=None, tones={})
             if moment.phase == "update":
@@ -94,5 +95,17 @@ def _listed(given: Mapping[Tensor, Matrix]) -> Mapping[Tensor, Matrix]:
     return given if sum(len(rows) * len(rows[0]) for rows in given.values()) <= MOST_LISTED else {}
 
 
+def _finished(page: WorkedPage, index: int) -> Grid:
+    """The matrix that a step completes: all of it, where the screen has one plane of a stack."""
+    line = page[index].line
+    assert line
+    table, worked = line.step.cell.table, line.step.working.worked
+    layout, shown = worked.shapes[table], page.figures(index)
+    for grid in (figure.result for figure in shown if isinstance(figure, Equation)):
+        if prod(grid.shape) == prod(layout):
+            return _unlit(grid)
+    return tensor_grid(layout, table, lambda cell: Span(pretty(worked[cell])), lambda *_: None)
+
+
 def _unlit(grid: Grid) -> Grid:
-    return replace(grid, cell=lambda row, column: Span(grid.cell(row, column).text))
+    return replace(grid, cell=lambda row, column: Span(grid.cell(row, column).text), frame=None)

@@ -9,7 +9,7 @@ from tracer.content.blocks import Prose, Tone
 from tracer.content.figures import Plot, Point
 from tracer.pages.spec import Passage
 
-TONES: tuple[Tone, ...] = ("first", "second", "result", "good", "bad", "changed")
+TONES: tuple[Tone, ...] = ("first", "second", "result", "changed", "bad", "good")
 _MARGIN = 0.25  # of the examples' span, on each side
 
 

@@ -19,7 +19,7 @@ SPLIT_WORDS = {"train": "{study pile}", "validation": "{practice pile}", "test":
 _BAR_WIDTH = 20
 _RUNS_COMPARED = 5
 _MOST_NAMED = 6
-_RUN_TONES: tuple[Tone, ...] = ("first", "second", "result", "good", "soft")
+_RUN_TONES: tuple[Tone, ...] = ("first", "second", "result", "bad", "plain")
 
 
 class TrainingReport:

@@ -114,9 +114,15 @@ class Digits:
         if name := grid.column_name:
             labels = ((clip(name(k), x.width - 1), x.width - 1) for k, x in self.columns.items())
             lead = bool(self.frame)
-            header = "".join(" " * (lead + room - cell_len(x)) + x + " " for x, room in labels)
+            header = "".join(" " * lead + self._headed(text, room) for text, room in labels)
             lines.insert(0, (gap(self.margin + self.has_brackets), Span(header, "soft")))
         return lines
+
+    def _headed(self, label: str, room: int) -> str:
+        """Flush right in a table, and centred over a matrix's column."""
+        spare = room - cell_len(label)
+        before = (spare + 1) // 2 if self.grid.is_matrix else spare
+        return " " * before + label + " " * (1 + spare - before)
 
     def _framed(self, frame: Frame, row: int, cells: Prose) -> Prose:
         """With no lines to spare, the frame's corners stand in its first and last rows."""

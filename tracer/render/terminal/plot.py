@@ -47,7 +47,7 @@ class _Frame(NamedTuple):
 
 
 def plot_heights(plot: Plot, width: int) -> tuple[int, int]:
-    return _LOWEST, max(_LOWEST, min(_TALLEST, width // 2))
+    return _LOWEST, max(_LOWEST, min(_TALLEST, 2 * width // 3))
 
 
 def plot_widths(plot: Plot) -> tuple[int, int]:
@@ -116,7 +116,10 @@ def _round_numbers(span: Point, most: int) -> list[float]:
 def _marks(plot: Plot) -> list[str]:
     """A shape for each set of dots and, so that colour is not needed, a letter for each line."""
     is_alone = sum(series.style == "line" and bool(series.name) for series in plot.series) < 2
-    shapes, letters = cycle(_SHAPES), cycle(ascii_lowercase)
+    shapes, letters = (
+        cycle(_SHAPES),
+        cycle(x for x in ascii_lowercase if x not in (plot.x_label, plot.y_label)),
+    )
 
     def mark(series: Series) -> str:
         if series.style == "dots":
@@ -179,7 +182,8 @@ def _draw_lines(rows: list[_Row], plot: Plot, frame: _Frame) -> None:
                 met[place] = others | dots, tones if tone in tones else (*tones, tone)
     for (x, y), (dots, tones) in met.items():
         if 0 <= y < frame.height and 0 <= x < frame.width:
-            rows[y][x] = chr(0x2800 + dots), tones[-1 - (x + y) // _TURN % len(tones)]
+            tone = tones[-1 - (x + y) // _TURN % len(tones)]
+            rows[y][x] = chr(0x2800 + dots), "frame" if tone == "soft" else tone
 
 
 def _draw_marks(rows: list[_Row], plot: Plot, marks: list[str], frame: _Frame) -> None:
