@@ -8,6 +8,7 @@ from networks import SECOND_PATIENT, wide_network
 from student import Student
 
 from tracer.course.catalogue import bundled, listing
+from tracer.refusal import Refusal
 from tracer.ui.keys import KEYS
 
 TRACE = SECOND_PATIENT + "pages: [{trace: all}]"
@@ -172,3 +173,19 @@ def test_a_window_too_small_says_so_and_recovers(opened):
     there = student.text
     assert "needs a window" in student.resize(30, 8).words
     assert student.resize(80, 24).text == there
+
+
+def test_a_step_that_is_refused_says_why_and_can_be_left(opened, monkeypatch):
+    student = opened()
+    page = student.reader.page
+    make = page.make
+
+    def refusing(index):
+        if index == 1:
+            raise Refusal("too large")
+        return make(index)
+
+    monkeypatch.setattr(page, "make", refusing)
+    assert "too large q quits" in student.press("space").words
+    assert step(student.burst("f1 space")) == 3 and "too large" in student.words
+    assert "▶" in student.press("home").text

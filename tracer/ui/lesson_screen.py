@@ -13,10 +13,12 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from tracer.content.blocks import OPERAND_TONES, Prose, Span
+from tracer.refusal import Refusal
 from tracer.render.terminal.lines import clip, gap, width_of, wrap
 from tracer.ui import moving, view
 from tracer.ui.cursor import Cursor
 from tracer.ui.figures import figures_at
+from tracer.ui.keys import ACTS, keys_everywhere
 from tracer.ui.modes import Act, Hint, Keys, Mode, nothing
 from tracer.ui.panes import Area, Pane, arrange, with_a_caption
 from tracer.ui.paper import GUTTER, Paper, PaperLine
@@ -57,7 +59,14 @@ class LessonScreen(AppScreen):
     # Keys
 
     def controls(self) -> tuple[Keys, list[Hint]]:
-        mode = self.sitting.mode
+        try:
+            return self._controls_of(self.sitting.mode)
+        except Refusal:  # drawing says why, and there must still be a way out
+            return {key: partial(act, self.reader) for key, act in ACTS.items()} | keys_everywhere(
+                self.host
+            ), []
+
+    def _controls_of(self, mode: Mode) -> tuple[Keys, list[Hint]]:
         wanted = self._entry_for(mode) or self._options_for(mode)
         if wanted is not self.focused:
             self.set_focus(wanted, scroll_visible=False)
@@ -94,7 +103,7 @@ class LessonScreen(AppScreen):
 
     def perform(self, act: Act, key: str = "") -> None:
         cursor = self.reader.cursor
-        if self.is_stale and not cursor.page[cursor.index].line:
+        if self.is_stale and not cursor.page.is_arithmetic(cursor.index):
             self.redraw()  # prose may be taller than the paper, and a key then reads on in it
         super().perform(partial(self.sitting.perform, act, key))
 
