@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from tracer.content.blocks import Beat, Block, Line, Maths, Rows, text_of
 from tracer.core.numbers import plain
@@ -16,9 +17,12 @@ from tracer.notation.typeset import inline
 def render(document: Document, options: Options = USUAL) -> Iterator[str]:
     for number, page in options.built(document):
         for steps, beat in beats(page, "operation"):
-            step = steps.stop
-            place = {"page": number, "step": step, "phase": beat.phase, "heading": beat.heading}
-            yield json.dumps(_fields(beat) | place | {"why": beat.why}) + "\n"
+            yield json.dumps(record(beat, number, steps.stop)) + "\n"
+
+
+def record(beat: Beat, page: int, step: int) -> dict[str, Any]:
+    place = {"page": page, "step": step, "phase": beat.phase, "heading": beat.heading}
+    return _fields(beat) | place | {"why": beat.why}
 
 
 def _fields(beat: Beat) -> dict[str, object]:

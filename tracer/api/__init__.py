@@ -1,0 +1,1 @@
+"""What Python programs and notebooks use: `tracer.trace`, `tracer.load` and their result."""
