@@ -102,6 +102,11 @@ def test_new_numbers_start_unanswered_but_new_words_do_not(opened):
     assert solve(student).reader.score().unaided == 1
 
 
+def test_new_numbers_at_the_end_of_a_watched_lesson_start_it_again(opened):
+    student = opened(LESSON).until("Only watched.").press("n")
+    assert student.reader.number == 0 and "4 of 4 unaided" in to_the_end(student, solve)
+
+
 def test_a_goal_that_an_edit_has_met_is_no_question(opened):
     student = opened(LESSON.replace("loss < 0.1", "loss < 9"))
     seen = to_the_end(student, solve)

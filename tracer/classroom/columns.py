@@ -37,11 +37,7 @@ class AnswerColumn:
     marks: Decimal
     quantity: Quantity | None = None
     page: int | None = None
-
-    @property
-    def is_written(self) -> bool:
-        """Whether it is a question among the prose, whose answer need not be a number."""
-        return "-" in self.name
+    is_posed: bool = False  # among the prose, so that its answer need not be a number
 
     def __str__(self) -> str:
         return self.name if self.quantity else f"{self.name} (page {self.page})"
@@ -62,7 +58,9 @@ class Columns:
             if isinstance(question, Question)
             and question.quantity
             and question.page.lesson.unworded == own
-            else AnswerColumn(question.name, question.marks, page=page)
+            else AnswerColumn(
+                question.name, question.marks, None, page, isinstance(question, Posed)
+            )
             for page, question in self._worksheet(self._document)
         ]
 

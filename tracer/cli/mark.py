@@ -119,7 +119,7 @@ def _read_answers(
                 raise Refusal(f"{name[:40]} is not something to mark")
             if known.place(column) in map(known.place, names):
                 raise Refusal(f"{column} is answered twice; keep one answer")
-            if not (readings(typed) or column.is_written):
+            if not (readings(typed) or column.is_posed):
                 raise Refusal(f"{column} needs a number. {why_unreadable(typed)}")
             names[column], answers[column] = name.strip(), typed.strip()
         except Refusal as refusal:

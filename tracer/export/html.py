@@ -43,7 +43,8 @@ def render(document: Document, options: Options = USUAL) -> Iterator[str]:
         menu.append(f"<option>{title}</option>")
         sections.append(f"<section><h2>{title}</h2>\n{''.join(_paper(stops))}</section>")
         position = {span[-1]: k for k, (span, _) in enumerate(stops)}
-        steps.append([_step(page, span, beat, pieces, position) for span, beat in stops])
+        tour = set(page.tour) if isinstance(page, WorkedPage) and page.spec.tour else set()
+        steps.append([_step(page, span, beat, pieces, position, tour) for span, beat in stops])
     style, script = _asset("page.css"), _asset("page.js")
     yield Template(_asset("page.html")).substitute(
         title=escape(document.title),
@@ -87,7 +88,7 @@ def _paper(stops: list[tuple[range, Beat]]) -> Iterator[str]:
 
 
 def _step(
-    page: Page, span: range, beat: Beat, pieces: _Pieces, position: dict[int, int]
+    page: Page, span: range, beat: Beat, pieces: _Pieces, position: dict[int, int], tour: set[int]
 ) -> dict[str, object]:
     index = span[-1]
     drawn = (element for figure in page.figures(index) for element in draw(figure).elements())
@@ -100,5 +101,6 @@ def _step(
         "why": pieces.numbered(why),
         "phase": beat.phase,
         "origins": [position[origin] for origin in origins if origin in position],
+        "skipped": bool(tour) and tour.isdisjoint(span),
         "ends": [page.stops(index, stride)[-1] == index for stride in ("unit", "layer", "pass")],
     }

@@ -8,14 +8,14 @@ from decimal import Decimal
 from tracer.content.blocks import Line, text_of
 from tracer.core.decimals import WIDE
 from tracer.steps.run import Value
-from tracer.steps.working import Step
+from tracer.steps.working import Step, Working
 from tracer.tutor.asked import Asked
 from tracer.tutor.bands import Band, Precision
 from tracer.tutor.card import FAR, Reply
 from tracer.tutor.miscalculation import miscalculations
 
 _MOST_LINES = 12  # in a longer working, so many slips are possible that one would fit by chance
-_LONGEST_QUOTE = 40
+_LONGEST_QUOTE, _LONGEST_NAMED = 40, 95
 
 
 def bands_of(value: Value, digits: int) -> list[Band]:
@@ -54,7 +54,7 @@ def near_misses(asked: Asked) -> Iterator[Reply]:
         return
     working = paper.working(cell)
     if asked.line is not None or len(working) <= 1:
-        yield from by_size(asked.answer, digits, "Check which numbers go in, and their signs.")
+        yield from by_size(asked.answer, digits, _what_goes_in(asked, working))
         return
     steps = list(working) if len(working) <= _MOST_LINES else []
     for step in reversed(steps[:-1]):
@@ -68,6 +68,15 @@ def near_misses(asked: Asked) -> Iterator[Reply]:
         yield from wrong_value(Value(carried[-1].result, carried[-1].result), digits, said)
     advice = f"Redo it a line at a time, starting with {_quoted(working[0])}."
     yield from by_size(asked.answer, digits, advice)
+
+
+def _what_goes_in(asked: Asked, working: Working) -> str:
+    operands = working[asked.line or 0].operands if len(working) else ()
+    named = " and ".join(asked.describe(x.cell) for x in operands if x.cell)
+    is_telling = named and all(x.line is None for x in operands) and len(named) <= _LONGEST_NAMED
+    return (
+        f"Look again at {named}." if is_telling else "Check which numbers go in, and their signs."
+    )
 
 
 def _quoted(step: Step) -> str:

@@ -13,14 +13,14 @@ from tracer.core.numbers import pretty
 from tracer.core.tree import Cell, Role, Tensor
 from tracer.course.document import Leaf
 from tracer.lesson.lesson import Lesson
-from tracer.nn.names import RATE, Quantity, X, Y
+from tracer.nn.names import RATE, X, Y
 from tracer.pages.captions import Captions
 from tracer.pages.figures.matrices import tensor_grid
 from tracer.pages.figures.network import Moment, weight_cell
 from tracer.pages.page import Page
 from tracer.steps.run import run_of
 from tracer.steps.wording import Wording
-from tracer.steps.words import speak
+from tracer.steps.words import heading_of, speak
 from tracer.steps.working import cell_indices
 from tracer.ui.modes import Hint, Keys, Mode
 
@@ -175,19 +175,17 @@ class Picker(Mode):
         plots = (figure for figure in own if isinstance(figure, Plot))  # to watch them change
         return *grids[first : first + _MOST_GRIDS_SHOWN], *plots
 
-    def named(self) -> str:
-        table = self.cell.table
-        if quantity := Quantity.of(self.cell, len(self._lesson().examples)):
-            return str(quantity)
-        return "_".join([table.name, *map(str, cell_indices(table.shape or (), self.cell))])
-
     def message(self) -> Prose:
-        table = self.cell.table
-        if table.layer is None:
+        lesson, (table, row, _) = self._lesson(), self.cell
+        if table.layer is None:  # its name is the author's own
+            name = "_".join([table.name, *map(str, cell_indices(table.shape or (), self.cell))])
             what = "learnt" if table.role is Role.PARAMETER else "a given number"
-        else:
-            what = Wording(self._lesson()).describe(self.cell)
-        return Span(self.named(), "strong"), Span(f" is {what}.")
+            return Span(name, "strong"), Span(f" is {what}.")
+        wording = Wording(lesson)
+        said = wording.describe(self.cell)
+        if table.role is Role.BATCH and len(lesson.examples) > 1:
+            said += wording.say(", for {patient} {n}", n=row + 1)
+        return (Span(heading_of(said), "strong"),)
 
     def hints(self) -> list[Hint]:
         return [
@@ -227,7 +225,7 @@ class Editor(Picker):
         self.typed = ""
 
     def entry_label(self) -> str:
-        return f"{self.named()} = "
+        return "new value: "
 
     def hints(self) -> list[Hint]:
         return [("←↑↓→", "choose"), ("enter", "set it"), ("u", "undo"), ("escape", "done")]

@@ -13,7 +13,8 @@ from tracer.course.catalogue import following, listing
 from tracer.course.document import Document
 from tracer.lesson.lesson import Lesson, Words
 from tracer.pages.page import Page, Place, Stride, Unwritten
-from tracer.pages.posed import Posed
+from tracer.pages.passages import EarnedBeat
+from tracer.pages.posed import Posed, asks
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Question, WorkedPage
 from tracer.refusal import Refusal
@@ -250,7 +251,7 @@ class Reader:
     ) -> None:
         place, shape, self.page_cache.is_current = self.place, self._shape(), False
         if afresh:
-            place = self._first_question() or place
+            self.number, place = self._fresh_start() or (self.number, place)
         self.page_cache, self.before = page_cache, marks
         self.edits.note_shown(page_cache.document)
         self.trail = [(number, at) for number, at in self.trail if number < len(page_cache)]
@@ -259,13 +260,23 @@ class Reader:
             self.mode = None
         self.host.after(0.2, partial(page_cache.build_ahead, self.number))
 
-    def _first_question(self) -> Place | None:
-        """New numbers start here, since any later step would show the answers."""
-        page = self.cursors[0].page
+    def _fresh_start(self) -> tuple[int, Place] | None:
+        """New numbers start at the page's first question, since later steps show the answers.
+
+        From the closing words of a lesson that is not yet solved, they start all of it again.
+        """
+        page, index = self.cursors[0].page, self.cursors[0].index
+        beat, is_last = page[index], self.number == len(self.page_cache) - 1
+        is_closing = is_last and isinstance(beat, EarnedBeat) and not beat.of_page
+        if is_closing and not self.quiz.asking and self.score().standing != "solved":
+            leaves = enumerate(self.document.leaves)
+            first = next((n for n, leaf in leaves if asks(leaf.spec, leaf.lesson)), self.number)
+            if first < self.number:
+                return first, FIRST
         questions: Iterable[Question | Posed] = self.quiz.questions_on(page)
         if self.quiz.asking and isinstance(page, WorkedPage):
             questions = page.questions(self.quiz.asking, self.quiz.listed(page))
-        return next((page.place(question.steps.start) for question in questions), None)
+        return next(((self.number, page.place(x.steps.start)) for x in questions), None)
 
     def _shape(self) -> object:
         """What the editor's grids are laid out by."""

@@ -51,10 +51,11 @@ function showPhases(steps, now) {
   byId("phases").replaceChildren(...items);
 }
 
-function move(by, size = stride) {
+function move(by, size = stride, isTouring = false) {
   const steps = pages[page];
   let to = step + by;
   while (size && steps[to] && !steps[to].ends[size - 1]) to += by;
+  while (isTouring && !size && steps[to]?.skipped) to += by;
   if (steps[to]) show(page, to);
   else if (pages[page + by]) show(page + by, by > 0 ? 0 : Infinity);
   else show(page, to);
@@ -81,7 +82,7 @@ function followAddress() {
 }
 
 const KEYS = {
-  " ": () => move(1),
+  " ": () => move(1, stride, true),
   ArrowRight: () => move(1),
   ArrowLeft: () => move(-1),
   ArrowDown: () => move(1, 1),

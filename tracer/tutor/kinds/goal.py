@@ -120,7 +120,7 @@ def goal(posed: Posed) -> Card:
             paragraph("Turn it a little, and see whether that helps. If not, go the other way."),
             paragraph(f"Turn it {'up' if example > aim.start else 'down'}."),
         ),
-        explanation=(paragraph(f"What meets the goal: {', or '.join(spans)}."),),
+        explanation=(paragraph(f"What meets the goal: about {', or '.join(spans)}."),),
     )
 
 
