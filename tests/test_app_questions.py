@@ -38,7 +38,9 @@ pages:
 
 
 @pytest.fixture
-def opened(tmp_path):
+def opened(tmp_path, monkeypatch):
+    monkeypatch.setattr("tracer.classroom.variants.fresh_id", lambda: "1")
+
     def opened(pages, **options):
         (tmp_path / "q.yaml").write_text(NETWORK + pages)
         return Student(tmp_path / "q.yaml", **options)
@@ -97,7 +99,7 @@ def test_a_stray_key_chooses_nothing_and_showing_is_deliberate(opened):
 def test_new_numbers_start_unanswered_but_new_words_do_not(opened):
     student = opened(LESSON).press("]").until("Your turn")
     assert "✓" in solve(student).press("t").words
-    student.press("end n")
+    student.press("space n")
     assert student.reader.cursor.question and student.reader.document.variant
     assert solve(student).reader.score().unaided == 1
 

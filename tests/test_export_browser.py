@@ -15,6 +15,9 @@ input_names: ['<img src=x>', b]
 {TOY}
 pages: [{{trace: all}}, {{text: [One, Two]}}]
 """
+TOUR = (
+    TOY + "pages: [{trace: all, tour: [z1_2, {at: loss, say: {question: Twice, number: 2*loss}}]}]"
+)
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
 
 
@@ -25,9 +28,10 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, tmp_path):
+def page(browser, tmp_path, request):
     """Whatever a test does on it, the page asks for nothing and reports no error."""
-    (file := tmp_path / "lesson.html").write_text(exported(html, LESSON), encoding="utf-8")
+    source = getattr(request, "param", LESSON)
+    (file := tmp_path / "lesson.html").write_text(exported(html, source), encoding="utf-8")
     page, heard = browser.new_page(), []
     page.on("request", lambda request: heard.append(request.url))
     page.on("console", lambda message: heard.append(message.text))
@@ -62,6 +66,12 @@ def test_why_and_stride(page):
     assert after(page, "Space Space w").endswith("0.5 × 2.0 = 1.0")
     assert after(page, "b").endswith("= −0.2")
     assert "max(0, −1.3) = 0" in after(page, "s Space Space")
+
+
+@pytest.mark.parametrize("page", [TOUR], ids=["tour"], indirect=True)
+def test_space_follows_a_tour_and_an_answer_takes_a_press(page):
+    assert "−1.3" in after(page, "Space") and "max(" in after(page, "ArrowRight")
+    assert after(page, "Space Space") == "Twice" and "0.95" in after(page, "Space")
 
 
 def test_it_follows_the_readers_theme(page):

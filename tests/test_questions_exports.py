@@ -11,6 +11,7 @@ from test_questions import NETWORK
 
 from tracer.cli import run
 from tracer.export import html, jsonl, markdown, moodle, python, text
+from tracer.refusal import Refusal
 
 MIXED = (
     NETWORK
@@ -103,3 +104,9 @@ def test_a_class_that_copies_its_keys_gets_full_marks_and_one_that_swaps_does_no
     Path("m.yaml").write_text(MIXED.replace("To scale", "To stretch"))
     assert run(f"mark m.yaml --class {table}".split()) == 2
     assert "check code" in capsys.readouterr().err
+
+
+def test_a_goal_that_a_variant_has_already_met_stops_the_export():
+    page = "pages: [{text: {question: Lower it., turn: b2_1, goal: loss < 0.2}}]"
+    with pytest.raises(Refusal, match=r":6: in variant \d+, the goal is met .* `pin`"):
+        exported(moodle, NETWORK + page, variants=30)

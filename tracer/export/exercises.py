@@ -94,12 +94,10 @@ def _fit_to_print(document: Document, found: list[Exercise]) -> list[Exercise]:
     unfit = {x for exercise in found for x in exercise.posed if x.beat.passage.when}
     if posed := [x for exercise in found for x in exercise.posed if x not in unfit]:
         from tracer.export.written_questions import telling
-        from tracer.tutor.kinds import card_of
 
         for exercise in found:
-            with document.placing(*document.leaves[exercise.number - 1].key):
-                for each in (x for x in exercise.posed if x not in unfit):
-                    card_of(each)  # so that a fault has its line
+            for each in (x for x in exercise.posed if x not in unfit):
+                _refuse_if_unanswerable(document, exercise.number, each)
         unfit.update(telling(posed, [x for exercise in found for x in exercise.questions]))
     sorted_out = (
         replace(
@@ -110,6 +108,20 @@ def _fit_to_print(document: Document, found: list[Exercise]) -> list[Exercise]:
         for x in found
     )
     return [exercise for exercise in sorted_out if exercise.tasks]
+
+
+def _refuse_if_unanswerable(document: Document, number: int, posed: Posed) -> None:
+    from tracer.tutor.kinds import card_of
+
+    with document.placing(*document.leaves[number - 1].key):
+        try:
+            card_of(posed)
+        except Refusal as refusal:
+            if document.variant is None:
+                raise
+            way_out = "`pin` its numbers, or give it a `when` to keep it off the sheets"
+            said = f"in variant {document.variant}, {refusal.faults[0].message}. Or {way_out}"
+            raise Refusal(Fault(said, key=posed.key)) from None
 
 
 def _results(page: WorkedPage) -> Iterator[Question]:
