@@ -90,6 +90,11 @@ def test_help_of_any_kind_is_not_unaided(opened):
     assert "Some yours." in seen and "1 of 4 unaided; 3 more with" in seen
 
 
+def test_a_hint_after_a_slip_is_in_sight(opened):
+    student = opened("pages: [{trace: forward, ask: z1_1}]").press("'1.8 enter")
+    assert "likely" in student.text and "Multiply each incoming" in student.press("h").text
+
+
 def test_a_stray_key_chooses_nothing_and_showing_is_deliberate(opened):
     student = opened(LESSON).press("space enter space 9")
     assert "Why?" in student.words and not student.reader.quiz.tries

@@ -22,6 +22,7 @@ class Attempt:
     judgements: list[Judgement] = field(default_factory=list)
     hints: int = 0
     typed: list[str] = field(default_factory=list)  # one for each judgement
+    is_hinted_since: bool = False  # a hint was asked for after the last judgement
     is_settled: bool = False  # by a sound answer, or by being shown
     was_passed: bool = False  # the student read on beyond it first, where the answer may be seen
 

@@ -166,7 +166,7 @@ def submit(reader: Reader, question: Question | Posed, typed: str) -> None:
         if judgement.outcome not in _TONES:  # it costs no attempt, and stays there to be mended
             return
         reader.answer, work = "", reader.quiz.work_on(question)
-        work.question = question
+        work.question, work.is_hinted_since = question, False
         work.judgements.append(judgement)
         work.typed.append(typed.strip())
         if judgement.outcome != "wrong":
@@ -184,7 +184,9 @@ def hint(reader: Reader) -> None:
     if work.hints >= most:
         said = "That is every hint." if most else "This one has no hint."
         reader.tell(said + " ! shows the answer.")
-    work.hints, reader.cursor.is_nudged = max(work.hints, min(most, work.hints + 1)), False
+    else:
+        work.hints, work.is_hinted_since = work.hints + 1, True
+    reader.cursor.is_nudged = False
 
 
 def show_answer(reader: Reader) -> None:

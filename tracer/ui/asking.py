@@ -25,10 +25,13 @@ def hints_for(cursor: Cursor, question: Question | Posed) -> tuple[Block, ...]:
 
 
 def help_given(cursor: Cursor, question: Question | Posed) -> tuple[Block, ...]:
-    """The hints taken so far, and what the tutor made of the last answer to these numbers."""
+    """The hints taken so far, and what the tutor made of the last answer to these numbers.
+
+    That gives way to a later hint, which a small paper would have no room for.
+    """
     work = cursor.quiz.tried(question)
     hints = hints_for(cursor, question)[: work.hints] if work.hints else ()
-    is_current = work.judgements and work.question == question
+    is_current = work.judgements and work.question == question and not work.is_hinted_since
     return (*hints, *(work.judgements[-1].blocks if is_current else ()))
 
 
