@@ -189,3 +189,11 @@ def test_a_step_that_is_refused_says_why_and_can_be_left(opened, monkeypatch):
     assert "too large q quits" in student.press("space").words
     assert step(student.burst("f1 space")) == 3 and "too large" in student.words
     assert "▶" in student.press("home").text
+
+
+@pytest.mark.parametrize(
+    "keys", ["q ctrl+p", "q g '5", "ctrl+p ctrl+c", "ctrl+p ctrl+p 'x ctrl+q ?"]
+)
+def test_keys_after_quitting_are_dropped(opened, keys):
+    student = opened().burst(keys)
+    assert student.has_quit and not student.reader.mode

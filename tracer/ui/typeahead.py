@@ -48,7 +48,7 @@ class TypeaheadApp(App[None]):
 
     async def _hand_out(self) -> None:
         self._is_proceeding = False
-        while self.typed_ahead and not self.is_busy:
+        while self.typed_ahead and not self.is_busy and self.return_code is None:
             if self._must_wait():
                 await asyncio.sleep(0)
                 self.proceed()
