@@ -115,7 +115,10 @@ def draw_one_unit(picture: Picture, width: int, height: int) -> Diagram:
         )
     _draw_fellows(diagram, picture, range(x, x + card), range(top, top + tall))
     if outcome:
-        outcome.draw(diagram, x + card + 2, max(1, top + (tall - outcome.height) // 2))
+        left, y = x + card + 2, max(1, top + (tall - outcome.height) // 2)
+        outcome.draw(diagram, left, y)
+        diagram.put(left, y + 1, "↑" * bool(outputs.start), "term")
+        diagram.put(left, y + len(outputs), "↓" * (outputs.stop < column.size), "term")
     _draw_outline(diagram, picture)
     footing = [part for note in picture.notes for part in (*note, "  ")]
     if unit.arriving and unit.arriving.text:

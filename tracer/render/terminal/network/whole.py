@@ -294,11 +294,14 @@ class Drawing:
             whole.cards[column].draw(
                 diagram, (left, self._card_top(column, k)), size, card, style.is_squeezed
             )
-        fits = len(picture.legend) <= labels.width(*look) + 4
-        diagram.centre(x - 1, labels.width(*look), 0, picture.legend if fits else "", "soft")
-        title, room = picture.columns[column].title, size[0] + 4 - 2 * bool(fits)
-        title = title if cell_len(title) <= room else title.partition(" · ")[0]
+        title = picture.columns[column].title
+        title = title if cell_len(title) <= size[0] + 2 else title.partition(" · ")[0]
         diagram.centre(left, size[0], 0, title, "soft")
+        start = self._right_of(column - 1) + 3 if column > 1 else len(picture.columns[0].title) + 1
+        stop = left + (size[0] - cell_len(title)) // 2 - 1
+        legend = picture.legend if len(picture.legend) <= stop - start else picture.weight_name
+        at = x + (labels.width(*look) - len(legend)) // 2
+        diagram.put(max(start, min(at, stop - len(legend))), 0, legend, "soft")
 
     def _draw_inputs(self) -> None:
         whole, diagram, right = self._whole, self.diagram, self._right_of(0)
