@@ -169,3 +169,15 @@ def test_a_saved_lesson_reads_back_the_same(name, tmp_path):
     for before, after in zip(original.leaves, again.leaves, strict=True):
         assert dict(after.spec) == dict(before.spec)
         assert after.lesson == replace(before.lesson, title=after.lesson.title)
+
+
+def test_a_model_can_extend_another_by_a_merge():
+    extended = document(
+        """
+model: &first {a: 2, b: 3 * a}
+pages:
+  - {model: {<<: *first, a: 5, c: b + 1}, trace: all, expect: {c: 16}}
+"""
+    )
+    assert [entry.name for entry in extended.leaves[0].lesson.model] == ["a", "b", "c"]
+    assert extended.page(0).scope.matrix("c") == ((16,),)

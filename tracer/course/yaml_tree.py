@@ -164,8 +164,12 @@ class _Reader:
                 self.faults.append(Fault(message, line=line))
             mapping[key], mapping.lines[key] = value, line
         if isinstance(mapping.get("<<"), Mapping):
+            # A model's entries count on their order, so merged keys stand where the `<<` does.
+            before = list(mapping)[: list(mapping).index("<<")]
             merged = mapping.pop("<<")
-            mapping.update(merged | mapping)
+            ordered = dict.fromkeys(before) | merged | mapping
+            mapping.clear()
+            mapping.update(ordered)
             mapping.lines = {key: mapping.lines.get(key) or merged.lines[key] for key in mapping}
         self._size += 1
         return mapping
