@@ -180,6 +180,13 @@ def test_a_named_slip_leaves_every_sum_true_and_is_carried_on():
     assert "1.8 + 0.5 = 2.3" in text_of(card.explanation[0].prose)
 
 
+def test_a_sound_line_is_not_blamed_for_the_one_left_out_before_it():
+    start = "model: {X: [[1.5], [2]], W: [[0.4], [-0.6], [0.5], [0.3]], H: 'lstm(X, W, W)'}\n"
+    card = card_of(posed(start, wrong_line="H_c_2", slip="forget_gate_ignored"))
+    assert " + " in card.options[int(card.answer) - 1] and " × " in card.options[0]
+    assert text_of(card.explanation[0].prose).startswith("A line is missing")
+
+
 CONVOLUTION = """
 model:
   x: {shape: [3, 9, 9]}

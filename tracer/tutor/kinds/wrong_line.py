@@ -46,9 +46,12 @@ def wrong_line(posed: Posed) -> Card:
     lines = _lines(cells, workings)
     if len(lines) > MOST_LINES:
         raise Refusal(f"this working has {len(lines)} lines; the limit is {MOST_LINES}")
-    first = next(k for k, (a, b) in enumerate(zip(lines, right, strict=False)) if a != b)
+    parting = next(k for k, (a, b) in enumerate(zip(lines, right, strict=False)) if a != b)
+    # A step that is left out does not make the sound lines after it wrong.
+    first = next((k for k in range(parting, len(lines)) if lines[k] not in right), parting)
     card = offered(lines, first, [_SOUND if k < first else _LATER for k in range(len(lines))])
-    told = paragraph(f"It should be: {right[first].rstrip('.')}. {why}".strip())
+    mend = "It should be" if first == parting else "A line is missing"
+    told = paragraph(f"{mend}: {right[parting].rstrip('.')}. {why}".strip())
     return replace(card, hints=tuple(map(paragraph, _HINTS)), explanation=(told,))
 
 
