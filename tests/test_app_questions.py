@@ -184,3 +184,17 @@ def test_symbols_are_the_authors_choice_and_then_the_readers(opened):
     assert "z1_1" not in student.words and "z⁽¹⁾" not in student.words
     assert "z1_1" in student.press("f").words and "z⁽¹⁾" in student.words
     assert "z2_1, a2_1" in student.press("v").words
+
+
+def test_a_lesson_that_opens_at_a_choice_shows_its_options(opened):
+    pages = "pages: [{text: [{question: Which, right: This one., wrong: {That one.: No.}}]}]"
+    assert all(option in opened(pages).text for option in ("This one.", "That one."))
+
+
+def test_a_closed_book_keeps_the_given_matrices_in_view(tmp_path):
+    (tmp_path / "q.yaml").write_text(
+        "model: {x: [[4, 2, 75], [3, 6, 2]], K: [[2, -3], [4, -2]], z: 'conv(x, K)'}\n"
+        "pages: [{trace: forward, closed_book: true, intro: Ready., ask: z}]"
+    )
+    student = Student(tmp_path / "q.yaml").until("Your turn")
+    assert "75" in student.text and "z₁ = ?" in student.text

@@ -131,7 +131,9 @@ class Wording:
             return self._titled(cell) or inline(cell_of(table, indices))
         what = self.describe(cell._replace(table=table.of))
         if table.role is Role.MEMORY:
-            return f"the running {table.name.removesuffix(table.of.name)} of {what}"
+            letter = table.name.removesuffix(table.of.name)
+            is_velocity = letter == "v" and self.lesson.training.momentum
+            return f"the {'velocity' if is_velocity else f'running {letter}'} of {what}"
         if table.role is Role.SETTING:
             return self.say("the {slope} of {it}, with {shrinking}", it=what)
         is_learnt = table.of.role is Role.PARAMETER

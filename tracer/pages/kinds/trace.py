@@ -235,6 +235,8 @@ class TracePage(WorkedPage):
             step = line.step if line else None
             moment = Moment(self.wording, worked, known, step, tones=tones_of(step) if step else {})
             resting = self._resting.get(part) or (stretch.tables[0] if near and stretch else None)
+            if self.spec.closed_book and self._picture(update).matrices:
+                resting = None  # the reader works from the given numbers
             phase = stretch.phase if stretch else "forward"
             return replace(moment, phase=phase, model=self._picture(update), resting_at=resting)
         assert stretch
