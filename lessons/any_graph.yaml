@@ -45,17 +45,17 @@ pages:
         wrong:
           (s + 0.1) * c: That is the new L. Take away the old one.
           s * 0.1: That was for c. This time the extra 0.1 is multiplied by {c}.
-        explain: |
-          So s has the {slope} {ds}. Rule one: times swaps. Each number takes the
-          {blame} that arrives, times the other number.
+      - |
+        So c has the {slope} {dc}, and s has the {slope} {ds}. Rule one: times swaps. Each
+        number takes the {blame} that arrives, times the other number.
       - question: Now wiggle a up by 0.1. What happens to s, which is a + b?
         right: It rises by 0.1 too.
         wrong:
           It rises by 0.1 times b.: That would be so for a × b. Here b is only added.
           It rises by half of 0.1.: "Try it: add the new a to {b}."
-        explain: |
-          So a moves L just as s does, and so would b. Rule two: plus passes the
-          {blame} on, whole, to both sides.
+      - |
+        s moves with a, one for one. So a moves L just as s does, and so would b. Rule two:
+        plus passes the {blame} on, whole, to both sides.
 
   - title: Swap and pass
     trace: backward
@@ -87,9 +87,9 @@ pages:
         goal: loss > 24
         between: [0, 10]
         hint: It has to win first.
-        explain: |
-          Only the winner matters. Rule three: max routes. All of the {blame} goes
-          to the winner, and the loser gets 0.
+      - |
+        Only the winner matters. Rule three: max routes. All of the {blame} goes to the
+        winner, and the loser gets 0.
     expect: {u: 6, m: 6, loss: 24}
 
   - title: Route it
@@ -124,12 +124,14 @@ pages:
         wrong:
           Multiply what they bring.: That gives {loss}. We multiply along one road, not across two.
           Keep the larger.: That gives {u}, which is short of what you measured.
-        explain: "Rule four: a number that is used twice adds up its {blames}."
+      - |
+        {du} and {u} make {dx}. Rule four: a number that is used twice adds up its {blames}.
     expect: {u: 7, loss: 28}
 
   - title: Roads add up
     model: *fork
     trace: backward
+    intro: Walk it back, and watch the two roads meet under x.
     say:
       - question: A square is a fork too, since it is x × x. What is its {slope} when x is 9?
         number: 9 + 9
@@ -178,6 +180,7 @@ pages:
       r: p * q
       loss: 5 * r + q
     trace: [forward, loss]
+    intro: Here is one for a friend to walk back. First we go forward.
     tour: [loss]
     say:
       - question: A friend walks back to r, and on to p. Which line goes wrong first?
@@ -198,7 +201,9 @@ pages:
       loss: s * a
     trace: [forward, loss, backward]
     closed_book: true
-    intro: All four rules at once, with no working shown. Copy the graph, and write each {blame} under its wire.
+    intro: |
+      All four rules at once, with no working shown. Here s is a × b + max(b, c), and L is
+      s × a. Copy the graph, and write each {blame} under its wire.
     ask: [s, loss, db, da]
     say:
       - solved: You walked it back alone. Programs that train {buildings} do just this, on graphs of any size.

@@ -3,9 +3,9 @@ summary: Momentum, RMSProp and Adam race down one valley.
 words: pencil
 pin: all
 model:
-  a: {value: -4, learn: true}
-  b: {value: 1.5, learn: true}
-  loss: a^2 + 20 * b^2
+  p: {value: -4, learn: true}
+  q: {value: 1.5, learn: true}
+  loss: p^2 + 20 * q^2
 training: {learning_rate: 0.045}
 
 pages:
@@ -13,29 +13,29 @@ pages:
     trace: all
     intro:
       - |
-        Here is the smallest {building} that is hard to train. It has two {dials}, a
-        and b, and both would be best at 0. But the {wrongness} cares twenty times
-        as much about b. Real ones are full of such pairs.
+        Here is the smallest {building} that is hard to train. It has two {dials}, p
+        and q, and both would be best at 0. But the {wrongness} cares twenty times
+        as much about q. Real ones are full of such pairs.
     tour:
       - loss
-      - at: db
-        say: A square's {slope} is twice the number, so b's is 20 × 2 × {b}.
-      - at: da
-      - at: a@1
-        say: With {a step size} of {rate}, a has crept a little way towards 0. Now for b.
-    ask: b@1
+      - at: dq
+        say: A square's {slope} is twice the number, so q's is 20 × 2 × {q}.
+      - at: dp
+      - at: p@1
+        say: With {a step size} of {rate}, p has crept a little way towards 0. Now for q.
+    ask: q@1
     say:
-      - question: b leapt clean over 0. Hurry a along with {a step size} of 0.06, and what does the {wrongness} do?
+      - question: q leapt clean over 0. Hurry p along with {a step size} of 0.06, and what does the {wrongness} do?
         predict: loss@1
         from: loss
         set: {rate: 0.06}
         wrong:
-          down: Work out the new b, {b} − 0.06 × {db}. Is it nearer to 0 than {b}?
-    expect: {loss: 61, da: -8, db: 60, a@1: -3.64, b@1: -1.2}
+          down: Work out the new q, {q} − 0.06 × {dq}. Is it nearer to 0 than {q}?
+    expect: {loss: 61, dp: -8, dq: 60, p@1: -3.64, q@1: -1.2}
 
   - title: Zigzag
     plot:
-      <<: &valley {over: a, y: b, contours: loss, updates: 20, x_range: [-4.5, 1.5], y_range: [-2, 2]}
+      <<: &valley {over: p, y: q, contours: loss, updates: 20, x_range: [-4.5, 1.5], y_range: [-2, 2]}
       paths:
         - settings: step 0.045
           name: plain
@@ -43,18 +43,18 @@ pages:
             This is the valley from above, like a map. In twenty updates we bounce from wall to wall, and only creep
             along the floor.
     say:
-      - question: Find {a step size} that stops the bouncing, so that b does not cross 0.
+      - question: Find {a step size} that stops the bouncing, so that q does not cross 0.
         turn: rate
-        goal: b@1 >= 0
+        goal: q@1 >= 0
         between: [0.005, 0.06]
-        hint: The new b is {b} less the {step size} times {db}.
-        explain: But now a creeps more slowly still. No one {step size} suits them both.
+        hint: The new q is {q} less the {step size} times {dq}.
+        explain: But now p creeps more slowly still. No one {step size} suits them both.
 
   - title: Keep rolling
     intro:
       - |
-        Look at the {slopes} along that path. For a they keep the same sign, and for
-        b they flip at each update. A heavy ball would gather speed along the
+        Look at the {slopes} along that path. For p they keep the same sign, and for
+        q they flip at each update. A heavy ball would gather speed along the
         floor, while the pushes from the two walls cancelled.
       - |
         So give each {dial} a velocity: a speed with a sign. At each update, keep half of the old velocity and
@@ -84,9 +84,9 @@ pages:
         number: 8 / 0.5
         wrong: {"15": That is the next one. It goes on growing a little after that.}
         hint: Look for the velocity at which the half that is lost is just the 8 that is added.
-        explain: |
-          Steady {slopes} build up, and flipping ones die down. Step by the velocity in
-          place of the {slope}, and you have {coasting:both}.
+      - |
+        Steady {slopes} build up, and flipping ones die down. Step by the velocity in place
+        of the {slope}, and you have {coasting:both}.
     expect: {v2: [12, -4], v3: [14, 6]}
 
   - title: Coasting
@@ -95,60 +95,76 @@ pages:
     after: 1
     intro: |
       Back to the valley. Velocities start at 0, so the first update was as before, and
-      left the velocities {va@1} and {vb@1}. Here is the second. Velocity is
+      left the velocities {vp@1} and {vq@1}. Here is the second. Velocity is
       called v, and @2 means "after two updates".
-    tour: [db@1, da@1, {at: va@2, every_line: true}, {at: a@2, every_line: true}]
-    ask: [vb@2, b@2]
-    say: Plain steps would have flung b back up to 0.96. The old velocity has braked it, and a has gone further too.
-    expect: {va@2: -11.28, vb@2: -18, b@2: -0.39}
+    tour: [dq@1, dp@1, {at: vp@2, every_line: true}, {at: p@2, every_line: true}]
+    ask: [vq@2, q@2]
+    say: A plain step would have flung q back up to 0.96. The old velocity has braked it, and p has gone further too.
+    expect: {vp@2: -11.28, vq@2: -18, q@2: -0.39}
 
-  - title: A stride each
+  - title: Rolling home
+    plot:
+      <<: *valley
+      paths:
+        - {settings: step 0.045, name: plain, say: "Here is the plain walk again, for twenty updates."}
+        - settings: momentum 0.5, step 0.045
+          name: "{coasting}"
+          say: With {coasting} the zigzag dies down sooner, and we roll on to the bottom.
+    say:
+      - question: Why not keep all of the old velocity, in place of half?
+        right: The ball would never come to rest.
+        wrong:
+          It would stop at the first wall.: The wall turns it round, but nothing takes its speed away.
+          It would be a plain step again.: A plain step keeps none of it.
+        explain: It needs a little friction. Keeping 0.9 is the usual choice.
+
+  - title: A pace each
     intro:
       - |
         There is another cure. The trouble was one {step size} for two {slopes} of
-        very different size, {da} and {db}. Why not divide each by its own usual
+        very different size, {dp} and {dq}. Why not divide each by its own usual
         size?
       - |
         For that, each {dial} keeps a running average of its squared {slope}: three
         quarters of the old average, plus a quarter of the new square. It starts
         at 0. Its square root is the usual size.
     work:
-      g: {value: "join(da, db)", title: "{slope}", columns: &dials [a, b]}
+      g: {value: "join(dp, dq)", title: "{slope}", columns: &dials [p, q]}
       s:
         value: 0.25 * g^2
         title: average
         columns: *dials
         why: The old average is 0, so this is a quarter of the squared {slope}.
       size: {value: sqrt(s), title: usual size, columns: *dials, why: The root undoes the squaring.}
-      stride:
+      pace:
         value: g / size
         columns: *dials
         why: The {slope}, over its own usual size.
     ask: size_2
     say:
-      - question: Suppose that b's {slope} were 6,000. What would become of its stride?
+      - question: Suppose that q's {slope} were 6,000. What would become of its pace?
         right: It would stay as it is.
         wrong:
           It would be 100 times as long.: The usual size would be 100 times as large too.
           It would be 10 times as long.: The square grows 10,000 times, so its root grows 100 times.
-        explain: |
-          Steep or gentle, each {dial} strides alike. This is {RMSProp}, after the
-          root of the mean square.
-      - question: Next time a's {slope} is −6. What is its running average then?
+      - |
+        Steep or gentle, each {dial} goes at the same pace, and we step by that times the {step size}. This is {RMSProp}, after the root of the
+        mean square.
+      - question: Next time p's {slope} is −6. What is its running average then?
         number: 0.75 * s_1 + 0.25 * (-6)^2
         wrong:
           0.75 * s_1 - 9: A square is never negative. −6 × −6 is 36.
           0.75 * s_1 - 1.5: Square the {slope} first.
-    expect: {s: [16, 900], size: [4, 30], stride: [-2, 2]}
+    expect: {s: [16, 900], size: [4, 30], pace: [-2, 2]}
 
   - title: Both at once
     intro:
       - |
         {Adam} uses both cures. For each {dial} it keeps two running averages: m, of
         the {slope}, and v, of its square. (This v is no velocity.) Here m keeps 0.9 of its old self and
-        takes 0.1 of the news. Follow b, whose first {slope} is {g}.
+        takes 0.1 of the news. Follow q, whose first {slope} is {g}.
     work:
-      g: {value: db, title: "{slope}"}
+      g: {value: dq, title: "{slope}"}
       m:
         value: 0.9 * 0 + 0.1 * g
         why: 0.9 of the old average, which is 0, and 0.1 of the {slope}.
@@ -158,24 +174,26 @@ pages:
             wrong:
               The {step size} has shrunk it.: No {step size} has been used yet.
               The {slopes} have cancelled.: There has been only one.
-            explain: Only 0.1 of it is real news so far. So Adam divides by 0.1, to be fair.
+          - |
+            The average began at 0, and only 0.1 of it is real news so far. So Adam divides
+            by 0.1, to be fair.
       fair_m: {value: m / 0.1, title: fair m, why: Divide by the share that is real news.}
       v:
         value: 0.01 * g^2
         intro: The average of squares has a longer memory. Here it keeps 0.99, and takes 0.01 of the news.
         why: 0.01 of the squared {slope}.
       fair_v: {value: v / 0.01, title: fair v, why: Divide by the share that is real news.}
-      stride: {value: fair_m / sqrt(fair_v), why: "The usual {slope}, over its usual size."}
+      pace: {value: fair_m / sqrt(fair_v), why: "The usual {slope}, over its usual size."}
     ask: v
     say:
-      - question: The {dial} a is at {a}, with the {slope} {da}. Where does Adam's first update put it, at {a step size} of 0.3?
-        number: a + 0.3
+      - question: The {dial} p is at {p}, with the {slope} {dp}. Where does Adam's first update put it, at {a step size} of 0.3?
+        number: p + 0.3
         wrong:
-          a - 0.3: Its {slope} is negative, so its stride is −1. Step against that.
-          a - 0.3 * da: That is a plain step. Adam divides the {slope} by its size.
-        hint: b's stride came to 1. What does the same working give for a negative {slope}?
+          p - 0.3: Its {slope} is negative, so its pace is −1. Step against that.
+          p - 0.3 * dp: That is a plain step. Adam divides the {slope} by its size.
+        hint: q's pace came to 1. What does the same working give for a negative {slope}?
         explain: At first, every {dial} moves by just the {step size}, whatever its {slope}.
-    expect: {m: 6, fair_m: 60, v: 36, fair_v: 3600, stride: 1}
+    expect: {m: 6, fair_m: 60, v: 36, fair_v: 3600, pace: 1}
 
   - title: Adam's second step
     training: &adam {optimizer: adam, learning_rate: 0.3, betas: [0.9, 0.99], eps: 0}
@@ -184,24 +202,20 @@ pages:
     intro: |
       Now the second update, in full. The old averages are no longer 0, and the
       share that is real news has grown: for m it is 1 − 0.9 × 0.9, or 0.19.
-    tour: [db@1, da@1, ma@2, va@2, {at: a@2, every_line: true}, vb@2, b@2]
-    ask: mb@2
+    tour: [dq@1, dp@1, mp@2, vp@2, {at: p@2, every_line: true}, vq@2, q@2]
+    ask: mq@2
     say: |
       Both moved by nearly 0.3 again. In real use v keeps 0.999, and a speck called
       ε is added to the size, so that nothing is ever divided by 0.
-    expect: {a@1: -3.7, b@1: 1.2, mb@2: 10.2}
+    expect: {p@1: -3.7, q@1: 1.2, mq@2: 10.2}
 
-  - title: The race
+  - title: Two more paths
     plot:
       <<: *valley
       paths:
-        - {settings: step 0.045, name: plain, say: "Twenty updates each. Plain steps zigzag, and fall short."}
-        - settings: momentum 0.5, step 0.045
-          name: "{coasting}"
-          say: With {coasting} the zigzag dies down, and we roll along the floor.
         - settings: optimizer rmsprop, alpha 0.75, step 0.2
           name: RMSProp
-          say: RMSProp moves both {dials} alike, so it sets off at a slant.
+          say: The same valley, and twenty updates again. RMSProp moves both {dials} alike, so it sets off at a slant and never leaps.
         - settings: optimizer adam, betas 0.9 0.99, step 0.3
           name: Adam
           say: Adam sets off at the same slant. It is heavy, so it swings past the floor and comes back.
@@ -244,7 +258,7 @@ pages:
         intro: Now start again from {w}, with RMSProp. The old average of squares is {was}, and three quarters of it are kept.
         why: Three quarters of the old average, and a quarter of the squared {slope}.
         slips: {0.75 * was + 0.25 * g: "Square the {slope} first."}
-      strode:
+      paced:
         value: w - r * (g / sqrt(s))
         title: RMSProp's {dial}
         hide_formula: true
@@ -253,9 +267,9 @@ pages:
           w - r * (g / s): Divide by the root of the average.
           w - r * g: That is a plain step. Divide the {slope} by its usual size.
     closed_book: true
-    ask: [v, coasted, s, strode]
+    ask: [v, coasted, s, paced]
     say:
       - solved: You did both by hand, and Adam is only the two together.
         watched: The walk back never changes. An optimiser only decides what to do with the {slopes}. Press {key n} for new numbers.
         of: page
-    expect: {v: 4.2, coasted: 4.58, s: 24, strode: 4.878}
+    expect: {v: 4.2, coasted: 4.58, s: 24, paced: 4.878}

@@ -48,7 +48,7 @@ pages:
             ground, a cliff, and flat ground. Wherever we stand the {slope} is 0,
             so walking downhill is no use.
     say:
-      - question: Still, you can mend it. Turn the second {dial} until the plum is called ripe.
+      - question: Still, you can mend it. The score is {z1_1}, and the softness {x2}. Turn the second {dial} until the plum is called ripe.
         turn: w1_1_2
         goal: z1_1 > 0
         between: [-2, 2]
@@ -58,7 +58,9 @@ pages:
         wrong:
           Turning its {dial} up.: More of a negative number is less. Try a {dial} of 1, then of 2.
           Neither way.: Only an input of 0 leaves its {dial} with no say.
-        explain: So to raise a score, move each {dial} the way that its own input points.
+      - |
+        So to raise a score, move each {dial} the way that its own input points: up for a
+        positive input, and down for a negative one.
 
   - title: The rule
     trace: [backward, update]
@@ -135,8 +137,8 @@ pages:
             Now a light on the stairs. It is lit when just one switch is on, and
             dark when both are. This is called XOR.
         - {after: 8, say: Twice round.}
-        - {after: 402, say: "A hundred times round, and it is still making mistakes."}
-        - after: 4003
+        - {after: 401, say: "A hundred times round, and it is still making mistakes."}
+        - after: 4000
           say:
             - A thousand times.
             - question: Lay a ruler across the four dots. At best, how many can it get right?
@@ -169,9 +171,9 @@ pages:
         wrong:
           The {step size} was too large.: We took no steps here. We chose the {dials} freely.
           The {nudge} is not low enough.: Lower it, and each {dial} must grow to light the lamp alone.
-        explain: |
-          It takes a hidden {room}, and {blame} cannot get back through a step to
-          teach one. That is why the step gave way to curves and bends.
+      - |
+        XOR needs a hidden {room}. But {blame} cannot get back through a step to teach one.
+        That is why the step gave way to curves and bends.
     expect: {first: 1, second: 4, both: 7}
 
   - title: Room to spare
@@ -221,11 +223,11 @@ pages:
             The new mark is a ramp, joined to the floor like a lid: the {hinge:both}.
             On the ramp there is {a slope} to walk down.
     say:
-      - question: Which of our three plums would turn the {dials}?
-        right: Those with {margins} 0.3 and −0.8.
+      - question: Our plums had the {margins} 2.5, 0.3 and −0.8. Which would turn the {dials}?
+        right: The last two.
         wrong:
-          Only the one with {margin} −0.8.: That is the perceptron's way. Is the line flat at 0.3?
-          All three of them.: Find 2.5 on the plot. Is there any {slope} there?
+          Only the last.: That is the perceptron's way. Is the line flat at 0.3?
+          All three.: Find 2.5 on the plot. Is there any {slope} there?
         explain: It is the {perceptron rule} again, but a close call counts as a mistake.
 
   - title: Your turn

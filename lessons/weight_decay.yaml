@@ -1,4 +1,4 @@
-title: Keep the dials small
+title: Weight decay
 summary: A fine on large weights calms a wild curve.
 remarks: false
 words: pencil
@@ -43,7 +43,9 @@ pages:
         wrong:
           It has not trained for long enough.: It already meets every dot. More training has nothing to mend.
           It has too few {clerks}.: With more it could swing about even more freely.
-        explain: This is called overfitting. To cure it, we must first see what makes a curve so wild.
+      - |
+        Learning the accidents of the {study pile} is called overfitting. To cure it, we
+        must first see what makes a curve so wild.
     expect: {loss@2000: 0.000}
 
   - title: Calm and jumpy
@@ -102,7 +104,9 @@ pages:
         wrong:
           The price times the {dial} squared.: That would be 14.4.
           The price times half the {dial}.: That would be 1.2. A square's {slope} has a 2, which cancels the half.
-        explain: Books write the price as λ, "lambda", and call this fine the L2 penalty.
+      - |
+        So the fine adds the price times the {dial} to its {slope}. Books write the price as
+        λ, "lambda", and call this fine the L2 penalty.
       - question: At the same price, what does the fine add to the {slope} of {a dial} at −4?
         number: price * -4
         wrong:
@@ -122,7 +126,9 @@ pages:
       - z1_1
       - loss
       - at: dw1_1_1
-        say: The answer was too low, so this {slope} says "turn me up". Now add the fine's.
+        say: |
+          The answer was too low, so this {slope} says "turn me up". Now add the fine's: the price,
+          0.5, times the {dial}. This pull towards 0 is called {shrinking:both}.
     ask: [gw1_1_1, w1_1_1@1]
     say:
       - question: Without the fine, where would the {dial} have gone?
@@ -183,8 +189,8 @@ pages:
         - formula: w1_1_1
           name: useful
           say: |
-            The first {dial} earns its keep, so the {blame} holds it up. This steady
-            {shrinking:both} clears out whatever is not needed.
+            The first {dial} earns its keep, so the {blame} holds it up. So
+            {shrinking} clears out whatever is not needed.
     expect: {w1_1_2@1: 8.1, w1_1_2@40: 0.133, w1_1_1@40: 1.95}
 
   - title: The seedling again
@@ -215,6 +221,17 @@ pages:
         wrong:
           The {study pile}.: There the wild curve wins, so you would always choose a price of 0.
           The {exam pile}.: That stays sealed until every {knob} is set.
+
+  - title: Find the slip
+    layers: [{weights: [[4]]}]
+    examples: [{inputs: [3], target: 11}]
+    training: {weight_decay: 0.2}
+    show: [W1, dW1]
+    text:
+      - question: Here are {a dial} and its {slope}. The price is 0.2 and the {step size} {rate}. Where does this update first go wrong?
+        wrong_line: [gw1_1_1, w1_1_1@1]
+        slip: decay_sign
+    expect: {gw1_1_1: 6.8}
 
   - title: Your turn
     intro: |

@@ -23,8 +23,6 @@ from tracer.tutor.judge import judge
 from tracer.tutor.key import Key
 from tracer.tutor.summary import summary
 
-UNWRITTEN = {"perceptron", "weight_decay", "optimisers", "convolution", "pooling", "through_time"}
-UNWRITTEN |= {"lstm", "norms", "attention"}
 TOY = """
 layers:
   - {activation: relu, weights: [[2.0, 1.0], [-1.0, 0.5]], biases: [0.1, -0.2]}
@@ -233,7 +231,7 @@ def test_the_table_has_the_students_mistakes_and_each_points_to_a_lesson():
     simulated = {*MISTAKES, *SLIPS, *layer_student.SLIPS}
     assert set(mistakes.MISTAKES) == simulated | {"wiggle_not_divided"}
     lessons = {mistake.lesson for mistake in mistakes.NAMED.values()}
-    assert lessons <= {*bundled(), *UNWRITTEN}
+    assert lessons <= set(bundled())
 
 
 def test_the_summary_scores_and_points_to_the_lesson():

@@ -21,6 +21,8 @@ pages:
       - |
         The rows of W, U and b are in that order, as in PyTorch. The source has the
         {candidate} first.
+      - question: Each of the four scores reads two inputs and the last output, and has {a nudge}. How many numbers are learnt?
+        count: all
 
   - title: Forward
     trace: [forward, loss]

@@ -11,10 +11,14 @@ expect: {loss: -20, dx: -8, dy: 6, dz: 2, dw: 0}
 
 pages:
   - title: About
-    text: |
-      Three kinds of operation meet here: a product, a max and a sum.
+    text:
+      - |
+        Three kinds of operation meet here: a product, a max and a sum.
 
-      Each treats the {blame} in its own way on the way back. Watch which inputs get any.
+        Each treats the {blame} in its own way on the way back. Watch which inputs get any.
+      - question: The result is 2 × (x × y + max(z, w)), where z is {z} and w is {w}. Raise w by 0.01. Which way does it go?
+        predict: loss
+        set: {w: w + 0.01}
 
   - title: The trace
     trace: all

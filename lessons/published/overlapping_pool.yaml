@@ -9,11 +9,13 @@ expect: {p: [[4, 5], [7, 8]], dx: [[0, 0, 0], [0, 1, 1], [0, 1, 1]]}
 
 pages:
   - title: About
-    text: |
-      A 2×2 {window} moves over a 3×3 picture, one cell at a time, so its four stops overlap.
-      At each stop, {pooling} keeps the largest cell.
+    text:
+      - |
+        A 2×2 {window} moves over a 3×3 picture, one cell at a time, so its stops overlap.
+        At each stop, {pooling} keeps the largest cell.
 
-      Those are the book's figures. We add up the four results, to have something to go back from.
+        Those are the book's figures. We add up the results, to have something to go back from.
+      - {question: "What shape is the result?", shape: p}
 
   - title: The trace
     trace: all

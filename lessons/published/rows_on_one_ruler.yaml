@@ -15,6 +15,12 @@ pages:
       - |
         The thread's question was why a hand calculation gave 0.8729 for the first cell.
         It had divided the squared gaps by 2, one fewer than there are. {Layer norm} divides by 3.
+      - question: Add 5 to every number of the first row. What happens to its first result?
+        predict: y_1_1
+        set: {x_1_1: x_1_1 + 5, x_1_2: x_1_2 + 5, x_1_3: x_1_3 + 5}
+        wrong:
+          up: The mean rises by 5 too. What becomes of the gaps?
+          down: The mean rises by 5 too. What becomes of the gaps?
 
   - title: Forward
     trace: forward

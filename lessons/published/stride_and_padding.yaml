@@ -31,9 +31,11 @@ pages:
         for every {channel}, and one {nudge}.
       - |
         A {padding} of 1 puts a border of zeros around the picture, and a {stride} of 2 moves
-        the {window} two cells at a time. That makes 3 stops each way.
+        the {window} two cells at a time.
 
         The zeros add nothing, so they get no lines.
+      - {question: "What shape is the result, with the {channels} first?", shape: z}
+      - {question: "How many numbers are learnt?", count: all}
 
   - title: Forward
     trace: forward

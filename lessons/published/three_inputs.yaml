@@ -11,10 +11,14 @@ expect: {q: 3, loss: -12, dq: -4, dx: -4, dy: -4, dz: 3}
 
 pages:
   - title: About
-    text: |
-      There is no network here, only a sum and a product: q = x + y, and then q times z.
+    text:
+      - |
+        There is no network here, only a sum and a product: q = x + y, and then q times z.
 
-      We work it out, and then ask of each number how fast the result grows when it does.
+        We work it out, and then ask of each number how fast the result grows when it does.
+      - question: Here x is {x}, y is {y} and z is {z}. Raise x a little. Which way does the result go?
+        predict: loss
+        set: {x: x + 0.1}
 
   - title: The trace
     trace: all

@@ -21,6 +21,7 @@ pages:
       - |
         The scores are left unscaled. The article makes its {attention shares} coarse
         on purpose, and so prints 7.0 where we find {out_1_2}.
+      - {question: "X is 3×4, and each table is 4×3. What shape is Q?", shape: Q}
 
   - title: The trace
     trace: forward

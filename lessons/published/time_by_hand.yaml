@@ -19,6 +19,12 @@ pages:
       - |
         The source prints tanh(1.04621) as 0.7790, and its later figures inherit that.
         We start from its numbers, and work the rest out again.
+      - question: Raise Wh, the {dial} on the earlier note. What happens to the first note, h1?
+        predict: h1
+        set: {Wh: Wh + 0.1}
+        wrong:
+          up: At the first {time step} there is no earlier note to multiply.
+          down: At the first {time step} there is no earlier note to multiply.
 
   - title: The trace
     trace: all

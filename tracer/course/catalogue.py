@@ -16,6 +16,8 @@ SHELVES = {
     "How it learns": "wrongness downhill chain_rule softmax softmax_batch starting_dials",
     "On real data": "three_piles one_ruler wisconsin digits mnist",
     "More ways to learn": "any_graph perceptron weight_decay optimisers",
+    "Pictures": "convolution pooling",
+    "Sequences and attention": "through_time lstm norms attention transformer_block",
     "From books and articles": (
         "published/mazur published/hmkcode published/three_two_one published/cs231n_neuron "
         "published/batch_of_three published/streetlights published/xor published/relu_softmax "

@@ -5,8 +5,8 @@ from __future__ import annotations
 from tracer.tutor.sites import Mistake
 
 
-def _mistake(name: str, did: str, remedy: str) -> Mistake:
-    return Mistake(name, did, remedy, "handshake", lambda *_: None)
+def _mistake(name: str, did: str, remedy: str, lesson: str = "convolution") -> Mistake:
+    return Mistake(name, did, remedy, lesson, lambda *_: None)
 
 
 # fmt: off
@@ -22,11 +22,11 @@ SIZE_MISTAKES = {mistake.id: mistake for mistake in (
     _mistake("input_channels_kept", "kept the input's channels",
              "The output has one channel for each filter."),
     _mistake("axes_swapped", "gave the axes the other way round",
-             "Rows come first, and then columns."),
+             "Rows come first, and then columns.", "handshake"),
     _mistake("biases_not_counted", "did not count the {nudges}",
-             "They are learnt too."),
+             "They are learnt too.", "handshake"),
     _mistake("one_bias_for_all", "counted one {nudge} for a whole {room}",
-             "Each {clerk} or filter has its own."),
+             "Each {clerk} or filter has its own.", "handshake"),
     _mistake("filters_not_counted", "counted only one filter",
              "Each filter has {dials} of its own."),
 )}
