@@ -119,7 +119,7 @@ def _wrong_rules(
     read = (x for _, table in reversed(work) for x in paper.links.sources.get(table, ()))
     blames = [*dict.fromkeys(x for x in read if x.is_gradient)]
     most = _MOST_OPERATIONS if reading_of(paper).is_authored else 0
-    for mistake in MISTAKES.values():
+    for mistake in (x for x in MISTAKES.values() if x.may_be_in(reading_of(paper))):
         vias = blames[: min(most, 2) if asked.is_large else most] if mistake.is_local else []
         for via in (None, *vias):
             yield from ((mistake, via, rule) for rule in mistake.rules(via))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from tracer.core.tree import ONE, ZERO, Formula, Op, gate, larger, op
 from tracer.nn.losses import side_of
 from tracer.nn.names import Y
@@ -67,7 +69,8 @@ def _share_for_slope(node: Formula, site: Site) -> Formula | None:
 
 _SIDE = side_of(Y)
 # fmt: off
-MARGIN_MISTAKES = (
+_ROLES = frozenset({"threshold", "hinge", "gelu"})
+MARGIN_MISTAKES = tuple(replace(mistake, needs=_ROLES) for mistake in (
     Mistake("wrong_step", "used another kind of step",
             "This one gives 1 above 0, and 0 for anything else.", "perceptron", _wrong_step, 2),
     Mistake("score_for_answer", "took the miss from the {raw score}",
@@ -90,5 +93,5 @@ MARGIN_MISTAKES = (
     Mistake("gelu_share_only", "took GELU's share for its slope",
             "The share grows too: add the score times the bell curve's height.", "chain_rule",
             _share_for_slope),
-)
+))
 # fmt: on

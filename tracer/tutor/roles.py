@@ -48,6 +48,11 @@ class Reading:
         self._worked = worked
         # Whether it is an author's model, whose backward pass and update are never typed.
         self.is_authored = any(x.in_model and x.layer is None for x in worked.shapes)
+        self.is_dense = any(x.layer for x in worked.sheet)
+
+    @cached_property
+    def roles(self) -> set[str]:
+        return {x.role for x in self._operations()}
 
     @cached_property
     def _subtracted(self) -> set[Formula]:

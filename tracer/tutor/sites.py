@@ -61,6 +61,13 @@ class Mistake:
     is_local: bool = False
     of_layer: bool = False
     covers: tuple[str, ...] = ()
+    needs: frozenset[str] = frozenset()  # roles, of which the working must have one
+
+    def may_be_in(self, reading: Reading) -> bool:
+        """A quick test, so that a dense network pays nothing for the slips of what it lacks."""
+        if self.of_layer:
+            return not reading.is_dense
+        return not self.needs or not self.needs.isdisjoint(reading.roles)
 
     def feedback(self, words: Words) -> str:
         return speak(f"It looks as if you {self.did}. {self.remedy}", words)

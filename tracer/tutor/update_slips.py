@@ -6,6 +6,8 @@ from tracer.core.tree import ZERO, Formula, Number, Op, Role, Tensor, nodes
 from tracer.nn.names import RATE
 from tracer.tutor.sites import Mistake, Site, Wrong
 
+_ROLES = frozenset({"decay", "push", "normalise"})  # plain descent has none
+
 
 def _role(role: str, kept: int) -> Wrong:
     """The operation of this role is skipped, and one of its operands goes on."""
@@ -99,7 +101,7 @@ def _mistake(name: str, did: str, remedy: str, lesson: str, wrong: Wrong, ways: 
     def in_update(node: Formula, site: Site) -> Formula | None:
         return wrong(node, site) if site.cell.table.phase == "update" else None
 
-    return Mistake(name, did, remedy, lesson, in_update, ways)
+    return Mistake(name, did, remedy, lesson, in_update, ways, needs=_ROLES)
 
 
 # fmt: off
