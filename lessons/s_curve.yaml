@@ -13,27 +13,28 @@ expect:
 pages:
   - title: What we need
     text: |
-      The last {clerk} ends with a score, z. It might be 0.5, or 40, or −300.
-      The doctor wants a chance, between 0 and 1.
-
-      So we need a rule that squeezes:
+      The last {clerk} ends with a score, z. It might be 0.5, or 40, or −300. The doctor wants a
+      chance, between 0 and 1. So we need a rule that squeezes:
 
       - a large score should come out near 1,
       - a very negative score should come out near 0,
       - and a score of 0 should mean "no idea": one half.
 
-      Let us try to invent one.
+      You have used the {S-curve} for this. Let us see whether we could have invented it.
 
   - title: A first try
     intro: |
-      Dividing makes large numbers small. What about 1 divided by the size of
-      the score? We write |z| for its size, without the sign.
+      Dividing makes large numbers small. What about 1 divided by the size of the score? We write
+      |z| for its size, without the sign.
     work:
-      z: [100, -100, 0.1]
-      guess: 1 / abs(z)
-    say: |
-      Surely malignant and surely benign both get {guess_1}. And a score of
-      {z_3} gets a "chance" of {guess_3}.
+      z: {value: [100, -100, 0.1], title: scores}
+      guess: {value: 1 / abs(z), at_once: true, why: "1 divided by the size of each score."}
+    say:
+      - question: What is wrong with the first two guesses?
+        right: Opposite scores get the same guess.
+        wrong:
+          They are not between 0 and 1.: They are, just. It is the third that is not.
+          Nothing is.: A score of 100 means "surely malignant", and −100 "surely benign".
     expect: {guess: [0.01, 0.01, 10]}
 
   - title: It gets worse
@@ -45,56 +46,77 @@ pages:
         - formula: 1 / abs(z)
           name: 1/|z|
           say: |
-            The two sides are mirror images, so the sign is lost. And at 0 there
-            is no answer at all: you cannot divide by 0.
+            The two sides are mirror images, so the sign is lost. Near 0 the "chance" shoots far past
+            1, and at 0 there is no answer at all.
 
             We need a better idea. Gamblers have one.
 
   - title: Odds
     intro: |
-      A gambler does not say "a chance of 0.75". She says "three to one": the
-      chance of yes, divided by the chance of no. Those are the odds.
+      A gambler does not say "a chance of 0.75". She says "three to one": the chance of yes, divided
+      by the chance of no. Those are the odds.
     work:
       p: {value: [0.75, 0.5, 0.25], title: chances}
       odds:
         value: p / (1 - p)
+        title: the odds
+        columns: ["for {p_1}", "for {p_2}", "for {p_3}"]
         why: 1 − p is the chance of no. The odds are yes divided by no.
+        slips:
+          (1 - p) / p: Those are the odds of no. Put the chance of yes on top.
+    ask: odds_3
     say: |
-      Odds of 3, of 1, and of one third. A chance stops at 1, but odds have no
-      ceiling. Now only the floor at 0 is in our way.
+      A chance stops at 1, but odds have no ceiling. They still have a floor at 0, though, and a
+      score has not.
     expect: {odds: [3, 1, 0.333]}
 
   - title: One choice
     intro:
       - |
-        Here we make a choice. Let a score of 0 be even odds, and let each +1 of
-        score multiply the odds by the same amount. Each −1 then divides them,
-        so they never reach 0.
+        Here we make a choice. Let a score of 0 be odds of 1, and let each +1 of score multiply the
+        odds by the same amount. Each −1 then divides them, so they never reach 0.
       - |
-        By how much? 2 would do, or 10. Everyone takes e, a fixed number like π,
-        about 2.718, because it makes the {slopes} come out tidy.
+        By how much? 2 would do, or 10. Everyone takes e, about 2.718, because it makes the
+        {slopes} come out tidy.
     work:
       z: {value: [-1, 0, 1, 2], title: scores}
       odds:
         value: exp(z)
+        title: the odds
+        columns: ["at {z_1}", "at {z_2}", "at {z_3}", "at {z_4}"]
         why: e^z starts from 1 and multiplies by e, z times. A negative z divides.
+        slips:
+          exp(1) * z: Each +1 of score multiplies by e again. It does not add e.
+    ask: odds_4
     say: Any score at all now gives odds. It remains to turn odds back into a chance.
     expect: {odds: [0.368, 1, 2.718, 7.389]}
 
   - title: Solve for p
     algebra: {derive: odds}
     intro: |
-      Our choice is the first line. Everything after it is school algebra, and
-      sympy checks each line against the one before.
+      Our choice is the first line. Everything after it is school algebra, and sympy checks each
+      line against the one before.
     say: That is the {S-curve:both}. We chose one thing, and the rest followed.
 
   - title: Try it
     intro: Does it do what we asked? Try no idea, a large score, and its opposite.
     work:
       z: {value: [0, 4, -4], title: scores}
-      p: {value: sigmoid(z), title: chances}
-    say: One half, nearly 1, and nearly 0. All three wishes are granted.
-    expect: {p: [0.5, 0.982, 0.0180]}
+      chance:
+        value: sigmoid(z)
+        title: the chance
+        columns: ["at {z_1}", "at {z_2}", "at {z_3}"]
+        why: Flip the sign, raise e to that power, add 1, and divide 1 by the result.
+    tour: [chance_1, {at: chance_2, every_line: true}]
+    ask: chance_3
+    say:
+      - One half, nearly 1, and nearly 0. All three wishes are granted.
+      - question: How high must a score be to give 9 chances in 10? Turn the first one until its chance is 0.89 to 0.91.
+        when: z_1 = 0
+        turn: z_1
+        goal: [chance_1 >= 0.89, chance_1 <= 0.91]
+        between: [-5, 5]
+    expect: {chance: [0.5, 0.982, 0.0180]}
 
   - title: The shape
     plot:
@@ -106,17 +128,41 @@ pages:
           name: chance
           say: Every score at once. It climbs from 0 to 1, and never touches either.
       marks: [0, 4, -4]
-    say: |
-      It is steep in the middle and flat at the ends. To learn, we will need to
-      know just how steep.
+    say:
+      - question: Where does a small rise in the score move the chance most?
+        right: At a score of 0.
+        wrong:
+          At a score of 4.: The chance is highest there, but the curve is almost flat.
+          It is the same everywhere.: That would be a straight line. Look for where this one is steepest.
     expect: {height: [0.5, 0.982, 0.0180]}
 
-  - title: How steep?
+  - title: Measure it
+    digits: 5
+    intro: How steep is it? Take a score of {score}, wiggle it, and see how far the chance moves. The steepness is that change, divided by the wiggle.
+    work:
+      score: 1
+      wiggle: 0.01
+      p: {value: sigmoid(score), title: chance p}
+      after: {value: sigmoid(score + wiggle)}
+      steepness:
+        value: (after - p) / wiggle
+        why: The change in the chance, divided by the wiggle.
+      product:
+        value: p * (1 - p)
+        title: p × (1 − p)
+        intro: Now try something that looks unrelated. Multiply the chance of yes by the chance of no.
+        why: The chance of yes, times the chance of no.
+    tour: [p, after, product]
+    ask: steepness
+    say: Nearly the same, and a smaller wiggle would bring them closer still.
+    expect: {p: 0.731, product: 0.197}
+
+  - title: Always so
     algebra: {derive: sigmoid}
     intro: |
-      This page uses calculus, and you may simply take its last line: where the
-      curve gives the chance p, its steepness is p(1 − p). Below, the chance is
-      called a, and its steepness ∂a/∂z.
+      That was no accident. Calculus is the craft of finding a steepness with no wiggling, and here
+      sympy does it for us. You need only the last line: where the curve gives the chance p, its
+      steepness is p(1 − p). Below, the chance is called a, and its steepness ∂a/∂z.
 
   - title: Steep, then flat
     plot:
@@ -134,23 +180,30 @@ pages:
           say: It is greatest, {height_1}, where the {clerk} is least sure.
         - at: 4
           y: *steepness
-          say: At {at_2} it is only {height_2}. A sure {clerk} is hard to move.
+          say: |
+            At {at_2} it is only {height_2}. A sure {clerk}'s chance is hard to move.
+
+            That is a worry, if it is sure and wrong. The {wrongness} will have to push all the
+            harder there, and ours is chosen so that it does.
     expect: {height: [0.25, 0.0177]}
 
   - title: Your turn
     intro: |
-      A score of {z}. Find its chance, and then the steepness there. You will
-      want a calculator for e.
+      A score of {score}. Find its chance p, and then the steepness there.
 
-        p         = 1/(1 + e^−z)
+        p         = 1/(1 + e^−score)
         steepness = p(1 − p)
     work:
-      z: {value: z1_1, title: score}
-      p: {value: sigmoid(z), title: the chance}
+      score: {value: -1.5, vary: true}
+      chance: {value: sigmoid(score), title: the chance}
       steepness:
-        value: p * (1 - p)
+        value: chance * (1 - chance)
         title: the steepness
         why: The chance of yes, times the chance of no.
-    ask: [p, steepness]
-    say: Now we have a chance. The next lesson asks how to mark it.
-    expect: {p: 0.731, steepness: 0.197}
+        slips:
+          score * (1 - score): Use the chance in p(1 − p), and not the score.
+    ask: [chance, steepness]
+    say:
+      - solved: You did every step yourself. Now that we have a chance, how should we mark it?
+        watched: Now that we have a chance, how should we mark it? That is next.
+    expect: {chance: 0.182, steepness: 0.149}

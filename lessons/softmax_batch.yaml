@@ -23,26 +23,40 @@ expect:
 pages:
   - title: Four at a time
     show: [X, Y]
-    text: |
-      Learning from one {patient} at a time is jumpy: each pulls the {dials} its
-      own way. So we take a few together, a batch, and follow their mean pull.
+    text:
+      - |
+        Learning from one {patient} at a time is jumpy: each pulls the {dials} its own way. So we
+        take a few together, a batch, and follow their mean pull.
 
-      Here are four, a row each: their {measurements} X, and their one-hot
-      answers Y.
+        Here are four, a row each: their {measurements} X, and their one-hot truths Y.
+      - question: "{Room} 1 has two {clerks}. With a row for each {patient}, what shape will its scores have?"
+        shape: Z1
+        wrong:
+          4x3: That is the shape of Y, with a column for each class. {Room} 1 has two {clerks}.
+          2x2: That is the shape of its {dials}. Every {patient} gets a row of scores.
 
   - title: Cell by cell
     trace: all
     intro: |
-      First the long way. Two things are new. {A clerk} in {room} 1 now feeds
-      three others, so it adds up the {blame} from all three. And each {slope}
-      is a mean over the four {patients}.
-
-      It is a lot of lines. Once you have the rhythm, press ↓ to do a whole
-      {clerk} at once, or End to go to the finish. Press m to see each line's
-      place in the grids.
-    say: |
-      Nobody wants to write all that twice. Now the same numbers, a whole grid
-      at a time.
+      First the long way. It is over 300 lines, and you know every kind, so we stop only at what is
+      new. The rest are all on the paper: to read them, press {key right} or {key left}.
+    tour:
+      - at: "loss#4"
+        say: Each {patient} has gone forward through the same {dials}, and has {a wrongness} of its own.
+      - at: loss
+        say: The batch's {wrongness} is their mean, {loss}. Going back, each {patient} gets its own three {blames}, p − y.
+      - at: dw2_1_1
+        every_line: true
+        intro: |
+          Every {patient} went through the same {dial}, and each has its own pull on it: rule 1, four
+          times over. The {slope} is their mean.
+      - at: "da1_1#1"
+        every_line: true
+        intro: Now back to {room} 1. Each of its {clerks} fed three others, so it adds up three paths.
+      - at: w2_1_1@1
+        say: One update serves all four, and takes the {wrongness} from {loss} to {loss@1}.
+    ask: ["da1_2#1", db2_2]
+    say: Nobody wants to write all that twice. Now the same numbers, a whole grid at a time.
 
   # `X@0` is the network's own X, so that these pages can keep the usual letters for its transpose.
   - title: Forward, as grids
@@ -54,6 +68,9 @@ pages:
           Stand each {patient} upright, as a column. X is 2×4: two
           {measurements}, four {patients}. Every grid of results will keep those
           four columns.
+
+          A capital letter is a whole grid: W for {dials}, B for {nudges}, Z for scores and A for
+          outputs. Its number is its {room}.
       W1: W1@0
       B1: transpose(B1@0)
       Z1:
@@ -83,7 +100,13 @@ pages:
         title: chances
         at_once: true
         why: Each cell is divided by its column's total, so each column is three chances.
-    say: The whole forward pass, for everyone, in five lines.
+    say:
+      - The whole forward pass, for everyone, in five lines.
+      - question: Suppose that the batch had 50 {patients}. Which grid would grow?
+        right: The chances, A₂.
+        wrong:
+          The {dials}, W₁.: Every {patient} meets the same {dials}. Which grids have a column for each?
+          The {nudges}, B₂.: There is one {nudge} for each {clerk}, however many {patients} come.
     expect:
       Z1: [[0.5, 2.0, -1.0, 1.5], [1.0, -0.5, 2.5, 0.5]]
 
@@ -148,8 +171,8 @@ pages:
       dZ2:
         value: transpose(dZ2@0)
         say: |
-          Two slips are common in tutorials. Here is the first: for the {slope}
-          of the {nudges}, they add up all of dZ₂. Watch.
+          Two slips are common when people write this as a program. Here is the first: for the
+          {slope} of the {nudges}, they add up all of dZ₂. Watch.
       rows:
         value: total(dZ2)
         title: each row
@@ -159,20 +182,21 @@ pages:
         value: total_down(rows)
         title: all of it
         say: |
-          0, but for rounding, and it always is. In each column the chances add
-          up to 1 and so do the answers. These {nudges} would never learn.
+          0, but for rounding, and it always is. In each column the chances add up to 1, and so do
+          the truths. These {nudges} would never learn.
 
           Do it properly: each row's own total, over the 4 {patients}.
-      dB2:
+      answer:
         value: total(dZ2) / 4
         title: the {slope}
-        rows: [row 1, row 2, row 3]
+        rows: [cold, flu, allergy]
         why: Add along one row only, then divide by the number of {patients}.
         slips:
           total(dZ2): That is the row's total. A mean divides it by the number of {patients}.
           total(dZ2) / 3: You divided by the 3 rows. Divide by the number of {patients}.
-    ask: dB2
-    expect: {slip: 0, dB2: [0.089, -0.108, 0.019]}
+    tour: answer_3
+    ask: answer_1
+    expect: {slip: 0, answer: [0.089, -0.108, 0.019]}
 
   - title: "Your turn: m"
     work:
@@ -180,31 +204,35 @@ pages:
       A1: transpose(A1@0)
       pulls:
         value: dZ2 @ transpose(A1)
+        title: total pulls
+        rows: [cold, flu, allergy]
+        columns: ["{clerk} 1", "{clerk} 2"]
         at_once: true
         intro: |
-          The second slip is to divide by the wrong count, m: the number of
-          rows, say, or the size of the whole data set.
+          The second slip is to divide by the wrong count, m: the number of rows, say, or of all the
+          doctor's cases.
         why: Each {dial}'s pulls, added over the batch.
         say: What is the {slope} of the top left {dial}?
-      dW:
-        value: >-
-          (dZ2_1_1 * A1_1_1 + dZ2_1_2 * A1_1_2
-          + dZ2_1_3 * A1_1_3 + dZ2_1_4 * A1_1_4) / 4
+      answer:
+        value: pulls_1_1 / 4
         title: the {slope}
         why: m is the number of {patients} in this batch, and nothing else.
         slips:
+          pulls_1_1: That is the total pull. A mean divides it by the number of {patients}.
           pulls_1_1 / 3: That is this page's very slip. Count the {patients}, not the rows.
       slip:
         value: pulls_1_1 / 3
         title: with m = 3
         why: "Dividing by the three rows, by mistake."
-    ask: dW
-    expect: {dW: 0.210}
+    ask: answer
+    expect: {answer: 0.210}
     say: |
-      The wrong m gives {slip} for {dW}. It points the same way, so training
-      still seems to work, and the slip hides. It has only changed your
-      {step size} without telling you.
+      The wrong m gives {slip} for {answer}. It points the same way, so training still seems to
+      work, and the slip hides. It has only changed your {step size} without telling you.
 
   - title: The proof
     algebra: gradients
     intro: Wiggling each number would catch either slip. Here is that check, for every {slope}.
+    say:
+      - solved: You found every answer yourself, and can work a batch by hand.
+        watched: That is a batch. Press {key n} to work one with new numbers.

@@ -43,21 +43,30 @@ pages:
         are only guesses.
       - |
         Each sum is also written in letters, which you may ignore. x is {a measurement}, w {a dial}, b
-        {a nudge}, and a dot means times. The small numbers only say whose it is. Now watch {clerk} 1.
+        {a nudge}, and a dot means times. The small numbers only say whose it is. To hide the
+        letters, press {key f}. Now follow the numbers forward, starting with {clerk} 1.
     tour:
       - {at: z1_1, every_line: true}
       - at: a1_1
         say: |
           {z1_1} is its {raw score}, or just score. Then comes the {bend:both}: it says the larger
           (max) of 0 and its score. That is its output. The tags z1_1 and a1_1 name the score (z) and
-          the output (a) of {room} 1, {clerk} 1. Now you do {clerk} 2.
+          the output (a) of {room} 1, {clerk} 1.
+      - at: z1_2
+        intro:
+          - question: |
+              Now you do {clerk} 2. Multiply each {measurement} by its {dial}, add the two products,
+              and add the {nudge}. What is its score?
+            number: z1_2
+            hint:
+              - Its {dials} are {w1_2_1} for size and {w1_2_2} for texture, and its {nudge} is {b1_2}.
+              - Work out {x1} × {w1_2_1} and {x2} × {w1_2_2} first, and mind the signs.
       - at: z2_1
         say: |
           The last {clerk} reads those two, and scores {z2_1}. We want a chance, from 0 to 1, so it
           squeezes its score with the {S-curve:both}. That takes four lines and a calculator's e^x
           key. e is a fixed number, like π.
       - {at: a2_1, every_line: true}
-    ask: z1_2
     expect: {z1_1: -0.1, z1_2: -1.3, A1: [0, 0], z2_1: 0.5, a2_1: 0.622}
 
   - title: How wrong?
@@ -80,7 +89,9 @@ pages:
     trace: [forward, loss]
     intro: |
       Next, please: size {x1}, texture {x2}, and the truth is {y1}. The {dials} are just as they
-      were. We will take longer strides now. To go one line at a time, press {key right}.
+      were. We will take longer strides now, and you find the last {clerk}'s score. To go one line at
+      a time, press {key right}.
+    ask: z2_1
     tour:
       - at: loss
         say:
@@ -102,6 +113,9 @@ pages:
   - title: A wiggle
     examples: *second
     digits: 5
+    intro: |
+      How much does that {dial} matter? Put it back at {w2_1_1}, and wiggle it up by just {wiggle}.
+      The change will be tiny, so we redo the sums with more digits.
     work:
       wiggle: 0.01
       score:
@@ -114,9 +128,7 @@ pages:
       ratio: {value: change / wiggle, why: "The change, for each 1 of {dial}."}
     tour:
       - at: after
-        say: |
-          How much does that {dial} matter? Put it back, wiggle it up by just {wiggle}, and redo the
-          sums with more digits. The {wrongness} goes from {before} to {after}.
+        say: The {wrongness} goes from {before} to {after}.
       - at: ratio
         say: |
           The change, divided by the wiggle, is {ratio}. That is the {dial}'s {slope:both}. Below 0
@@ -134,7 +146,7 @@ pages:
       - at: dz2_1
         say: |
           The last {clerk}'s {blame} is simply its miss: the guess p, less the truth y. Three small
-          rules take it from there.
+          rules take it from there. Together they are called the chain rule.
       - at: dw2_1_1
         say: |
           Rule 1: {a dial}'s {slope} is its {clerk}'s {blame}, times the number that the {dial}
@@ -147,7 +159,7 @@ pages:
       - at: dz1_1
         say: |
           Rule 3: going back, the {bend} is a gate. If the score was above 0 it is open (1), and all
-          the {blame} gets through. If not, it is shut (0). Now use rules 2 and 3 on {clerk} 2.
+          the {blame} gets through. If not, it is shut (0). Now you send the {blame} back along {clerk} 2's wire.
     ask: [dw2_1_2, da1_2]
     say: |
       Rule 1 does the rest. Nine {slopes} from one walk back: that is called backpropagation. To see
@@ -162,12 +174,14 @@ pages:
   - title: The update
     examples: *second
     trace: update
+    intro: |
+      Now the update: move every number a little, against its {slope}. How little is our choice, the
+      {step size:both}. Ours is {rate}.
+
+        new = old − {rate} × {slope}
     tour:
       - at: w1_1_1@1
-        say: |
-          Now the update: move every number a little, against its {slope}. How little is our choice,
-          the {step size:both}. So new = old − {rate} × {slope}, and @1 in a tag means "after one
-          update". You do the next {dial}.
+        say: In a tag, @1 means "after one update". You do the next {dial}.
     ask: w1_1_2@1
 
   - title: Did it help?
@@ -204,18 +218,17 @@ pages:
 
   - title: Shut gates
     trace: backward
+    intro: We never went back for our first {patient}. Here are those numbers again, with the old {dials}.
     tour:
       - at: dz2_1
         say:
           - when: &shut [z1_1 <= 0, z1_2 <= 0]
-            question: |
-              Back to our first {patient}, and the old {dials}. The last {clerk}'s {blame} is
-              {dz2_1}. Which numbers will get {a slope} that is not 0?
+            question: The last {clerk}'s {blame} is {dz2_1}. Which numbers get {a slope} that is not 0?
             right: Only the last {clerk}'s {nudge}.
             wrong:
               All nine.: Look at the scores in {room} 1. Are those gates open?
               The last {clerk}'s two {dials} and its {nudge}.: Use rule 1. What did those two {dials} multiply?
-            otherwise: Back to our first {patient}. The last {clerk}'s {blame} is {dz2_1}.
+            otherwise: The last {clerk}'s {blame} is {dz2_1}.
     say:
       - when: *shut
         text: |

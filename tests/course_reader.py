@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cache
 
 from tracer.content.blocks import text_of
+from tracer.content.figures import Plot
 from tracer.course.catalogue import find
 from tracer.course.load import load
 from tracer.pages.posed import Posed, posed_on
@@ -25,8 +26,8 @@ def lesson(name):
 
 def own_pages(document):
     """All but algebra and training, which have tests of their own and are slow."""
-    quick = (n for n, leaf in enumerate(document.leaves) if not leaf.spec.slow)
-    return [document.page(n) for n in quick]
+    slow = ("algebra", "train", "row")
+    return [document.page(n) for n, leaf in enumerate(document.leaves) if leaf.kind not in slow]
 
 
 def questions(page):
@@ -47,9 +48,10 @@ def lines_of(blocks, width=200):
 
 
 def in_sight(page, question):
-    """The figures, the page's paper so far, and the prompt."""
+    """The figures but for plots, the page's paper so far, and the prompt."""
     first, is_posed = question.steps.start, isinstance(question, Posed)
-    panes = arrange(page.figures(first, not is_posed), 160, 50).panes
+    figures = [x for x in page.figures(first, not is_posed) if not isinstance(x, Plot)]
+    panes = arrange(figures, 160, 50).panes
     earlier = (page[k] for k in range(max(0, first - 20), first + is_posed))
     written = (x for x in earlier if not (x.line and page.spec.closed_book))
     lines = [text_of(line) for pane in panes for line in pane.lines]

@@ -61,16 +61,6 @@ def test_snapshot(opened, name, keys, size):
     assert screen == path.read_text(encoding="utf-8")
 
 
-def test_space_alone_walks_the_toy_lesson():
-    student = Student("toy_patient")
-    sights = (
-        "= −0.1|= −1.3|≈ 0.607|≈ 0.622|62.2% malignant|= 0.475|● Update|= −0.378|odds|sympy|proved"
-    )
-    for sight in sights.split("|"):
-        student.until(sight)
-    student.until("That is the whole lesson")
-
-
 @pytest.mark.parametrize("name", BY_HAND)
 def test_nothing_in_a_lesson_is_cut_off_at_80_by_24(name):
     student = Student(name)

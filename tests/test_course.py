@@ -4,36 +4,24 @@ import json
 import re
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
 
 import numpy as np
 import pytest
 
+from tests.course_reader import lesson, own_pages
 from tracer.classroom.variants import variant_of
 from tracer.content.blocks import Paragraph, text_of
 from tracer.course.catalogue import bundled, earlier_editions, listings
-from tracer.course.check import check
-from tracer.course.load import load
 from tracer.export import jsonl
 from tracer.lesson.edits import with_entry
 from tracer.nn.names import Quantity
 from tracer.pages.scope import Scope
-from tracer.pages.worked import WorkedPage
 from tracer.render.terminal.blocks import block_lines
+from tracer.tutor.checking import check_with_questions
 
-SHELVES = {name: shelf for name, (shelf, _) in bundled().items() if shelf != "On real data"}
+SHELVES = {name: shelf for name, (shelf, _) in bundled().items() if not lesson(name).lesson.data}
 BY_HAND = [name for name, shelf in SHELVES.items() if "books" not in shelf]
 PENCIL_ONLY = re.compile(r"\b(clerk|dial|nudge|wrongness|building|knob|humbling)s?\b", re.I)
-
-
-@cache
-def lesson(name):
-    return load(bundled()[name][1])
-
-
-def own_pages(document):
-    """All but the algebra, which has tests of its own and is slow."""
-    return [document.page(n) for n, leaf in enumerate(document.leaves) if leaf.kind != "algebra"]
 
 
 def prose(page):
@@ -52,15 +40,14 @@ def edited(document, title, name, value):
 
 def test_every_lesson_file_is_listed_with_a_line_that_fits_the_menu():
     found = listings()
-    assert {x.path for x in found} == set(found[0].path.parent.rglob("*.yaml")) - {
-        *earlier_editions().values()
-    }
+    listed = {*(x.path for x in found), *earlier_editions().values()}
+    assert listed == set(found[0].path.parent.rglob("*.yaml"))
     assert all(x.title and 0 < len(x.summary) <= 58 for x in found)
 
 
 @pytest.mark.parametrize("name", SHELVES)
 def test_its_figures_hold(name):
-    report = check(lesson(name))
+    report = check_with_questions(lesson(name))
     assert report.passed, [*report.failures, *report.misses]
     assert any(claim.kind == "figure" for claim in report.claims)
 
@@ -68,12 +55,6 @@ def test_its_figures_hold(name):
 @pytest.mark.parametrize("name", [name for name in SHELVES if name not in BY_HAND])
 def test_a_published_example_credits_its_source(name):
     assert lesson(name).keys.credit
-
-
-@pytest.mark.parametrize("name", BY_HAND)
-def test_it_gives_the_reader_a_turn(name):
-    pages = [page for page in own_pages(lesson(name)) if isinstance(page, WorkedPage)]
-    assert any(next(page.questions(), None) for page in pages)
 
 
 @pytest.mark.parametrize("name", SHELVES)

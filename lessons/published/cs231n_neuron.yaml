@@ -21,18 +21,25 @@ expect:
 
 pages:
   - title: About
-    text: |
-      Here there is no target and no loss. The question is only how the output
-      moves when each weight, the bias or an input moves.
-
-      The notes call the weights w0 and w1 and the bias w2. They go back through the
-      sigmoid one small gate at a time; we take it in one go, as a(1 − a).
+    show: network
+    text:
+      - |
+        Here there is no target and no loss. The question is only how the output moves when each
+        weight, the bias or an input moves. The notes call the weights w0 and w1, and the bias w2.
+        They go back through the sigmoid a line at a time. We take it in one go, as a(1 − a).
+      - question: Turn the second weight up a little. Which way does the output go?
+        predict: a1_1
+        set: {w1_1_2: w1_1_2 + 0.1}
+        wrong:
+          up: That weight multiplies {x2}. Mind the sign.
+          same: That weight multiplies {x2}, so the score moves, and the sigmoid follows it.
 
   - title: The trace
     trace: [forward, loss, backward]
     include: [dx1, dx2]
-    say: |
-      The gradients are {dW1} for the weights, {db1_1} for the bias and {dX} for the inputs.
+    tour: [z1_1, da1_1, dw1_1_1, dx1]
+    ask: [dz1_1, dw1_1_2, dx2]
+    say: The gradients are {dW1} for the weights, {db1_1} for the bias and {dX} for the inputs.
 
   - title: The proof
     algebra: gradients

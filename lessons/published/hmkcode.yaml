@@ -30,17 +30,23 @@ expect:
 
 pages:
   - title: About
-    text: |
-      This network has no biases and no activation, so every step is a plain
-      product or sum. That makes it a good first backward pass to do by hand.
-
-      The inputs are {X} and the target is {y1}. The source rounds its new weights
-      to two places; we keep a few more.
+    show: network
+    text:
+      - |
+        This network has no biases, and every unit is plain, so each line is a product or a sum. The
+        source rounds its new weights to two places, and we keep a few more.
+      - question: The target is {y1}, and the network will say {a2_1}. Which way will an update move the first weight?
+        predict: w1_1_1@1
+        from: w1_1_1
+        wrong:
+          down: Follow that weight to the output. Would more of it bring the output nearer the target?
+          same: There is a miss, and no gate to shut, so a gradient gets back to it.
 
   - title: The trace
     trace: all
-    say: |
-      One update moves the output from {a2_1} to {a2_1@1}. The target is {y1}.
+    tour: [a1_1, a2_1, loss, dz2_1, dw2_1_1, da1_1, w1_1_1@1]
+    ask: [z1_2, dw2_1_2, dw1_1_2, w2_1_1@1]
+    say: One update moves the output from {a2_1} to {a2_1@1}. The target is {y1}.
 
   - title: The proof
     algebra: gradients

@@ -40,25 +40,42 @@ expect:
 
 pages:
   - title: About
-    text: |
-      Two inputs, two hidden units and two outputs, all through the sigmoid. The
-      outputs should be {y1} and {y2}.
-
-      His w1 to w4 are the first layer's weights, row by row, and w5 to w8 the
-      second's. His "net" is the score z and his "out" is a. As in the article, the
-      biases are never updated.
-
-      The paper here keeps three digits. Press x for the exact values, which are the
-      ones to compare with his.
+    show: network
+    text:
+      - |
+        These examples use the books' own words. A clerk is a unit, or neuron, and a room is a layer.
+        A dial is a weight, a nudge is a bias, and the S-curve is the sigmoid. The wrongness is the
+        loss, and a slope or a blame is a gradient. Press {key v} for the whole list.
+      - |
+        The outputs should be {y1} and {y2}. His w1 to w4 are the first layer's weights, and w5 to w8
+        the second's. His "net" is the score z, and his "out" is a. As in the article, the biases are
+        never updated. To compare with his digits, press {key x} for exact values.
 
   - title: The trace
     trace: all
-    say: |
-      The loss goes from {loss:exact} to {loss@1:exact}.
-
-      With the article's numbers, its loss after one update is 0.291027924 and ours
-      is 0.291027774. The first comes from sending the gradient back through weights
-      that were already updated. Every gradient must use the old weights.
+    tour:
+      - {at: z1_1, every_line: true}
+      - A1
+      - loss
+      - at: dz2_1
+        every_line: true
+        intro: |
+          This loss is half the squared misses, so there is no p − y shortcut. The miss must be
+          multiplied by the sigmoid's steepness, a(1 − a).
+      - dw2_1_1
+      - dw1_1_1
+      - w1_1_1@1
+    ask: [z2_1, dz2_2, da1_1, w2_1_1@1]
+    say:
+      - The loss goes from {loss:exact} to {loss@1:exact}.
+      - question: |
+          With the article's numbers, its loss after one update is 0.291027924, and ours is
+          0.291027774. You get its figure if you update the second layer before going back through
+          it. Which weights should the gradient go back through?
+        right: The old ones, which made this loss.
+        wrong:
+          The new ones, since they are better.: A gradient says how this loss came about, and the new weights had no part in it.
+          Either, since the loss is nearly the same.: It is close only because the step was short. One of them made this loss.
 
   - title: The proof
     algebra: gradients

@@ -40,16 +40,30 @@ expect:
 
 pages:
   - title: About
-    text: |
-      Two ReLU units feed a softmax over three classes, and the target is {Y}.
-
-      Watch any unit whose score is below 0. It hands on 0, so the weights that read
-      it get no gradient, and its shut gate keeps any from reaching its own.
+    show: network
+    text:
+      - |
+        Two ReLU units feed a softmax over three classes, and the target is {Y}. Watch any unit whose
+        score is below 0. It says 0, so the weights that read it get no gradient, and its shut gate
+        keeps any from reaching its own.
 
   - title: The trace
     trace: all
-    say: |
-      One update takes the loss from {loss} to {loss@1}.
+    tour:
+      - A1
+      - Z2
+      - loss
+      - at: da1_2
+        say:
+          - question: A gradient of {da1_2} has reached unit 2. Which way will the update move its bias?
+            predict: b1_2@1
+            from: b1_2
+            wrong:
+              up: &gate It has still to pass the gate, and that unit's score was {z1_2}.
+              down: *gate
+      - dW1
+    ask: [z1_2, dz2_3, dw2_3_1]
+    say: One update takes the loss from {loss} to {loss@1}.
 
   - title: The proof
     algebra: gradients

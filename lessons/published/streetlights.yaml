@@ -38,24 +38,32 @@ expect:
 
 pages:
   - title: About
-    text: |
-      Three lights are on (1) or off (0), and people either walk (1) or stop (0).
-      Which light matters?
-
-      The weights are updated after every single example, and we go through all six
-      twice. Press s to take longer strides, and watch the three weights.
+    show: network
+    text:
+      - |
+        Three lights are on (1) or off (0), and people either walk (1) or stop (0). The weights are
+        updated after every single example, and we go through all six twice. Watch the three weights.
+      - question: |
+          People walked at off-on-on and at on-on-on. They stopped at on-off-on and at off-off-on.
+          Which light matters?
+        right: The middle one.
+        wrong:
+          The left one.: With the left one on, they walked once and stopped once.
+          The right one.: It was on every time, so it tells us nothing.
 
   - title: The trace
     trace: all
     updates: 12
+    tour: [loss, dW1, W1@1, W1@2, W1@3, W1@4, W1@5, W1@6, W1@12]
+    ask: [w1_1_2@2, loss@2]
     say:
       - when: [abs(w1_1_1@12) < 0.05, abs(w1_1_2@12 - 1) < 0.05, abs(w1_1_3@12) < 0.05]
         text: |
           The middle light's weight is close to 1 and the others are close to 0. Only the middle
           light matters, and nobody had to say so.
         otherwise: |
-          The weights went from {W1} to {W1@12}. Press r to run more updates, and see which light
-          wins.
+          The weights went from {W1} to {W1@12}. Press {key r} to run more updates, and see which
+          light wins.
 
   - title: The proof
     algebra: gradients

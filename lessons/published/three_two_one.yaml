@@ -37,16 +37,24 @@ expect:
 
 pages:
   - title: About
-    text: |
-      Three inputs, two hidden units and one output, all through the sigmoid.
-
-      The books write an "error" for each unit and add it in the update. That error
-      is our dz with its sign flipped, and we subtract. The new weights are the same.
+    show: network
+    text:
+      - |
+        Three inputs, two hidden units and one output, all through the sigmoid. The books write an
+        "error" for each unit, and add it in the update. That error is our dz with its sign flipped,
+        and we subtract. The new weights are the same.
+      - question: The second input is {x2}. Which way will an update move its weight into unit 1?
+        predict: w1_1_2@1
+        from: w1_1_2
+        wrong:
+          up: &input A weight's gradient is its unit's gradient, times its input. What is that input?
+          down: *input
 
   - title: The trace
     trace: all
-    say: |
-      One update takes the loss from {loss} to {loss@1}.
+    tour: [Z1, A1, loss, {at: dz2_1, every_line: true}, dz1_1, dW1, w1_1_1@1]
+    ask: [z2_1, da1_2, w2_1_1@1]
+    say: One update takes the loss from {loss} to {loss@1}.
 
   - title: The proof
     algebra: gradients

@@ -27,17 +27,30 @@ expect:
 
 pages:
   - title: About
-    text: |
-      XOR is 1 when exactly one of its two inputs is 1. No straight line has both
-      1s on one side and both 0s on the other.
-
-      Two ReLU units manage it. In the book's weights, the first counts the inputs
-      that are on. The second speaks only when both are, and cancels the first.
+    show: network
+    text:
+      - |
+        XOR is 1 when exactly one of its two inputs is 1. No straight line has both 1s on one side
+        and both 0s on the other. Two ReLU units manage it. In the book's weights, the first counts
+        the inputs that are on.
+      - question: When does the second unit speak?
+        when: [w1_2_1 = 1, w1_2_2 = 1, b1_2 = -1]
+        right: Only when both inputs are on.
+        wrong:
+          When either input is on.: With one on, its score is 1 − 1, and 0 is not above 0.
+          Never.: Try both inputs on. Its score is then 1 + 1 − 1.
 
   - title: The trace
     trace: [forward, loss]
-    say: |
-      The four outputs are {A2}, for the targets {Y}.
+    tour: loss
+    say:
+      - The four outputs are {A2}, for the targets {Y}.
+      - question: Take the second unit away, by setting its outgoing weight to 0. Which way does the last example's output go?
+        predict: "a2_1#4"
+        set: {w2_1_2: 0}
+        wrong:
+          down: That unit says {a1_2#4}, and its weight is {w2_1_2}. What was it doing to the total?
+          same: For the last example that unit says {a1_2#4}, and its weight is {w2_1_2}.
 
   - title: The regions
     plot:
@@ -51,7 +64,7 @@ pages:
               otherwise: |
                 The four examples, over what the network answers at every point
                 in between. These are not the book's weights, and the loss is
-                {loss}. Press r to see whether training can mend them.
+                {loss}. Press {key r} to see whether training can mend them.
 
   - title: The proof
     algebra: gradients
@@ -83,7 +96,7 @@ pages:
                 its own kind. Nobody told it where to draw the borders.
               otherwise: |
                 After 300 it is {loss@300}, and an example is still on the wrong
-                side. Press r to run more updates.
+                side. Press {key r} to run more updates.
     expect: {loss@300: 0.0220}
 
   - title: The loss falls
@@ -93,4 +106,6 @@ pages:
       x_range: [0, 300]
       y:
         - formula: loss
-          say: The same training, seen by its loss. It ends at {loss@300}. Press r to go on for thousands.
+          say: |
+            The same training, seen by its loss. It ends at {loss@300}. Press {key r} to go on for
+            thousands.

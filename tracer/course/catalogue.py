@@ -13,7 +13,9 @@ from tracer.runtime.owner import remembered
 SHELVES = {
     "The whole idea": "toy_patient",
     "How it answers": "handshake no_nudge straight_line collapse s_curve",
-    "How it learns": "wrongness downhill chain_rule softmax softmax_batch starting_dials",
+    "How it learns": (
+        "wrongness downhill chain_rule two_paths softmax softmax_batch starting_dials on_your_own"
+    ),
     "On real data": "three_piles one_ruler wisconsin digits mnist",
     "More ways to learn": "any_graph perceptron weight_decay optimisers",
     "Pictures": "convolution pooling",

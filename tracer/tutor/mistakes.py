@@ -226,7 +226,7 @@ MISTAKES = {mistake.id: mistake for mistake in (
     Mistake("gate_ignored", "sent {blame} through a shut gate",
             "Look at the sign of the score going forward.", "chain_rule", _gate_ignored),
     Mistake("one_path", "followed only one path back",
-            "Add the {blame} from every place that used it.", "softmax_batch",
+            "Add the {blame} from every place that used it.", "two_paths",
             paths.one_path, paths.MOST_WAYS, whole=True),
     Mistake("missed_path", "missed one of the paths back",
             "Add the {blame} from every place that used it.", "any_graph",
