@@ -13,8 +13,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    for shelf, lessons in groupby(listings(), lambda listing: listing.shelf):
+    found = listings()
+    width = max(len(listing.name) for listing in found) + 2
+    for shelf, lessons in groupby(found, lambda listing: listing.shelf):
         print(shelf)
         for listing in lessons:
-            print(f"  {listing.name:16}{listing.summary}")
+            print(f"  {listing.name:{width}}{listing.summary}")
     return 0

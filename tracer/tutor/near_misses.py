@@ -13,6 +13,7 @@ from tracer.tutor.asked import Asked
 from tracer.tutor.bands import Band, Precision
 from tracer.tutor.card import FAR, Reply
 from tracer.tutor.miscalculation import miscalculations
+from tracer.tutor.mix_ups import mix_ups
 
 _MOST_LINES = 12  # in a longer working, so many slips are possible that one would fit by chance
 _LONGEST_QUOTE, _LONGEST_NAMED = 40, 95
@@ -53,6 +54,8 @@ def near_misses(asked: Asked) -> Iterator[Reply]:
         yield from by_size(asked.answer, digits, "It is one of the given numbers.")
         return
     working = paper.working(cell)
+    for value, said in mix_ups(asked):
+        yield from wrong_value(value, digits, said)
     if asked.line is not None or len(working) <= 1:
         yield from by_size(asked.answer, digits, _what_goes_in(asked, working))
         return

@@ -139,6 +139,8 @@ class WorkPage(WorkedPage):
         return cell_symbol(self.scope.written, cell).name if is_entry else None
 
     def describe(self, cell: Cell) -> str:
+        if cell.table not in self.captions.names and cell.table in self.scope.written.sheet:
+            cell = self.scope.written.home(cell)  # a formula's z_2 is a cell of z
         if name := self.captions.names.get(cell.table):
             return self.captions.placed(self.captions.title(name), cell)
         return (
