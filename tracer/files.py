@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -50,14 +51,38 @@ def write_whole(path: Path, content: bytes | Iterable[bytes], *, overwrite: bool
             with path.open("wb") as device:  # It holds nothing to lose, and must stay.
                 device.writelines(chunks)
         elif overwrite or not os.path.lexists(path):
-            _replace(Path(os.path.realpath(path)), chunks)
+            with _drafted(target := Path(os.path.realpath(path)), chunks) as draft:
+                draft.replace(target)
         else:
             raise Refusal(Fault("already exists; choose another name", str(path)))
     except OSError as error:
         raise Refusal(Fault(f"cannot be written: {error.strerror}", str(path))) from None
 
 
-def _replace(target: Path, chunks: Iterable[bytes]) -> None:
+def write_together(files: Mapping[Path, bytes], *, overwrite: bool) -> None:
+    """Files that belong together. None is put in its place until all are on the disk."""
+    path = Path()
+    try:
+        with ExitStack() as drafts:
+            ready = {}
+            for path, content in files.items():
+                if os.path.lexists(path) and not (overwrite and path.is_file()):
+                    raise Refusal(Fault("already exists; choose another name", str(path)))
+                target = Path(os.path.realpath(path))
+                ready[target] = drafts.enter_context(_drafted(target, [content]))
+            for path, draft in ready.items():
+                draft.replace(path)
+    except OSError as error:
+        raise Refusal(Fault(f"cannot be written: {error.strerror}", str(path))) from None
+
+
+def tensors_beside(lesson: Path) -> Path:
+    """Where a saved lesson's large weights go."""
+    return lesson.parent / f"{lesson.stem}.safetensors"
+
+
+@contextmanager
+def _drafted(target: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
     draft = target.parent / f".{os.urandom(6).hex()}.part"
     try:
         with draft.open("xb") as file:
@@ -66,7 +91,7 @@ def _replace(target: Path, chunks: Iterable[bytes]) -> None:
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        yield draft
     finally:
         if os.path.lexists(draft):
             draft.unlink()

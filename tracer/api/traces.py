@@ -19,7 +19,7 @@ from tracer.nn.custom import Custom
 from tracer.pages.kinds.trace import Spec as TraceSpec
 from tracer.pages.scope import Scope
 from tracer.pages.worked import WorkedPage
-from tracer.refusal import Refusal, counted
+from tracer.refusal import Refusal, counted, suggestion
 from tracer.steps.run import Run, run_of
 
 
@@ -122,11 +122,19 @@ class Trace:
         bare, at, update = name.partition("@")
         if bare == "output" and self._lesson.layers:
             bare = f"A{len(self._lesson.layers)}"
-        return bare + at + update
+        return self._known_as.get(bare, bare) + at + update
+
+    @cached_property
+    def _known_as(self) -> dict[str, str]:
+        entries = self._lesson.captions
+        others = {other: name for name, keys in entries.items() for other in keys.known_as}
+        return others | {name: name for name in entries}
 
     def _numbers(self, name: str, spelt: str) -> Numbers:
         scope = Scope(self._lesson)
         if not (found := self._run.tensor(spelt)):
+            if others := [x for x in self._known_as if "." in spelt and "." in x]:
+                raise Refusal(f'there is no "{name}" in this model; {suggestion(name, others)}')
             self._run.locate(self._run.quantity(spelt))
             return Numbers(name, (), partial(scope.matrix, spelt))
         if found[0] not in self._run.exact(found[1]).shapes:

@@ -12,6 +12,7 @@ from math import prod
 from tracer.core import views
 from tracer.core.shapes import Mismatch, spoken
 from tracer.core.tree import (
+    PADDING,
     Aside,
     Axis,
     Call,
@@ -218,10 +219,8 @@ def _folded(name: str, lowering: Lowering, call: Call) -> tuple[Shaped, int]:
     if not call.options:
         row = views.reshaped(of, (of.size,))
         return Shaped(Fold(name, row.formula, Axis.ACROSS), ()), of.size
-    axis, axes = lowering.whole(call.options[0][1]), len(of.shape)
-    if not -axes <= axis < axes:
-        raise Refusal(f"{spoken(of.shape)} has no axis {axis}; as in PyTorch, the first is 0")
-    return _fold_along(name, of, axis % axes), of.shape[axis]
+    axis = _axis(lowering, call, of)
+    return _fold_along(name, of, axis), of.shape[axis]
 
 
 def _reshape(lowering: Lowering, call: Call) -> Shaped:
@@ -241,8 +240,35 @@ def _flatten(lowering: Lowering, call: Call) -> Shaped:
     return views.reshaped(of, (of.size,))
 
 
-def _of_all(move: Callable[[Sequence[Shaped]], Shaped], lowering: Lowering, call: Call) -> Shaped:
-    return move(list(map(lowering.lower, call.arguments)))
+def _stack(lowering: Lowering, call: Call) -> Shaped:
+    return views.stacked(list(map(lowering.lower, call.arguments)))
+
+
+def _join(lowering: Lowering, call: Call) -> Shaped:
+    parts = list(map(lowering.lower, call.arguments))
+    return views.joined(parts, _axis(lowering, call, parts[0]) if call.options else -1)
+
+
+def _permute(lowering: Lowering, call: Call) -> Shaped:
+    of, order = lowering.lower(call.arguments[0]), list(map(lowering.whole, call.arguments[1:]))
+    if sorted(order) != list(range(len(of.shape))):
+        raise Refusal(f"permute needs each axis of {spoken(of.shape)} once; the first is 0")
+    return views.permuted(of, order)
+
+
+def _take(lowering: Lowering, call: Call) -> Shaped:
+    of, places = map(lowering.lower, call.arguments)
+    picks = [_whole(number) - 1 for number in lowering.fixed(call.arguments[1])]
+    if not PADDING <= min(picks) <= max(picks) < of.size:
+        raise Refusal(f"take counts the cells of {spoken(of.shape)} from 1 to {of.size}, or 0")
+    return views.view([of], places.shape, picks)
+
+
+def _axis(lowering: Lowering, call: Call, of: Shaped) -> int:
+    axis, axes = lowering.whole(call.options[0][1]), len(of.shape)
+    if not -axes <= axis < axes:
+        raise Refusal(f"{spoken(of.shape)} has no axis {axis}; as in PyTorch, the first is 0")
+    return axis % axes
 
 
 # The least and the most operands (None: any number), the options, and the function.
@@ -250,8 +276,10 @@ SHAPED: dict[str, tuple[int, int | None, tuple[str, ...], Callable[[Lowering, Ca
     "sum": (1, 1, ("axis",), partial(_fold, "add")),
     "mean": (1, 1, ("axis",), _mean),
     "largest": (1, 1, ("axis",), partial(_fold, "max")),
-    "stack": (1, None, (), partial(_of_all, views.stacked)),
-    "join": (1, None, (), partial(_of_all, views.joined)),
+    "stack": (1, None, (), _stack),
+    "join": (1, None, ("axis",), _join),
+    "permute": (2, None, (), _permute),
+    "take": (2, 2, (), _take),
     "reshape": (2, None, (), _reshape),
     "flatten": (1, 1, (), _flatten),
 }

@@ -121,15 +121,18 @@ def stacked(parts: Sequence[Shaped]) -> Shaped:
     return view(parts, shape, range(prod(shape)))
 
 
-def joined(parts: Sequence[Shaped]) -> Shaped:
-    """Along the last axis."""
-    if len({part.shape[:-1] for part in parts}) > 1:
-        raise Mismatch(f"shapes that join differ only in their last axis, unlike {_listed(parts)}")
-    rows, first, spans = layout_of(parts[0].shape)[0], 0, []
+def joined(parts: Sequence[Shaped], axis: int = -1) -> Shaped:
+    """Along the last axis, or along one that is counted from 0."""
+    others = {(x.shape[:axis], x.shape[axis:][1:], max(1, len(x.shape))) for x in parts}
+    if len(others) > 1:
+        which = "their last axis" if axis < 0 else f"axis {axis}"
+        raise Mismatch(f"shapes that join differ only in {which}, unlike {_listed(parts)}")
+    before, after, _ = others.pop()
+    rows, first, spans = prod(before), 0, []
     for part in parts:
         spans.append((first, part.size // rows))
         first += part.size
-    shape = allowed((*parts[0].shape[:-1], first // rows))
+    shape = allowed((*before, first // rows // prod(after), *after))
     picks = [start + row * n + k for row in range(rows) for start, n in spans for k in range(n)]
     return view(parts, shape, picks)
 

@@ -95,7 +95,8 @@ class _Assembly:
     def _with_model(self, lesson: Lesson) -> Lesson:
         keys = self.keys
         lesson = replace(lesson, model=entries_of(keys.model), captions=keys.model)
-        if sum(prod(entry.shape) for entry in lesson.model) > MOST_WEIGHTS:
+        given = (entry for entry in lesson.model if not keys.model[entry.name].stored)
+        if sum(prod(entry.shape) for entry in given) > MOST_WEIGHTS:
             self.fault(f"the model passes the limit of {MOST_WEIGHTS:,} given numbers", "model")
         if "loss" in keys.model and keys.loss:
             self.fault("the model has a loss entry of its own; leave out one of the two", "loss")

@@ -11,7 +11,7 @@ from tracer.core.tree import tensors_in
 from tracer.course.assemble import assemble
 from tracer.course.data_keys import is_built_in
 from tracer.course.document import DataFile, Document, Leaf, placed
-from tracer.course.model_keys import entries_of
+from tracer.course.model_keys import Arrays, entries_of, with_stored
 from tracer.course.schema import FORMAT, MOST_PAGES, LessonKeys, NetworkKeys
 from tracer.course.validation import validate
 from tracer.course.yaml_tree import Mapping, read_tree
@@ -25,6 +25,7 @@ from tracer.steps.run import MOST_PENCIL_UPDATES
 
 MOST_BYTES = 50_000_000
 T = TypeVar("T")
+K = TypeVar("K", bound=NetworkKeys)
 
 
 def load(path: Path, data: DataFile | Path | None = None) -> Document:
@@ -32,14 +33,17 @@ def load(path: Path, data: DataFile | Path | None = None) -> Document:
     return read(decode(read_bytes(path, MOST_BYTES), path), path, data)
 
 
-def read(text: str, path: Path, data: DataFile | Path | None = None) -> Document:
+def read(
+    text: str, path: Path, data: DataFile | Path | None = None, arrays: Arrays | None = None
+) -> Document:
+    """`arrays` stand in for the lesson's file of tensors."""
     tree = Mapping()
     data = DataFile(data) if isinstance(data, Path) else data
     try:
         tree = _top_level(read_tree(text))
         if data:
             _use_data(tree, data)
-        return replace(_Loader(tree, path).document(), data_file=data)
+        return replace(_Loader(tree, path, arrays).document(), data_file=data)
     except Refusal as refusal:
         raise placed(refusal, path, tree) from None
 
@@ -74,8 +78,8 @@ def _use_data(tree: Mapping, data: DataFile) -> None:
 
 
 class _Loader:
-    def __init__(self, tree: Mapping, path: Path) -> None:
-        self.tree, self.path = tree, path
+    def __init__(self, tree: Mapping, path: Path, arrays: Arrays | None) -> None:
+        self.tree, self.path, self.arrays = tree, path, arrays
         self.faults: list[Fault] = []
 
     def attempt(self, work: Callable[[], T], *key: str | int) -> T | None:
@@ -88,7 +92,7 @@ class _Loader:
 
     def document(self) -> Document:
         tree = self.tree
-        keys = self.attempt(lambda: validate(LessonKeys, tree))
+        keys = self.attempt(self._keys)
         lesson = self.attempt(lambda: self._lesson(keys)) if keys else None
         pages = tree.get("pages") if isinstance(tree.get("pages"), list) else None
         if pages and len(pages) > MOST_PAGES:
@@ -104,6 +108,23 @@ class _Loader:
         _check_size(leaf.lesson for leaf in leaves if leaf)
         numbered = (replace(leaf, key=("pages", n)) for n, leaf in enumerate(leaves) if leaf)
         return Document(self.path, tree, keys, lesson, tuple(numbered))
+
+    def _keys(self) -> LessonKeys:
+        keys = validate(LessonKeys, self.tree)
+        if keys.tensors and self.arrays is None:
+            from tracer.course.tensors import read_tensors  # numpy
+
+            try:
+                path = self.path.parent / keys.tensors.file
+                self.arrays = read_tensors(path, keys.tensors.sha256)
+            except Refusal as refusal:
+                raise refusal.under("tensors") from None
+        return self._with_stored(keys)
+
+    def _with_stored(self, keys: K) -> K:
+        if not any(entry.stored for entry in keys.model.values()):
+            return keys
+        return keys.model_copy(update={"model": with_stored(keys.model, self.arrays or {})})
 
     def _lesson(self, keys: LessonKeys) -> Lesson:
         if not (keys.layers or keys.model or keys.pages):
@@ -129,7 +150,7 @@ class _Loader:
         if not (keys and lesson):
             return None
         if page_keys:
-            changed = _page_lesson(keys, page_keys, page, self.path.parent)
+            changed = _page_lesson(keys, self._with_stored(page_keys), page, self.path.parent)
             lesson = replace(changed, title=lesson.title, words=lesson.words)
         return Leaf(kind, spec, lesson)
 

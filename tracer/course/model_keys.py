@@ -5,17 +5,38 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from contextlib import suppress
 from decimal import Decimal
-from typing import Annotated, Any
+from math import isfinite
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import PlainValidator, WithJsonSchema
 
+from tracer.core.evaluate import Matrix
 from tracer.core.grammar import parse
+from tracer.core.held import ArrayMatrix
 from tracer.core.numbers import read_number
+from tracer.core.shapes import spoken
+from tracer.core.tree import layout_of
 from tracer.core.views import allowed
 from tracer.nn.custom import Entry, model_functions
 from tracer.pages.entries import MOST_TYPED_AXES, EntryKeys, Value
-from tracer.pages.fields import Numbers, Several, choose, key, number, whole_number
-from tracer.refusal import Fault, Refusal
+from tracer.pages.fields import (
+    Keys,
+    Name,
+    Numbers,
+    OneOf,
+    Several,
+    Text,
+    choose,
+    key,
+    number,
+    whole_number,
+)
+from tracer.refusal import Fault, Refusal, suggestion
+
+if TYPE_CHECKING:
+    from tracer.core.arrays import Array
+
+Arrays = Mapping[str, "Array"]  # by their names in a file of tensors
 
 
 def _init(typed: Any) -> str | Decimal:
@@ -43,6 +64,46 @@ class ModelEntryKeys(EntryKeys):
         (),
     )
     init: Init = key("How a `shape` is drawn: `glorot`, `he`, or r for uniform ±r.", "glorot")
+    stored: Name = key("With `shape`: the name of its numbers in the lesson's `tensors`.", "")
+    dtype: Annotated[str, OneOf("float32", "float64")] | None = key(
+        "Its `value` is floats of this type, which the paper rounds as it does stored ones.", None
+    )
+    known_as: Several[Name] = key("Other names for it in Python, such as `fc1.weight`.", ())
+
+
+class TensorsKeys(Keys):
+    file: Text = key("A safetensors file, from the lesson's folder.")
+    sha256: Name = key("Its digest. A file that has another is refused.", "")
+
+
+def with_stored(keys: Mapping[str, ModelEntryKeys], arrays: Arrays) -> dict[str, ModelEntryKeys]:
+    """The same entries, with a `value` for each that is `stored`."""
+    entries, faults = dict(keys), list[Fault]()
+    for name, entry in keys.items():
+        try:
+            entries[name] = _fetched(entry, arrays) if entry.stored else entry
+        except Refusal as refusal:
+            faults += refusal.under("model", name).faults
+    if faults:
+        raise Refusal(*faults)
+    return entries
+
+
+def _fetched(keys: ModelEntryKeys, arrays: Arrays) -> ModelEntryKeys:
+    if keys.value is not None or keys.dtype:
+        raise Refusal("`stored` stands in place of `value` and `dtype`; leave one out")
+    if not arrays:
+        raise Refusal("`stored` needs the lesson's key `tensors`, with a file that holds some")
+    if (cells := arrays.get(keys.stored)) is None:
+        advice = suggestion(keys.stored, list(arrays))[:200]
+        raise Refusal(f'the file of tensors has no "{keys.stored}"; {advice}')
+    if cells.shape != keys.shape:
+        has = f'"{keys.stored}" is {spoken(cells.shape)} in the file of tensors'
+        raise Refusal(f"{has}, but its `shape` here is {spoken(keys.shape)}")
+    if not isfinite(abs(cells).max()):
+        raise Refusal(f'"{keys.stored}" has a NaN or an infinity in the file of tensors')
+    numbers = Numbers(ArrayMatrix(cells.reshape(layout_of(cells.shape))), cells.shape)
+    return keys.model_copy(update={"value": numbers, "shape": ()})
 
 
 def entries_of(keys: Mapping[str, ModelEntryKeys]) -> tuple[Entry, ...]:
@@ -73,10 +134,22 @@ def _entry(name: str, keys: ModelEntryKeys, earlier: Container[str]) -> Entry:
     if "init" in keys.model_fields_set:
         raise Refusal("`init` goes with `shape`; leave it out")
     if isinstance(value := _as_numbers(keys.value), Numbers):
-        return Entry(name, None, allowed(value.shape), value.rows, keys.learn)
+        rows = _as_floats(value.rows, keys.dtype) if keys.dtype else value.rows
+        return Entry(name, None, allowed(value.shape), rows, keys.learn)
+    if keys.dtype:
+        raise Refusal(f"{name} is worked out, so it has no `dtype`; leave it out")
     if keys.learn:
         raise Refusal(f"{name} is worked out, so it cannot be learnt; put `learn` on its numbers")
     return Entry(name, parse(value, model_functions(), earlier))
+
+
+def _as_floats(rows: Matrix, dtype: str) -> ArrayMatrix:
+    import numpy as np
+
+    cells = np.array(rows, float)
+    if abs(cells).max() > float(np.finfo(dtype).max):
+        raise Refusal(f"a number is too large for {dtype}")
+    return ArrayMatrix(cells.astype(dtype))
 
 
 def _as_numbers(value: Numbers | str) -> Numbers | str:

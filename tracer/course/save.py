@@ -19,13 +19,15 @@ from tracer.course.document import Document
 from tracer.course.load import read
 from tracer.course.resume import resume_keys
 from tracer.course.yaml_tree import NULLS
-from tracer.files import write_whole
+from tracer.files import tensors_beside, write_together, write_whole
 from tracer.lesson.lesson import Example, Lesson, Resume, Row
 from tracer.nn.names import built_in
 from tracer.pages.fields import Numbers, choose
 from tracer.pages.kinds.trace import Spec as TraceSpec
 from tracer.pages.scope import Scope
-from tracer.refusal import Refusal
+from tracer.refusal import Fault, Refusal
+
+_OF_FLOATS = ("stored", "shape", "dtype", "value")
 
 
 class _Writer(yaml.CBaseDumper):
@@ -56,15 +58,38 @@ _Writer.ignore_aliases = lambda self, data: not isinstance(data, list | dict)  #
 
 def save(document: Document, path: Path, *, overwrite: bool = False) -> None:
     """The file's own keys, with the numbers on screen and the figures that still hold of them."""
-    text = yaml.dump(
-        _tree(document), Dumper=_Writer, sort_keys=False, allow_unicode=True, width=100
-    )
+    tree, beside, arrays, content = _tree(document), tensors_beside(path), {}, b""
+    tree.pop("tensors", None)
+    if stored := _stored_entries(tree):
+        from tracer.course import tensors  # numpy
+
+        if arrays := tensors.set_aside(stored):
+            content, keys = tensors.file_of(arrays, beside)
+            tree = {"title": tree.get("title"), "tensors": keys} | tree
+    text = as_text(tree)
     try:
-        read(text, path)
+        read(text, path, arrays=arrays)
     except Refusal as refusal:
         why = refusal.faults[0].message
         raise Refusal(f"nothing was saved, because the file would not open again: {why}") from None
-    write_whole(path, text.encode(), overwrite=overwrite)
+    if not content:
+        write_whole(path, text.encode(), overwrite=overwrite)
+        return
+    if path == beside:
+        raise Refusal(Fault("is the name for the weights; end the lesson's in .yaml", str(path)))
+    if overwrite:
+        tensors.check_replaceable(beside)
+    write_together({beside: content, path: text.encode()}, overwrite=overwrite)
+
+
+def as_text(tree: Mapping[str, Any]) -> str:
+    return yaml.dump(tree, Dumper=_Writer, sort_keys=False, allow_unicode=True, width=100)
+
+
+def _stored_entries(tree: dict[str, Any]) -> list[dict[str, Any]]:
+    models = (keys.get("model") or {} for keys in (tree, *tree.get("pages", ())))
+    entries = (keys for model in models for keys in model.values() if isinstance(keys, dict))
+    return [keys for keys in entries if keys.get("stored")]
 
 
 def replace_question(document: Document, path: Path) -> str:
@@ -172,10 +197,17 @@ def _with_values(typed: dict[str, Any], values: Mapping[str, Numbers]) -> dict[s
     """Entries with these numbers, and with their other keys as they were typed."""
     entries = dict(typed)
     for name, (rows, shape) in values.items():
+        keys = typed[name]
+        if isinstance(keys, dict) and (keys.get("stored") or keys.get("dtype")):
+            stored = keys.get("stored") or name, rows
+            keys = {key: x for key, x in keys.items() if key not in _OF_FLOATS}
+            if isinstance(rows, Held):
+                entries[name] = keys | {"stored": stored, "shape": shape}
+                continue
         value: Any = [number for row in rows for number in row]
         for size in reversed(shape):
             value = [value[k : k + size] for k in range(0, len(value), size)]
-        if not isinstance(keys := typed[name], dict):
+        if not isinstance(keys, dict):
             entries[name] = value[0]
             continue
         kept = {key: each for key, each in keys.items() if key not in ("shape", "init")}

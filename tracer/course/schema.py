@@ -16,7 +16,7 @@ from pydantic import (
 
 from tracer.core.decimals import LONGEST_WRITTEN
 from tracer.course.data_keys import DataKeys
-from tracer.course.model_keys import Init, ModelEntryKeys
+from tracer.course.model_keys import Init, ModelEntryKeys, TensorsKeys
 from tracer.lesson.lesson import MOST_WEIGHTS
 from tracer.nn.activations import ACTIVATIONS
 from tracer.nn.custom import MOST_ENTRIES
@@ -196,6 +196,9 @@ class LessonKeys(NetworkKeys):
     title: Name = key("The lesson's title. Left out, the file's name.", "")
     summary: Name = key("One line about it, for the menu.", "")
     credit: Text = key("Where its figures come from.", "")
+    tensors: Annotated[TensorsKeys, OrBare("file")] | None = key(
+        "The safetensors file that has the numbers of `stored` entries.", None
+    )
     words: Annotated[str, OneOf("standard", "pencil")] = key("The vocabulary.", "standard")
     expect: dict[str, Figures] = key("Quantities, and the figures that `check` holds them to.", {})
     ask: Ask = key("What a student must work out, with optional marks.", {})

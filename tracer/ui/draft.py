@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Lock
 
 from tracer.course.document import Document
+from tracer.files import tensors_beside
 
 
 class Draft:
@@ -55,4 +56,5 @@ class Draft:
 def remove(draft: Path) -> None:
     with suppress(OSError):
         draft.unlink()
+        tensors_beside(draft).unlink(missing_ok=True)
         draft.parent.rmdir()  # if that was the last
