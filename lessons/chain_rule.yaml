@@ -52,7 +52,7 @@ pages:
     digits: 6
     intro: |
       Start at the far end, with the link from the chance p to the {wrongness}, −ln p. We do not know
-      its rate yet, so wiggle p and see.
+      its rate yet, so wiggle p, and divide the change by the wiggle.
     work:
       p: {value: a2_1, title: chance p}
       wiggle: 0.001

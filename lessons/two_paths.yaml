@@ -36,7 +36,7 @@ pages:
     digits: 5
     intro: |
       Going back starts from the answers. Pain's miss is {miss}, and its part of the {wrongness} is
-      half the square of that. Wiggle the answer, to find its {blame}.
+      half the square of that. To find its {blame}, wiggle the answer, and divide the change by the wiggle.
     work:
       miss: a2_1 - y1
       wiggle: 0.01
@@ -70,6 +70,9 @@ pages:
 
   - title: Wiggle both
     digits: 6
+    intro: |
+      Wiggle what that {clerk} says by {wiggle}, and see what the {wrongness} does. We follow one wire
+      at a time, and then both.
     work:
       wiggle: 0.001
       pain:
@@ -86,7 +89,7 @@ pages:
         title: by both
         why: A real wiggle goes down both wires at once.
     tour:
-      - {at: pain, say: "Wiggle what the {clerk} says. Along pain's wire alone, the {slope} is {pain}."}
+      - {at: pain, say: "Along pain's wire alone, the {slope} is {pain}."}
       - {at: sleep, say: "Along sleep's wire alone, it is {sleep}."}
       - at: both
         say:
