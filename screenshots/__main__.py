@@ -8,20 +8,25 @@ from screenshots.capture import picture
 from tests.terminal import TRACER, Terminal
 
 FOLDER = Path(__file__).parent
-SMALL, LARGE = (80, 24), (140, 40)
+MEDIUM = 120, 36
 
 # A lesson, a size, and what to do. A word in capitals is text to wait for, with _ for any space.
 SHOTS = {
-    "menu": ("", SMALL, ""),
-    "backward": ("toy_patient", SMALL, "] ] ] ] ] ] SHARING end left left left left left"),
-    "paths": ("mazur", SMALL, "] c enter PATHS_FROM end"),
+    "menu": ("", MEDIUM, "down down"),
+    "backward": ("toy_patient", MEDIUM, "] ] ] ] ] SHARING g dw1_1_1 enter right"),
+    "dial": ("toy_patient", MEDIUM, "] ] ] ] ] SHARING g dw1_1_2 enter tab STRAIGHT right right right right"),
+    "paths": ("mazur", MEDIUM, "] c enter PATHS_FROM end"),
     "graph": ("screenshots/graph.yaml", (100, 24), "g dw enter"),
-    "practice": ("toy_patient", SMALL, "] p 2" + " space" * 10 + " 0.378 enter LOOKS"),
-    "derivation": ("toy_patient", SMALL, "] ] ] BETTING end left left"),
-    "matrices": ("softmax_batch", LARGE, "d ] m m g dw1_2_1 enter left left"),
-    "regions": ("xor", SMALL, "] ] ] ] LEARN_IT end AFTER_300"),
-    "training": ("wisconsin", SMALL, "] TWO_CURVES space space EPOCH_30/30"),
+    "practice": ("toy_patient", MEDIUM, "] ] ] ] ] SHARING space space space 1.198 enter LOOKS"),
+    "derivation": ("toy_patient", MEDIUM, "] ] ] ] ] ] ] ] ] BETTING end left"),
+    "matrices": ("softmax_batch", MEDIUM, "d ] m g dw1_2_1 enter left left"),
+    "regions": ("xor", MEDIUM, "] ] ] ] AT_THE_START end AFTER_300"),
+    "training": ("wisconsin", MEDIUM, "] space space space space space EPOCH_30/30"),
+    "convolution": ("stride_and_padding", MEDIUM, "] g z_1_2_2 enter left left left"),
+    "attention": ("three_tokens", MEDIUM, "d ] g out_2_2 enter left"),
 }
+STEPPING = ["] space space", *["space"] * 4, "] ] ] ] SHARING g dw2_1_1 enter", *["right"] * 8]
+STEPPING += ["tab STRAIGHT", *["right right right"] * 4]
 
 
 def play(terminal, script):
@@ -36,12 +41,12 @@ def play(terminal, script):
 
 
 def stepping(home):
-    """The forward pass of the first lesson, one key to a frame."""
+    """The first lesson, forward and then back, one key to a frame."""
     with Terminal(*TRACER, "toy_patient", TRACER_HOME=home) as terminal:
-        play(terminal, "space space")
+        play(terminal, "")
         frames = [picture(terminal.screen)]
-        while "Verdict" not in terminal.text:
-            play(terminal, "space")
+        for script in STEPPING:
+            play(terminal, script)
             frames.append(picture(terminal.screen))
     pauses = [900] * (len(frames) - 1) + [3500]
     frames[0].save(
