@@ -14,7 +14,11 @@ MEDIUM = 120, 36
 SHOTS = {
     "menu": ("", MEDIUM, "down down"),
     "backward": ("toy_patient", MEDIUM, "] ] ] ] ] SHARING g dw1_1_1 enter right"),
-    "dial": ("toy_patient", MEDIUM, "] ] ] ] ] SHARING g dw1_1_2 enter tab STRAIGHT right right right right"),
+    "dial": (
+        "toy_patient",
+        MEDIUM,
+        "] ] ] ] ] SHARING g dw1_1_2 enter tab STRAIGHT right right right right",
+    ),
     "paths": ("mazur", MEDIUM, "] c enter PATHS_FROM end"),
     "graph": ("screenshots/graph.yaml", (100, 24), "g dw enter"),
     "practice": ("toy_patient", MEDIUM, "] ] ] ] ] SHARING space space space 1.198 enter LOOKS"),

@@ -110,7 +110,8 @@ def capital(text: str) -> str:
 
 def heading_of(title: str) -> str:
     """A word takes a capital. A symbol such as z or dW2 would become another symbol."""
-    return capital(title) if re.match(r"[^\W\dA-Z]{2}", title) and title[1].isalpha() else title
+    is_word = re.match(r"[^\W\dA-Z]{2}", title) and title[1].isalpha()
+    return capital(title) if is_word and not re.match(r"\S*[₀-₉]", title) else title
 
 
 @cache

@@ -32,7 +32,8 @@ def _figures_of(page: Page, index: int, hidden: bool, habits: Habits) -> tuple[F
     if line and wants_largest and (grid := contributions(line.step.working, page.wording)):
         return (grid,)
     if matrices := page.matrices(index, habits.view or page.spec.view, hidden):
-        return (matrices.figure(),)
+        beside = [page.moment(index, hidden).picture()] if page.lesson.layers else []
+        return matrices.figure(), *beside
     if page.spec.view == "network":
         return page.figures(index, hidden)
     return page.moment(index, hidden).figures()

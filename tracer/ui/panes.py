@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracer.content.blocks import Prose
-from tracer.content.figures import Figure, Plot
+from tracer.content.figures import Equation, Figure, Plot
 from tracer.content.graph import GraphFigure
 from tracer.content.network import Picture
 from tracer.core.tree import Cell
@@ -70,7 +70,7 @@ def arrange(
     is_outline = isinstance(first, GraphFigure) and first.is_outline
     if is_outline and not are_needed and height - heights(first, width)[1] < _LOWEST_UNDER_OUTLINE:
         return _side_by_side([*figures[1:], first], Area(0, 0, width, height), paper)
-    for figure in figures[:2]:
+    for figure in figures[: 1 if isinstance(first, Equation) else 2]:
         room = height - max(0, paper_rows - _LOWEST_PAPER)
         if rows := _rows_on_top(figure, width - paper - 2 * _MARGIN, width - 2 * _MARGIN, room):
             below = Area(0, rows, width, height - rows)

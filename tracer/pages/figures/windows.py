@@ -123,7 +123,8 @@ def _every(sides: Sequence[int]) -> list[Place]:
 def _summed(pairs: Sequence[tuple[Grid, Grid]], shown: range, count: int) -> Iterator[Term]:
     """Σ a ⊙ b + Σ c ⊙ d, with dots for those that are left out."""
     for k, (first, second) in zip(shown, pairs, strict=True):
-        yield Term(("⋯ + " * (k > 0) if k == shown.start else "+ ") + "Σ ", first)
+        lead = "+ " if k > shown.start else "⋯ + " if k else "  " * (count > 1)
+        yield Term(lead + "Σ ", first)
         yield Term("⊙ ", second, " + ⋯" * (k == shown[-1] < count - 1))
 
 
