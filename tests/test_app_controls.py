@@ -5,11 +5,12 @@ from random import Random
 
 import pytest
 from networks import SECOND_PATIENT, wide_network
-from student import Student
+from student import Student, keys_in
 
 from tracer.course.catalogue import bundled, listing
 from tracer.refusal import Refusal
 from tracer.ui.keys import KEYS
+from tracer.ui.staging import Staging
 
 TRACE = SECOND_PATIENT + "pages: [{trace: all}]"
 MARKUP = "[/x] [b]W[i] $x"
@@ -197,3 +198,17 @@ def test_a_step_that_is_refused_says_why_and_can_be_left(opened, monkeypatch):
 def test_keys_after_quitting_are_dropped(opened, keys):
     student = opened().burst(keys)
     assert student.has_quit and not student.reader.mode
+
+
+def test_figures_drawn_ahead_are_those_of_the_step(opened, monkeypatch):
+    keys = "space*3 m space left left m m e '7 enter escape space t space l space l p 2 space*3"
+
+    def screens():
+        student = opened(size=(120, 36))
+        return [student.press(key).wait(0.03).text for key in keys_in(keys)]
+
+    ready_for, used = Staging.ready_for, []
+    monkeypatch.setattr(Staging, "ready_for", lambda *a: used.append(x := ready_for(*a)) or x)
+    ahead = screens()
+    monkeypatch.setattr(Staging, "prepare", lambda *_: None)
+    assert sum(map(bool, used)) >= 5 and ahead == screens()

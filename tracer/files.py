@@ -6,10 +6,8 @@ import math
 import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from tracer.refusal import Fault, Refusal
 
@@ -29,6 +27,11 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
 
 def decode(content: bytes, path: Path) -> str:
     """Text from UTF-8, from UTF-16 or UTF-32 with a byte order mark, or from Windows-1252."""
+    if b"\0" not in content:
+        with suppress(UnicodeDecodeError):  # as most files are, so a first frame imports no more
+            return content.decode("utf-8-sig")
+    from charset_normalizer import from_bytes
+
     # Statistics misjudge short texts. A one-byte sample leaves only "does all of it decode?".
     match = from_bytes(
         content,

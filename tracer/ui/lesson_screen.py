@@ -20,13 +20,15 @@ from tracer.ui.cursor import Cursor
 from tracer.ui.figures import figures_at
 from tracer.ui.keys import ACTS, keys_everywhere
 from tracer.ui.modes import Act, Hint, Keys, Mode, nothing
-from tracer.ui.panes import Area, Pane, arrange, with_a_caption
+from tracer.ui.panes import Area, Arrangement, Pane, arrange, with_a_caption
 from tracer.ui.paper import GUTTER, Paper, PaperLine
 from tracer.ui.screen import AppScreen
 from tracer.ui.sitting import Sitting
+from tracer.ui.staging import Staging
 from tracer.ui.widgets import LONGEST_TYPED, Entry, Lines, Options, rich_text
 
 _SETTLING_SECONDS = 0.05  # background work starts once the first frame is out
+_AFTER_THE_FRAME = 0.02  # seconds; Textual paints within a sixtieth
 _WIDEST_PROSE, _WIDE_PAPER = 100, 64
 _WHEEL_LINES = 2
 _ROWS_ROUND_A_QUESTION = 3  # the frame, and a line of reply
@@ -47,7 +49,7 @@ class LessonScreen(AppScreen):
         self._panes: tuple[Pane, ...] = ()
         self._written: list[PaperLine] = []
         self._hidden = 0, 0  # lines of the paper above those in sight, and below
-        self._was_selecting = False
+        self._was_selecting, self._staging = False, Staging()
 
     def parts(self) -> ComposeResult:
         yield from (self._title, *self._figures, self._frame, self._paper)
@@ -127,19 +129,30 @@ class LessonScreen(AppScreen):
         reader, mode = self.reader, self.sitting.mode
         backward = reader.page[reader.cursor.index].phase == "backward"
         self._title.show([view.lesson_title(self.sitting.title, reader, width)], width, backward)
-        own = figures_at(reader.cursor)
-        figures = mode.figures(own)
-        if mode.covers_paper:
-            panes, paper = with_a_caption(figures, width, height - 2)
-        else:
-            rows = _rows_to_ask(reader.cursor, mode, width - 4)
-            panes, paper = arrange(figures, width, height - 2, figures is not own, rows)
+        panes, paper = self._arranged(mode, width, height - 2)
         self._panes = panes
         for number, widget in enumerate(self._figures):
             area, lines = panes[number][:2] if number < len(panes) else (None, [])
             self.place(widget, area and area._replace(y=area.y + 1))
             widget.show(lines, area.width if area else 0, backward)
         self._draw_paper(paper._replace(y=paper.y + 1), mode, backward)
+
+    def _arranged(self, mode: Mode, width: int, height: int) -> Arrangement:
+        cursor = self.reader.cursor
+        if not self.reader.mode:
+            self.set_timer(_AFTER_THE_FRAME, partial(self._stage_next, (width, height)))
+            if ready := self._staging.ready_for(cursor, (width, height)):
+                return ready
+        own = figures_at(cursor)
+        figures = mode.figures(own)
+        if mode.covers_paper:
+            return with_a_caption(figures, width, height)
+        rows = _rows_to_ask(cursor, mode, width - 4)
+        return arrange(figures, width, height, figures is not own, rows)
+
+    def _stage_next(self, size: tuple[int, int]) -> None:
+        if not (self.is_stale or self.reader.is_busy):
+            self._staging.prepare(self.reader.cursor, size)
 
     def _draw_paper(self, area: Area, mode: Mode, backward: bool) -> None:
         cursor, inside = (
