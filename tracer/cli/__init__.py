@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from contextlib import suppress
@@ -51,6 +52,7 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     gc.set_threshold(150_000)  # most of what is made at the start is kept, so seldom look
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it searches every package
     prepare_streams()
     try:
         try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, PlainValidator, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, ConfigDict, PlainValidator, WithJsonSchema, model_validator
 
 from tracer.pages.fields import (
     NUMBER_SCHEMA,
@@ -24,6 +24,8 @@ from tracer.pages.question_keys import QuestionKeys
 
 class Passage(QuestionKeys):
     """Prose, a question, or prose that depends on how the reader has done."""
+
+    model_config = ConfigDict(defer_build=False)  # built once, for every key that holds prose
 
     solved: Text = key("Prose for a reader who solved every question so far, unaided.", "")
     partly: Text = key("Prose for a reader who solved some of them.", "")

@@ -18,7 +18,6 @@ from typing import ClassVar, TypeVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.scrollbar import ScrollBar
-from textual.widgets import Input
 
 from tracer.course.catalogue import bundled
 from tracer.course.document import Document
@@ -112,6 +111,8 @@ class PencilTrace(TypeaheadApp):
                 screen.redraw()
 
     def action_copy(self) -> bool:
+        from textual.widgets import Input
+
         typed = self.focused if isinstance(self.focused, Input) else None
         text = (typed and typed.selected_text) or self.screen.get_selected_text()
         if text:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from textual import events
@@ -25,7 +27,10 @@ from tracer.ui.paper import GUTTER, Paper, PaperLine
 from tracer.ui.screen import AppScreen
 from tracer.ui.sitting import Sitting
 from tracer.ui.staging import Staging
-from tracer.ui.widgets import LONGEST_TYPED, Entry, Lines, Options, rich_text
+from tracer.ui.widgets import LONGEST_TYPED, Lines, rich_text
+
+if TYPE_CHECKING:
+    from tracer.ui.inputs import Entry, Options
 
 _SETTLING_SECONDS = 0.05  # background work starts once the first frame is out
 _AFTER_THE_FRAME = 0.02  # seconds; Textual paints within a sixtieth
@@ -56,7 +61,11 @@ class LessonScreen(AppScreen):
         yield from (self._bar, self._scrollbar)
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self.host.after, _SETTLING_SECONDS, self.sitting.start_background)
+        self.call_after_refresh(self.host.after, _SETTLING_SECONDS, self._start_background)
+
+    def _start_background(self) -> None:
+        self.host.later(partial(import_module, "tracer.ui.inputs"), lambda _: None)
+        self.sitting.start_background()
 
     # Keys
 
@@ -74,10 +83,16 @@ class LessonScreen(AppScreen):
             self.set_focus(wanted, scroll_visible=False)
         return self.sitting.keys(mode), mode.hints()
 
+    @property
+    def is_typing(self) -> bool:
+        return self._entry is not None and self.focused is self._entry
+
     def _entry_for(self, mode: Mode) -> Widget | None:
         if not mode.is_typing:
             return None
         if not self._entry:
+            from tracer.ui.inputs import Entry
+
             self._entry = Entry(self._typed)
             self.mount(self._entry)
         if self._entry.value != mode.typed:
@@ -96,6 +111,8 @@ class LessonScreen(AppScreen):
         if not rows:
             return None
         if not self._options:
+            from tracer.ui.inputs import Options
+
             self._options = Options()
             self.mount(self._options)
         if is_new:

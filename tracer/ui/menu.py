@@ -16,13 +16,14 @@ from tracer.refusal import Refusal, counted
 from tracer.render.terminal.lines import fit, gap, spread, wrap
 from tracer.steps.words import speak
 from tracer.tutor.progress import Bookmark, Slipped, read_progress, read_slips
+from tracer.ui.inputs import Options
 from tracer.ui.keys import keys_everywhere
 from tracer.ui.modes import Hint, Keys
 from tracer.ui.panes import Area
 from tracer.ui.preview import Preview, preview_lines, preview_of
 from tracer.ui.screen import AppScreen
 from tracer.ui.view import title_line
-from tracer.ui.widgets import Lines, Options, rich_text
+from tracer.ui.widgets import Lines, rich_text
 
 _REVIEW = "review your slips"  # no lesson can have this name
 _MOTTO = "A neural network, one multiplication at a time"

@@ -19,7 +19,7 @@ from tracer.render.terminal.lines import wrap
 from tracer.ui.modes import Act, Hint, Keys, nothing
 from tracer.ui.panes import Area
 from tracer.ui.typeahead import TypeaheadApp
-from tracer.ui.widgets import Entry, Lines
+from tracer.ui.widgets import Lines
 
 if TYPE_CHECKING:
     from tracer.ui.host import Host
@@ -86,6 +86,10 @@ class AppScreen(Screen[None]):
     def parts(self) -> ComposeResult:
         raise NotImplementedError
 
+    @property
+    def is_typing(self) -> bool:
+        return False
+
     def controls(self) -> tuple[Keys, list[Hint]]:
         """The keys that work now, and those of them that the footer names."""
         raise NotImplementedError
@@ -106,7 +110,7 @@ class AppScreen(Screen[None]):
         """The next key needs its bindings at once. Drawing can wait."""
         self._keys, hints = self.controls()
         hints = _that_fit(hints, self.app.size.width)
-        is_typing = isinstance(self.focused, Entry)
+        is_typing = self.is_typing
         if (bound := (list(self._keys), hints, is_typing)) != self._bound:
             self._bound, self._is_footer_stale, labels = bound, True, dict(hints)
             self._bindings = BindingsMap(
