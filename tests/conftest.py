@@ -7,8 +7,9 @@ from tracer.runtime.owner import Runtime, runtime, using
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
-    """No test reads or writes the progress of whoever runs it."""
+    """No test reads or writes the progress of whoever runs it, or finds their models."""
     monkeypatch.setenv("TRACER_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path_factory.getbasetemp() / "no models"))
 
 
 @pytest.fixture(autouse=True)

@@ -77,7 +77,7 @@ def test_saving_replaces_a_file_only_when_told_to(tmp_path):
     ("attempt", "said"),
     [
         (lambda: tracer.load("toy_patent"), 'did you mean "toy_patient"'),
-        (lambda: tracer.load("mazur", prompt="hello"), "no option prompt"),
+        (lambda: tracer.load("mazur", prompt="hello"), "a prompt is for a lesson with"),
         (lambda: tracer.load(3), "name or path"),
         (lambda: tracer.load("lstm_two_steps").grad("WW"), '"WW"'),
         (lambda: tracer.load("three_tokens").grad("V"), "no gradients"),

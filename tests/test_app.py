@@ -17,7 +17,7 @@ from tracer.tutor.progress import read_progress
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 MARKUP = 'W[i] [/x] [@click=app.quit]go[/] <b>2*3*4</b> #read("x") $x$'
-BY_HAND = [name for name, (shelf, _) in bundled().items() if shelf != "On real data"]
+BY_HAND = [name for name, (shelf, _) in bundled().items() if "real" not in shelf]
 
 
 @pytest.fixture

@@ -19,7 +19,11 @@ from tracer.pages.scope import Scope
 from tracer.render.terminal.blocks import block_lines
 from tracer.tutor.checking import check_with_questions
 
-SHELVES = {name: shelf for name, (shelf, _) in bundled().items() if not lesson(name).lesson.data}
+SHELVES = {
+    name: shelf
+    for name, (shelf, _) in bundled().items()
+    if name != "gpt2" and not lesson(name).lesson.data
+}
 BY_HAND = [name for name, shelf in SHELVES.items() if "books" not in shelf]
 PENCIL_ONLY = re.compile(r"\b(clerk|dial|nudge|wrongness|building|knob|humbling)s?\b", re.I)
 

@@ -147,7 +147,7 @@ def test_whole_sheets_of_an_independent_student():
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, (shelf, _) in bundled().items() if "data" not in shelf]
+    "name", [name for name, (shelf, _) in bundled().items() if "real" not in shelf]
 )
 def test_no_arithmetic_earns_next_to_nothing(name):
     document = load(bundled()[name][1])

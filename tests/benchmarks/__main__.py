@@ -14,6 +14,7 @@ PARTS = (
     "tutor_layers",
     "proofs",
     "graphs",
+    "gpt2",
 )
 
 sys.path.insert(0, str(Path(__file__).parent.parent))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tracer.api.steps import Step, Steps
 from tracer.core.evaluate import Matrix
+from tracer.core.held import ArrayMatrix
 from tracer.core.shapes import spoken
 from tracer.core.tree import Shape, Tensor
 from tracer.course.document import Document
@@ -42,6 +43,14 @@ class Numbers:
     def __repr__(self) -> str:
         written, exact = (np.array2string(x, prefix=" " * 9) for x in (self.written, self.exact))
         return f"{self.name}: {spoken(self.shape)}\nwritten  {written}\nexact    {exact}"
+
+
+def _side_by_side(name: str, parts: Sequence[Numbers]) -> Numbers:
+    def read(exact: bool) -> Matrix:
+        joined = np.concatenate([x.exact if exact else x.written for x in parts], -1)
+        return ArrayMatrix(np.atleast_2d(joined))
+
+    return Numbers(name, (*parts[0].shape[:-1], sum(x.shape[-1] for x in parts)), read)
 
 
 class Trace:
@@ -105,6 +114,8 @@ class Trace:
         """The derivative of the loss by a parameter, or by any other tensor, in its shape."""
         if not self._run.network.loss:
             raise Refusal("this trace has no target and no loss, so it has no gradients")
+        if parts := self._parts(name):
+            return _side_by_side(f"d{name}", list(map(self.grad, parts)))
         spelt = self._spelt(name)
         self._numbers(name, spelt)  # refuses an unknown name as it was typed
         if not (self._lesson.model and (found := self._run.tensor(spelt))):
@@ -116,6 +127,11 @@ class Trace:
     @property
     def _has_work(self) -> bool:
         return any(leaf.kind == "work" for leaf in self._document.leaves)
+
+    def _parts(self, name: str) -> list[str]:
+        """The entries that one of a framework's tensors is cut into, if there are several."""
+        parts = [x for x, keys in self._lesson.captions.items() if name in keys.known_as]
+        return parts if len(parts) > 1 else []
 
     def _spelt(self, name: str) -> str:
         """As the lesson has it."""
@@ -131,6 +147,8 @@ class Trace:
         return others | {name: name for name in entries}
 
     def _numbers(self, name: str, spelt: str) -> Numbers:
+        if parts := self._parts(name):
+            return _side_by_side(name, [self._numbers(x, x) for x in parts])
         scope = Scope(self._lesson)
         if not (found := self._run.tensor(spelt)):
             if others := [x for x in self._known_as if "." in spelt and "." in x]:

@@ -20,6 +20,7 @@ COMMANDS = {
     "export": "write a lesson as text, a web page, a worksheet, a quiz or a script",
     "train": "train a lesson's network on its data",
     "mark": "mark answers worked on paper, and name the slips",
+    "gpt2": "trace GPT-2's next word, after a prompt of your own",
     "new": "write a commented lesson to start from",
     "schema": "print the JSON Schema of a lesson file, for editors",
 }

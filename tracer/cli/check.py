@@ -9,7 +9,7 @@ from dataclasses import replace
 from glob import glob
 
 from tracer.classroom.variants import varies
-from tracer.cli.lesson_options import add_lesson, open_lesson
+from tracer.cli.lesson_options import add_lesson, add_prompt, open_lesson
 from tracer.course.check import Miss
 from tracer.course.document import Document
 from tracer.course.remarks import NOTHING_VARIES
@@ -26,6 +26,7 @@ _MOST_DIAGNOSED = 30
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_lesson(parser, nargs="+")
+    add_prompt(parser)
 
 
 def run(options: Namespace) -> int:

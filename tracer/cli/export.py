@@ -11,7 +11,7 @@ from pathlib import Path
 from tracer.cli.class_options import add_class_columns, watched
 from tracer.cli.export_files import encoded, refuse_target, sources_of
 from tracer.cli.export_remarks import print_remarks, remarks_on_fonts
-from tracer.cli.lesson_options import add_lesson, open_lesson
+from tracer.cli.lesson_options import add_lesson, add_prompt, open_lesson
 from tracer.export.options import USUAL, Options
 from tracer.files import write_whole
 from tracer.pages.page import STRIDES
@@ -37,6 +37,7 @@ _FORMATS_FOR = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_lesson(parser)
+    add_prompt(parser)
     add = parser.add_argument
     add("--format", choices=SUFFIXES, help="left out, it follows from the name of --output")
     add("--output", "-o", type=Path, metavar="FILE", help="left out, standard output")

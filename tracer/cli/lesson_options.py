@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tracer.course.catalogue import find
-from tracer.course.document import DataFile, Document
+from tracer.course.document import DataFile, Document, Prompt
 from tracer.course.load import load
 
 LESSON_HELP = "a lesson file, or the name of a bundled lesson"
@@ -23,8 +23,23 @@ def add_data(parser: ArgumentParser) -> None:
     parser.add_argument("--label", metavar="COLUMN", help="the answer column: heading or number")
 
 
+def add_prompt(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("for gpt2")
+    group.add_argument("--prompt", metavar="TEXT", help="the words to go on from")
+    group.add_argument(
+        "--target", metavar="TOKEN", help='the right next token, such as " be"; else its own guess'
+    )
+    group.add_argument("--model", help="a folder, or a name on the hub such as distilgpt2")
+
+
+def prompt_of(options: Namespace) -> Prompt | None:
+    prompt = Prompt(*map(vars(options).get, ("prompt", "target", "model")))  # type: ignore[arg-type]
+    return None if prompt == Prompt() else prompt
+
+
 def open_lesson(options: Namespace, lesson: str | None = None) -> Document:
-    document = load(find(lesson or options.lesson), DataFile(options.data, options.label))
+    data = DataFile(options.data, options.label)
+    document = load(find(lesson or options.lesson), data, prompt_of(options))
     if options.variant is None:
         return document
     from tracer.classroom.variants import variant_of

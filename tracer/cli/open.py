@@ -7,6 +7,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from tracer.cli.lesson_options import add_lesson, open_lesson
+from tracer.course.document import Document
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    document = open_lesson(options) if options.lesson else None
+    return show(open_lesson(options) if options.lesson else None)
+
+
+def show(document: Document | None) -> int:
     if sys.stdout.isatty() and sys.stdin and sys.stdin.isatty():
         from tracer.ui.app import PencilTrace
 
@@ -26,7 +30,9 @@ def run(options: Namespace) -> int:
     if not document:
         from tracer.cli.list import run as list_lessons
 
-        return list_lessons(options)
+        return list_lessons(Namespace())
+    if document.awaits:
+        raise document.awaits
     from tracer.export.text import render
 
     sys.stdout.writelines(render(document))

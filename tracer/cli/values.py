@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from decimal import Decimal
 from typing import NamedTuple
 
-from tracer.cli.lesson_options import add_lesson, open_lesson
+from tracer.cli.lesson_options import add_lesson, add_prompt, open_lesson
 from tracer.core.decimals import LONGEST_WRITTEN, WIDE, brief
 from tracer.core.numbers import plain
 from tracer.core.tree import Shape
@@ -19,12 +19,15 @@ from tracer.steps.run import Value, run_of
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_lesson(parser)
+    add_prompt(parser)
     parser.add_argument("names", metavar="NAME", nargs="+", help="such as z1_2, dw2_1_1 or loss@10")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def run(options: Namespace) -> int:
     document = open_lesson(options)
+    if document.awaits:
+        raise document.awaits
     found, faults = dict[str, _Found](), list[Fault]()
     for name in options.names:
         try:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache, cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from tracer.content.blocks import Span, Tone
 from tracer.content.graph import GraphFigure
@@ -43,6 +43,27 @@ class Frame(NamedTuple):
 
 
 @dataclass(frozen=True)
+class _Line(Sequence[tuple[int, int]]):
+    """The cells of one row or one column, which may be too long to list."""
+
+    rows: range
+    columns: range
+
+    def __len__(self) -> int:
+        return len(self.rows) * len(self.columns)
+
+    def __getitem__(self, index: Any) -> Any:
+        row, column = divmod(range(len(self))[index], len(self.columns))
+        return self.rows[row], self.columns[column]
+
+    def __contains__(self, cell: Any) -> bool:
+        return cell[0] in self.rows and cell[1] in self.columns
+
+    def index(self, cell: Any, *_: Any) -> int:
+        return self.rows.index(cell[0]) + self.columns.index(cell[1])
+
+
+@dataclass(frozen=True)
 class Grid:
     """A table, or a matrix. A cell in any tone but `plain`, `soft` and `strong` is live.
 
@@ -66,8 +87,8 @@ class Grid:
     def summed(self) -> Sequence[tuple[int, int]]:
         (row, column), (rows, columns) = self.focus, self.shape
         if self.along is Axis.ACROSS:
-            return [(row, k) for k in range(columns)]
-        return self.read if self.along is None else [(k, column) for k in range(rows)]
+            return _Line(range(row, row + 1), range(columns))
+        return self.read if self.along is None else _Line(range(rows), range(column, column + 1))
 
     @cached_property
     def at(self) -> Callable[[int, int], Span]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from functools import partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
 from tracer.core import scaled
 from tracer.core.array_walk import filled
@@ -27,10 +28,12 @@ from tracer.core.places import (
 from tracer.core.shapes import shape_of
 from tracer.core.table_rule import TableRule, bare, written_to
 from tracer.core.tree import (
+    ZERO,
     Axis,
     Case,
     Dot,
     Fold,
+    Forms,
     Formula,
     Gather,
     Op,
@@ -47,6 +50,7 @@ from tracer.runtime.lazy import Made
 
 _SHORT_LINE = 64  # cells, which are read one by one
 _ROOM_IN_INT64 = 2.0**62
+_libraries = cache(ThreadpoolController)
 
 
 class ArrayPass(Pass[Decimal]):
@@ -67,7 +71,8 @@ class ArrayPass(Pass[Decimal]):
         """All of a table, unless it was typed or is a view."""
         if table not in self.stored and table in self.sheet and table not in self.views:
             behind = self.links.behind(table, done=self.stored)
-            with np.errstate(all="ignore"):
+            # Thin products gain nothing from BLAS's threads, which spin on a busy machine.
+            with np.errstate(all="ignore"), _libraries().limit(limits=1, user_api="blas"):
                 for each in (x for x in (*behind, table) if x not in self.views):
                     self.stored[each] = self.worked_out(each)
         return self.stored.get(table)
@@ -94,8 +99,9 @@ class ArrayPass(Pass[Decimal]):
         return table not in self.stored and (table.is_parameter or table in self.views)
 
     def cell(self, table: Tensor, row: int = 0, column: int = 0) -> Decimal:
-        held = self.stored.get(table) or (not self._is_singly(table) and self.held(table))
-        return held.cell(row, column) if held else super().cell(table, row, column)
+        if (held := self.stored.get(table)) is None and not self._is_singly(table):
+            held = self.held(table)
+        return super().cell(table, row, column) if held is None else held.cell(row, column)
 
     def line(self, formula: Formula, axis: Axis, index: int) -> Sequence[Decimal]:
         if isinstance(formula, Tensor) and not self._is_singly(formula) and self.held(formula):
@@ -104,8 +110,8 @@ class ArrayPass(Pass[Decimal]):
             return held[index] if axis is Axis.ACROSS else held.column(index)
         return super().line(formula, axis, index)
 
-    def bound(self, case: Case) -> Decimal:
-        return case.table_bound
+    def cases(self, forms: Forms) -> Sequence[Case]:
+        return forms.table_cases
 
 
 class FloatPass(ArrayPass):
@@ -127,6 +133,7 @@ class TablePass(ArrayPass):
         self._roots = _under_roots(sheet)
         super().__init__(sheet, entered(given, sheet, digits), TableRule(digits))
         self.walk = InUnits(self, digits)
+        self.kept = lru_cache(8)(self.kept)  # type: ignore[method-assign]
 
     def places(self, table: Tensor) -> int | None:
         if table in self.views or table not in self.sheet:
@@ -209,6 +216,20 @@ class TablePass(ArrayPass):
             index = min(index, layout[1 - axis] - 1)
             return held[index] if axis is Axis.ACROSS else held.column(index)
         return super().line(formula, axis, index)
+
+    def kept(self, node: Fold, index: int) -> Sequence[int]:
+        """Of 50,000 chances, a loss may take only one."""
+        every = super().kept(node, index)
+        if len(every) <= _SHORT_LINE or not isinstance(node.of, Forms):
+            return every
+        with np.errstate(all="ignore"):
+            found, doubt = self.walk.choices(node.of)
+        written = sum(
+            (cells for cells, form in found if form != ZERO), 0 if doubt is None else doubt
+        )
+        written = filled(np.atleast_2d(written), shape_of(node.of, self.shapes))
+        lines = written if node.axis is Axis.ACROSS else written.T
+        return list(np.flatnonzero(lines[min(index, len(lines) - 1)]).tolist())
 
     def dot(self, node: Dot, row: int, column: int) -> Decimal:
         return self.running(*self.pairs(node, row, column)).sums[-1]

@@ -112,9 +112,12 @@ class Walk(ABC, Generic[V]):
 
     def fold(self, node: Fold, index: int, most: int | None = None) -> V:
         """Of the row or column with this index, or of only its first terms."""
-        terms = range(shape_of(node.of, self.shapes)[node.axis])[:most]
-        across = node.axis is Axis.ACROSS
+        terms, across = self.kept(node, index)[:most], node.axis is Axis.ACROSS
         return self._fold(node, ((index, k) if across else (k, index) for k in terms))
+
+    def kept(self, node: Fold, index: int) -> Sequence[int]:
+        """Its terms, less any that are known to be left out."""
+        return range(shape_of(node.of, self.shapes)[node.axis])
 
     def _fold(self, node: Fold | Gather, places: Iterable[tuple[int, int]]) -> V:
         so_far = None
@@ -299,8 +302,8 @@ class Pass(Walk[V]):
         """The total, or the largest, of the terms up to each."""
         return list(accumulate(terms, lambda *pair: self.arithmetic.apply(op, pair)))
 
-    def bound(self, case: Case) -> Decimal:
-        return case.bound
+    def cases(self, forms: Forms) -> Sequence[Case]:
+        return forms.cases if self.arithmetic.numeric else ()
 
     def number(self, value: Decimal) -> V:
         return self.arithmetic.number(value)
@@ -314,9 +317,8 @@ class Pass(Walk[V]):
     def form(self, formula: Formula, row: int, column: int) -> Formula:
         if not isinstance(formula, Forms):
             return formula
-        for case in formula.cases if self.arithmetic.numeric else ():
-            probed = cast(Decimal, self.evaluate(case.probe, row, column))
-            if case.relation(probed, self.bound(case)):
+        for case in self.cases(formula):
+            if case.relation(cast(Decimal, self.evaluate(case.probe, row, column)), case.bound):
                 return self.form(case.form, row, column)
         return self.form(formula.textbook, row, column)
 

@@ -53,7 +53,7 @@ _OTHER_NAMES = {
 }
 
 
-def _gelu_tanh(x: Formula) -> Formula:
+def gelu_tanh(x: Formula) -> Formula:
     scale = op("sqrt", 2) / ROOT_OF_PI
     return x * (1 + op("tanh", scale * (x + Decimal("0.044715") * x**3))) / 2
 
@@ -61,7 +61,7 @@ def _gelu_tanh(x: Formula) -> Formula:
 Function = tuple[int, Callable[..., Formula]]  # how many operands it takes, and what it builds
 Functions = Mapping[str, Function | None]  # with None for one that waits on its operands' shapes
 FUNCTIONS: dict[str, Function | None] = {
-    "gelu_tanh": (1, _gelu_tanh),
+    "gelu_tanh": (1, gelu_tanh),
     "dot": (2, lambda left, right: left @ right.T),
     "transpose": (1, lambda of: of.T),
     "total": (1, total),

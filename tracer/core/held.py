@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
-from math import isfinite
+from math import isfinite, prod
 from typing import TYPE_CHECKING, Any
 
 from tracer.core.decimals import at_place
@@ -87,7 +87,7 @@ class ArrayMatrix(Held, Sequence[Sequence[Decimal]]):
         return kind(self.array[index], self.places)
 
     def cell(self, row: int, column: int) -> Decimal:
-        return self._decimal(float(self.array[row, column]))
+        return self._decimal(self.array.item(row, column))
 
     def column(self, index: int) -> ArrayRow:
         return ArrayRow(self.array[:, index], self.places)
@@ -104,6 +104,17 @@ class ArrayMatrix(Held, Sequence[Sequence[Decimal]]):
     def largest(self) -> float:
         """The size of its largest cell."""
         return max(float(self.array.max()), -float(self.array.min()))
+
+
+def largest_first(factors: Sequence[Sequence[Decimal]], most: int) -> list[int]:
+    """The places where the product of these rows is largest in size."""
+    held = [row.__array__(float) for row in factors if isinstance(row, Held)]
+    if len(held) < len(factors):
+        sizes = [prod(abs(float(x)) for x in each) for each in zip(*factors, strict=True)]
+        return sorted(range(len(sizes)), key=lambda k: -sizes[k])[:most]
+    ranks = -abs(prod(held, start=held[0] * 0 + 1))
+    some = ranks.argpartition(most)[:most].tolist() if most < len(ranks) else range(len(ranks))
+    return sorted(some, key=lambda k: (ranks[k], k))
 
 
 def as_matrix(row: Sequence[Decimal]) -> Sequence[Sequence[Decimal]]:

@@ -285,11 +285,15 @@ class Aside(Formula):
     of: Formula
 
 
+NEVER = Decimal("-Infinity")
+
+
 @dataclass(frozen=True)
 class Case(Formula):
     """`form` is the one to write where `relation(probe, bound)` holds.
 
-    Fixed places lose large and small numbers sooner, so the table rule may have its own bound.
+    Fixed places lose large and small numbers sooner, so the table rule may have its own bound,
+    or `NEVER` take this form.
     """
 
     probe: Formula
@@ -297,10 +301,6 @@ class Case(Formula):
     bound: Decimal
     form: Formula
     in_tables: Decimal | None = None
-
-    @property
-    def table_bound(self) -> Decimal:
-        return self.bound if self.in_tables is None else self.in_tables
 
 
 @dataclass(frozen=True)
@@ -314,6 +314,11 @@ class Forms(Formula):
     textbook: Formula
     cases: tuple[Case, ...]
     steady: Formula | None = None
+
+    @cached_property
+    def table_cases(self) -> tuple[Case, ...]:
+        taken = (case for case in self.cases if case.in_tables != NEVER)
+        return tuple(replace(case, bound=case.in_tables or case.bound) for case in taken)
 
 
 class Cell(NamedTuple):

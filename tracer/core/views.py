@@ -50,9 +50,9 @@ def view(sources: Sequence[Shaped], shape: Shape, picks: Sequence[int]) -> Shape
 
 
 def reshaped(of: Shaped, shape: Shape) -> Shaped:
-    if layout_of(allowed(shape)) == layout_of(of.shape):
+    if layout_of(shape) == layout_of(of.shape) and len(shape) <= MOST_AXES:
         return Shaped(of.formula, shape)
-    return view([of], shape, range(of.size))
+    return view([of], allowed(shape), range(of.size))
 
 
 def selected(of: Shaped, choices: Sequence[int | Sequence[int]]) -> Shaped:

@@ -33,9 +33,7 @@ from tracer.core.tree import (
     tensors_in,
 )
 
-# Cells of a large matrix that are converted at a time. They stay in the processor's cache, and a
-# product of this size is too small for BLAS to wake its threads.
-_BLOCK = 24_576
+_BLOCK = 32_768  # cells of a large matrix that are converted at a time, in the processor's cache
 
 
 class Tables(Protocol):
@@ -53,7 +51,7 @@ def _large(tables: Tables, side: Formula) -> tuple[ArrayMatrix, bool] | None:
         if isinstance(side, Transpose):
             side, is_turned = side.of, not is_turned
         elif held := tables.held(side):
-            return (held, is_turned) if held.array.size > 4 * _BLOCK else None
+            return (held, is_turned) if held.array.size > 3 * _BLOCK else None
         elif side in tables.sheet:
             side = tables.sheet[side]
         else:
@@ -236,7 +234,7 @@ class InUnits(ArrayWalk[Scaled]):
     def choices(self, node: Forms) -> tuple[list[tuple[Array, Formula]], Array | None]:
         """Each form that some cell takes, with those cells; and the cells that are in doubt."""
         left, found, doubt = np.ones((1, 1), bool), [], np.zeros((1, 1), bool)
-        for case in node.cases:
+        for case in node.table_cases:
             holds, unsure = self._holds(case)
             doubt = doubt | (left & unsure)
             if (taken := left & holds).any():
@@ -246,7 +244,7 @@ class InUnits(ArrayWalk[Scaled]):
         return found, doubt if doubt.any() else None
 
     def _holds(self, case: Case) -> tuple[Array, Array]:
-        gap = scaled.difference(self.evaluate(case.probe), self.number(case.table_bound))
+        gap = scaled.difference(self.evaluate(case.probe), self.number(case.bound))
         holds = np.asarray(case.relation(gap.units, 0))  # type: ignore[arg-type]
         return holds, np.zeros((1, 1), bool) if gap.slack is None else ~(abs(gap.units) > gap.slack)
 

@@ -27,6 +27,7 @@ SHELVES = {
         "published/stride_and_padding published/time_by_hand published/lstm_two_steps "
         "published/rows_on_one_ruler published/three_tokens"
     ),
+    "The real thing": "gpt2",
 }
 
 

@@ -89,7 +89,7 @@ def check(document: Document) -> Report:
     for lesson, key in _networks(document).items():
         with document.placing(*key):
             _remark(report, document, lesson, key)
-            if not lesson.loss_in_force:
+            if not lesson.loss_in_force or lesson.is_vast:
                 continue
             proof = spec_for("algebra").model_validate({"algebra": "gradients"}).build(lesson)
         _count(report, document, [c for c in proof.claims if c.kind == "gradient"], key)

@@ -36,6 +36,16 @@ class DataFile:
     label: str | None = None
 
 
+@dataclass(frozen=True)
+class Prompt:
+    """Words, a next token or a model, chosen from outside in place of the lesson's own."""
+
+    text: str | None = None
+    target: str | None = None
+    model: str | None = None
+    may_lack_target: bool = False  # if so, it runs forward only; if not, it takes its own guess
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     path: Path
@@ -46,6 +56,8 @@ class Document:
     data_file: DataFile | None = None
     variant: str | None = None
     original: Document | None = None
+    prompt: Prompt | None = None  # only a lesson with a pretrained model has one
+    awaits: Refusal | None = None  # why that model is not here
 
     @property
     def title(self) -> str:

@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 from tracer.core.tree import tensors_in
 from tracer.course.assemble import assemble
 from tracer.course.data_keys import is_built_in
-from tracer.course.document import DataFile, Document, Leaf, placed
+from tracer.course.document import DataFile, Document, Leaf, Prompt, placed
 from tracer.course.model_keys import Arrays, entries_of, with_stored
 from tracer.course.schema import FORMAT, MOST_PAGES, LessonKeys, NetworkKeys
 from tracer.course.validation import validate
 from tracer.course.yaml_tree import Mapping, read_tree
 from tracer.files import decode, read_bytes
-from tracer.lesson.lesson import MOST_PRODUCTS, Lesson
+from tracer.lesson.lesson import MOST_PRODUCTS, Lesson, Words
 from tracer.pages.kinds import KINDS, spec_for
 from tracer.pages.kinds.trace import MOST_REPEATED_PRODUCTS, products
 from tracer.pages.scope import Scope
@@ -28,13 +28,17 @@ T = TypeVar("T")
 K = TypeVar("K", bound=NetworkKeys)
 
 
-def load(path: Path, data: DataFile | Path | None = None) -> Document:
+def load(path: Path, data: DataFile | Path | None = None, prompt: Prompt | None = None) -> Document:
     """`data` replaces the lesson's data source."""
-    return read(decode(read_bytes(path, MOST_BYTES), path), path, data)
+    return read(decode(read_bytes(path, MOST_BYTES), path), path, data, prompt=prompt)
 
 
 def read(
-    text: str, path: Path, data: DataFile | Path | None = None, arrays: Arrays | None = None
+    text: str,
+    path: Path,
+    data: DataFile | Path | None = None,
+    arrays: Arrays | None = None,
+    prompt: Prompt | None = None,
 ) -> Document:
     """`arrays` stand in for the lesson's file of tensors."""
     tree = Mapping()
@@ -43,7 +47,12 @@ def read(
         tree = _top_level(read_tree(text))
         if data:
             _use_data(tree, data)
-        return replace(_Loader(tree, path, arrays).document(), data_file=data)
+        loader = _Loader(tree, path, arrays)
+        if tree.get("pretrained"):
+            return loader.pretrained(prompt or Prompt())
+        if prompt:
+            raise Refusal("a prompt is for a lesson with a `pretrained` model, such as gpt2")
+        return replace(loader.document(), data_file=data)
     except Refusal as refusal:
         raise placed(refusal, path, tree) from None
 
@@ -97,17 +106,45 @@ class _Loader:
         pages = tree.get("pages") if isinstance(tree.get("pages"), list) else None
         if pages and len(pages) > MOST_PAGES:
             raise Refusal(Fault(f"pages is over the limit of {MOST_PAGES}", key=("pages",)))
+        usual = _usual_pages(lesson, keys) if lesson and keys and not pages else []
+        return self._document(keys, lesson, pages or usual)
+
+    def _document(
+        self, keys: LessonKeys | None, lesson: Lesson | None, pages: list[Any]
+    ) -> Document:
         leaves = [
             self.attempt(lambda: self._leaf(page, keys, lesson), "pages", n)  # noqa: B023
-            for n, page in enumerate(
-                pages or (_usual_pages(lesson, keys) if lesson and keys else ())
-            )
+            for n, page in enumerate(pages)
         ]
         if self.faults or not (keys and lesson):
             raise Refusal(*self.faults)
         _check_size(leaf.lesson for leaf in leaves if leaf)
         numbered = (replace(leaf, key=("pages", n)) for n, leaf in enumerate(leaves) if leaf)
-        return Document(self.path, tree, keys, lesson, tuple(numbered))
+        return Document(self.path, self.tree, keys, lesson, tuple(numbered))
+
+    def pretrained(self, prompt: Prompt) -> Document:
+        """Until the model is here, one page that says so stands in for the lesson's own."""
+        from tracer.course.pretrained_keys import pretrained, with_facts
+        from tracer.pages.fetching import Awaited
+        from tracer.pretrained.hub import NotHere
+
+        keys, path = validate(LessonKeys, self.tree), self.path
+        assert keys.pretrained
+        on_pages = (name for page in keys.pages if isinstance(page, dict) for name in page)
+        if own := NetworkKeys.model_fields.keys() & {*(self.tree.keys() - {"digits"}), *on_pages}:
+            raise Refusal(Fault(f"a pretrained model takes no {min(own)}", key=(min(own),)))
+        words: Words = "pencil" if keys.words == "pencil" else "standard"
+        bare = Lesson(keys.title or harmless(path.stem), words, keys.digits)
+        try:
+            lesson, facts = pretrained(bare, keys.pretrained, prompt, path.parent)
+        except NotHere as why:
+            spec = Awaited.model_construct()
+            spec._why = why
+            leaf = Leaf("text", spec, bare, ("pretrained",))
+            return Document(path, self.tree, keys, bare, (leaf,), prompt=prompt, awaits=why)
+        pages = with_facts(list(keys.pages[:MOST_PAGES]), facts) if lesson.network.loss else []
+        usual = {"trace": ["forward", "loss", "backward"]}
+        return replace(self._document(keys, lesson, pages or [usual]), prompt=prompt)
 
     def _keys(self) -> LessonKeys:
         keys = validate(LessonKeys, self.tree)

@@ -63,6 +63,7 @@ class ModelEntryKeys(EntryKeys):
         "In place of `value`: learnt numbers of this shape, drawn from the seed.",
         (),
     )
+    block: Name = key("A heading in the outline, for this entry and those after it.", "")
     init: Init = key("How a `shape` is drawn: `glorot`, `he`, or r for uniform ±r.", "glorot")
     stored: Name = key("With `shape`: the name of its numbers in the lesson's `tensors`.", "")
     dtype: Annotated[str, OneOf("float32", "float64")] | None = key(

@@ -104,6 +104,11 @@ def replace_question(document: Document, path: Path) -> str:
 
 def _tree(document: Document) -> dict[str, Any]:
     lesson, original = document.lesson, document.as_written()
+    if document.prompt and (keys := document.keys.pretrained):
+        from tracer.course.pretrained_keys import in_force
+
+        chosen = in_force(keys, document.prompt, document.path.parent).model_dump(exclude_none=True)
+        return {**document.tree, "pretrained": chosen}
     by_input = document.keys.weights_by == "input"
     tree = _with_numbers(document.tree, lesson, Lesson(), by_input)
     if lesson.words != original.lesson.words:

@@ -145,6 +145,12 @@ class ResumeKeys(Keys):
     )
 
 
+class PretrainedKeys(Keys):
+    model: Name = key("A GPT-2: a folder, or a name on the Hugging Face hub.")
+    prompt: str = key("The words that it goes on from.")
+    target: str | None = key("The right next token. Left out, its own guess.", None)
+
+
 class NetworkKeys(Keys):
     """Keys that a lesson sets, and that any page may set again for itself."""
 
@@ -200,6 +206,7 @@ class LessonKeys(NetworkKeys):
         "The safetensors file that has the numbers of `stored` entries.", None
     )
     words: Annotated[str, OneOf("standard", "pencil")] = key("The vocabulary.", "standard")
+    pretrained: PretrainedKeys | None = key("In place of `layers`: a published model.", None)
     expect: dict[str, Figures] = key("Quantities, and the figures that `check` holds them to.", {})
     ask: Ask = key("What a student must work out, with optional marks.", {})
     pin: Several[Name] = key("Quantities or matrices that stay in every variant, or `all`.", ())

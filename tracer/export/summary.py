@@ -20,6 +20,13 @@ MOST_SPELT_OUT = 4  # so few lines take less room than their summary would
 
 
 def strides(page: Page, stride: Stride) -> Iterator[range]:
+    """A vast model has billions of steps, so only the stops of its tour are taken."""
+    if isinstance(page, WorkedPage) and page.lesson.is_vast and page.tour:
+        yield from (
+            range(index, index + 1)
+            for index in sorted({*page.tour, *map(page.pictured, page.tour)})
+        )
+        return
     index = 0
     while index < len(page):
         steps = range(index, page.stops(index, stride).stop)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tracer.core.shapes import spoken
 from tracer.core.tree import layout_of, tensors_in
-from tracer.lesson.lesson import Lesson, splits_of
+from tracer.lesson.lesson import MOST_WEIGHTS_CHANGED, Lesson, splits_of
 from tracer.lesson.tokens import check_tokens
 from tracer.nn.custom import OWN, Custom
 from tracer.nn.names import Y
@@ -16,6 +16,9 @@ from tracer.refusal import Fault, Refusal
 def check_trainable(lesson: Lesson, verb: str = "updated") -> None:
     if not lesson.network.loss:
         raise Refusal(f"this lesson has no target and no loss, so it cannot be {verb}")
+    if lesson.is_vast:
+        limit = f"the limit of {MOST_WEIGHTS_CHANGED:,} weights"
+        raise Refusal(f"this model is over {limit}, so it cannot be {verb} as a whole")
     if not lesson.network.parameters:
         raise Refusal(
             f"nothing in this model is learnt, so it cannot be {verb}; "

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 MOST_WEIGHTS = 2_000_000
 MOST_PRODUCTS = 20_000_000  # weights × examples, in one batch on paper
+MOST_WEIGHTS_CHANGED = 20_000_000
 MOST_DRAWN_BY_PENCIL = 10_000
 
 Row = Sequence[Decimal]  # a tuple, or an `ArrayRow`
@@ -109,6 +110,11 @@ class Lesson:
             drawn = sum(x.units * x.inputs for layer, x in pairs if not layer.weights)
         return drawn > MOST_DRAWN_BY_PENCIL or any(isinstance(rows, Held) for rows in given)
 
+    @cached_property
+    def is_vast(self) -> bool:
+        """Whether it has too many weights to edit, to train or to save."""
+        return sum(prod(entry.shape) for entry in self.model) > MOST_WEIGHTS_CHANGED
+
     def by_rule_of(self, other: Lesson) -> Lesson:
         """An edit or a variant rounds as the lesson did that it comes from."""
         if self.follows_table_rule == other.follows_table_rule:
@@ -155,6 +161,8 @@ class Lesson:
     def network(self) -> Model:
         if not self.model:
             return self.dense
+        if self.captions:  # so that the two build their graphs only once
+            return self.unworded.network
         # Learnt numbers are no part of the rules, which every update and variant then shares.
         entries = tuple(replace(x, numbers=None) if x.learn else x for x in self.model)
         sizes = self.input_count, self.output_count

@@ -10,6 +10,7 @@ from typing import cast
 
 from tracer.core.operations import OPERATIONS, PI, chain
 from tracer.core.tree import (
+    NEVER,
     ZERO,
     Aside,
     Case,
@@ -48,7 +49,7 @@ def sigmoid(z: Formula) -> Formula:
 
 def softmax_parts(z: Formula) -> tuple[Formula, Formula, Formula]:
     """The shift, the exponentials and their total. Shifting all scores alike changes no share."""
-    modest = Case(largest(abs(z)), lt, _VAST_FOR_SOFTMAX, ZERO, in_tables=ZERO.value)
+    modest = Case(largest(abs(z)), lt, _VAST_FOR_SOFTMAX, ZERO, in_tables=NEVER)
     shift = Aside("shift", Forms(largest(z), (modest,)))
     shifted = exp((z - shift).named("softmax_shift")).named("softmax_exp")
     cases = (Case(shift, ne, Decimal(0), shifted),)

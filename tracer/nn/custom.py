@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property, partial
 from itertools import count
 from math import prod
 
 from tracer.core.evaluate import Matrix
 from tracer.core.grammar import FUNCTIONS, Function
+from tracer.core.held import Held
 from tracer.core.shapes import shape_of, spoken
 from tracer.core.tree import (
     ONE,
@@ -26,6 +28,7 @@ from tracer.core.tree import (
     enter_rule,
     is_view,
     layout_of,
+    ln,
     nodes,
     rewrite,
     tensors_in,
@@ -50,7 +53,8 @@ OWN = "own"  # the name of a loss that is an entry
 
 def model_functions() -> dict[str, Function | None]:
     """An activation stays whole until it is lowered, so that it keeps its declared slope."""
-    return FUNCTIONS | LAYER_FUNCTIONS | {name: (1, partial(_called, name)) for name in ACTIVATIONS}
+    activations = {name: (1, partial(_called, name)) for name in ACTIVATIONS}
+    return FUNCTIONS | LAYER_FUNCTIONS | activations | {"cross_entropy": None}
 
 
 def _called(name: str, operand: Formula) -> Call:
@@ -148,6 +152,7 @@ class Builder(LayerLowering):
     def __init__(self, model: Custom, rows: int) -> None:
         self.graph, self._model = Graph(), model
         self.entries: dict[str, Tensor] = {}
+        self._names = {entry.name for entry in model.entries}
         self.layers: list[Parts] = []
         self.inner: dict[str, Tensor] = {}
         self.in_time: dict[Tensor, list[Tensor]] = {}
@@ -250,6 +255,8 @@ class Builder(LayerLowering):
         return stored
 
     def call(self, call: Call) -> Shaped:
+        if call.name == "cross_entropy":
+            return self._cross_entropy(call)
         if call.name not in ACTIVATIONS:
             return super().call(call)
         (typed,), rule = call.arguments, ACTIVATIONS[call.name]
@@ -266,6 +273,32 @@ class Builder(LayerLowering):
         self._activated[a] = call.name, z
         return result
 
+    def _cross_entropy(self, call: Call) -> Shaped:
+        """The named loss, for a model whose one target is an entry."""
+        sides = list(map(self.lower, call.arguments))
+        a, y = sides[0].formula, sides[-1].formula
+        activation, z = self._activated.get(a, ("", X)) if isinstance(a, Tensor) else ("", X)
+        is_loss = self._entry.name == "loss" and call == self._entry.formula
+        if not (is_loss and len(sides) == 2 and isinstance(a, Tensor) and activation == "softmax"):
+            raise Refusal("write `loss: cross_entropy(p, truth)`, where p is softmax(…)")
+        fixed = (x.numbers for x in self._model.entries if x.tensor == y and not x.learn)
+        shares, width = (next(fixed, None) or [()])[0], sides[0].size
+        if (
+            self._layouts[a] != (1, len(shares))
+            or sides[1].size != width
+            or not _are_shares(shares)
+        ):
+            raise Refusal(
+                "cross_entropy takes one row of chances, and as many fixed shares that add up to "
+                "1; for a batch, use the lesson's `loss` key"
+            )
+        rule, out = loss_for(call.name, activation), Exit(z, a, y, width)
+        self._enter(LOSS, Shaped(rule.value(out), ()), a)
+        declared = rule.declared(out, LOSS, LOSS.gradient)
+        self.graph.declared |= declared
+        self.graph.declared[LOSS] = lambda blame: [*declared[LOSS](blame), (y, blame * -ln(a))]
+        return Shaped(LOSS, ())
+
     def is_of_batch(self, tokens: Formula) -> bool:
         return is_view(tokens) and {X, Y}.issuperset(tensors_in(self.of_batch(tokens)))
 
@@ -279,7 +312,7 @@ class Builder(LayerLowering):
         if call != self._entry.formula or name == "loss":
             part = f"{name} part {next(self._numbers)}"
             result = replace(result, name=part, meaning=self._written(call))
-        taken = {*(entry.name for entry in self._model.entries), *self.inner}
+        taken = self._names | self.inner.keys()
         parts = lowered_as(layer, call, result, name, taken)
         for tensor, rule in parts.rules.items():
             self._enter(tensor, Shaped(rule, whole(tensor).shape), tensor)
@@ -360,6 +393,12 @@ class Builder(LayerLowering):
             )
         self.entries["loss"], self._shapes[LOSS] = LOSS, ()
         self.graph.declared |= rule.declared(out, own, own.gradient)
+
+
+def _are_shares(row: Sequence[Decimal]) -> bool:
+    if isinstance(row, Held):
+        return bool(row.array.min() >= 0 and abs(row.array.sum() - 1) < 1e-6)
+    return min(row) >= 0 and sum(map(Fraction, row)) == 1
 
 
 def _at(key: str, message: str) -> Refusal:

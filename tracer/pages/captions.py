@@ -81,7 +81,12 @@ class Captions:
     def around(self, name: str, working: Iterable[Part]) -> Iterator[Part]:
         """An entry's working between its prose. A fault in any of its keys is refused now."""
         entry = self.keys[name]
-        for text in (entry.title, entry.why, *entry.rows, *entry.columns):
+        for text in (
+            entry.title,
+            entry.why,
+            *entry.rows[:MOST_AT_ONCE],
+            *entry.columns[:MOST_AT_ONCE],
+        ):
             self.say(text)
         if table := self.tensors.get(name):
             self._check_labels(name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 
 from tracer.content.blocks import Beat
 from tracer.core.tree import Cell, Formula, Tensor, equals
@@ -33,6 +34,7 @@ class ModelParts:
         assert isinstance(run.network, Custom)
         self._run, self._model, self._captions = run, run.network, captions
         self.formulas = self._model.built(run.examples()).formulas
+        self._subject = cache(self._subject)  # type: ignore[method-assign]
 
     def owner(self, table: Tensor, update: int = 0) -> str | None:
         """The entry whose formula a tensor is, or is part of."""
@@ -82,11 +84,15 @@ class ModelParts:
         if (part := part_of(table)) and part.kind != RESULT:
             title = captions.keys[name].title and part.layer.naming.result.name == name
             return heading_of(captions.title(name)) if title else None
-        if captions.keys[name].title or captions.keys[name].hide_formula:
-            subject = heading_of(captions.title(name))
-        else:
-            subject = inline(equals(captions.tensors[name], self._written(name)))
-        if table in captions.names or self._run.written(update).shapes[table] == (1, 1):
-            return captions.placed(subject, cell)
-        goal = captions.say(captions.keys[name].title) or inline(captions.tensors[name])
-        return f"{inline(table)}, on the way to {goal}"
+        is_whole = table in captions.names or self._run.written(update).shapes[table] == (1, 1)
+        subject = self._subject(name, None if is_whole else table)
+        return captions.placed(subject, cell) if is_whole else subject
+
+    def _subject(self, name: str, part: Tensor | None) -> str:
+        captions, keys = self._captions, self._captions.keys[name]
+        if part:
+            goal = captions.say(keys.title) or inline(captions.tensors[name])
+            return f"{inline(part)}, on the way to {goal}"
+        if keys.title or keys.hide_formula:
+            return heading_of(captions.title(name))
+        return inline(equals(captions.tensors[name], self._written(name)))

@@ -96,6 +96,7 @@ class Page(Chain[Beat]):
     """The author's `intro`, the page's own `body`, then the author's `say`."""
 
     missing = ""  # why the page cannot run, if its data is not here
+    is_outdated = False  # whether what it waited for has come, so that its lesson can be read again
     has_arithmetic = False
     number: int | None = None  # in its lesson, from 0, unless it was opened aside
     variant: str | None = None

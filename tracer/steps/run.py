@@ -194,6 +194,8 @@ class Run:
         if (update, exact) not in self._passes:
             if update and not self.network.loss:
                 raise Refusal("this lesson has no target and no loss, so it cannot be updated")
+            if update and self.lesson.is_vast:
+                check_trainable(self.lesson)
             self._passes[update, exact] = self._work_out(update, exact)
         return self._passes[update, exact]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -10,6 +10,7 @@ from functools import cache
 
 from tracer.core.decimals import Exact, is_exact
 from tracer.core.evaluate import Pass, Walk
+from tracer.core.held import largest_first
 from tracer.core.shapes import shape_of
 from tracer.core.table_rule import TableRule
 from tracer.core.tree import (
@@ -152,6 +153,8 @@ class Working(Walk[Operand], Lazy[Step]):
         self._parts: list[Lazy[Step] | list[Step]] = []
         self._count = self._folded = 0
         self.dots: dict[int, Pairs] = {}  # the numbers of each dot product, by its first line
+        # Each long sum's factors, and the line that has each of its terms.
+        self._sums: list[tuple[Sequence[Sequence[Decimal]], Callable[[int], int]]] = []
         table = target.table
         rule = rule or worked.sheet[table]
         result = self.evaluate(rule, target.row, target.column)
@@ -168,6 +171,16 @@ class Working(Walk[Operand], Lazy[Step]):
             return step
         result = self.worked.carried(self.target.table, step.result)
         return step if result is step.result else replace(step, result=result)
+
+    def largest_terms(self, most: int) -> list[int]:
+        """The lines that have the largest terms of its longest sum, or else its first lines."""
+        if not self._sums:
+            return list(range(min(most, len(self) - 1)))
+        factors, line_of = max(self._sums, key=lambda each: len(each[0][0]))
+        return list(map(line_of, largest_first(factors, most)))
+
+    def kept(self, node: Fold, index: int) -> Sequence[int]:
+        return self.worked.kept(node, index)
 
     def number(self, value: Decimal) -> Operand:
         return Operand(value, Number(value), Number(value))
@@ -200,6 +213,7 @@ class Working(Walk[Operand], Lazy[Step]):
         self.dots[first] = self.worked.pairs(node, row, column)
         terms = self.terms(node, row, column)
         products, sums = self.worked.running(*self.dots[first])
+        self._sums.append((self.dots[first], lambda k: first + max(0, 2 * k - 1)))
 
         @cache  # a running sum asks for it again
         def product(k: int) -> Step:
@@ -235,7 +249,9 @@ class Working(Walk[Operand], Lazy[Step]):
         start = self._count
         super().fold(node, index, head)
         each, first = (self._count - start + 1) // head, self._count
-        totals = self.worked.totals(node.op, self.worked.line(node.of, node.axis, index))
+        terms = self.worked.line(node.of, node.axis, index)
+        totals = self.worked.totals(node.op, terms)
+        self._sums.append(([terms], lambda k: start + max(0, (k + 1) * each - 2)))
 
         @cache
         def lines(k: int) -> list[Step]:

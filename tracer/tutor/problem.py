@@ -145,6 +145,9 @@ class _Reader(Walk[None]):
             self.evaluate(node.left, row, k)
             self.evaluate(node.right, k, column)
 
+    def kept(self, node: Fold, index: int) -> Sequence[int]:
+        return self._worked.kept(node, index)
+
     def form(self, formula: Formula, row: int, column: int) -> Formula:
         if isinstance(formula, Forms) and (windows := contestants(formula)):
             for k in range(shape_of(windows, self.shapes)[1]):

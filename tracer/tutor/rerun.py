@@ -111,6 +111,9 @@ class Rerun(Pass[Decimal]):
             return self.before.cell(cell.table.next, cell.row, cell.column)
         return self.base[cell]
 
+    def kept(self, node: Fold, index: int) -> Sequence[int]:
+        return self.base.kept(node, index)
+
     def places(self, table: Tensor) -> int | None:
         return None if self.change.habit else self.base.places(table)
 

@@ -56,6 +56,7 @@ KEYS = {
     "Why?": (
         Shortcut("w", "where a number came from", moving.why),
         Shortcut("b backspace", "back from there", moving.retrace),
+        Shortcut("O", "outline: open any number", moving.open_outline),
         Shortcut("c", "every path from {a dial}", what_if.paths),
     ),
     "What if?": (

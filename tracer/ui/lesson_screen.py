@@ -117,7 +117,7 @@ class LessonScreen(AppScreen):
             self.mount(self._options)
         if is_new:
             self._options.set_options(rich_text(row, self.app.current_theme.dark) for row in rows)
-            self._options.highlighted = 0 if mode.has_default else None
+            self._options.highlighted = mode.default if mode.has_default else None
         return self._options
 
     def perform(self, act: Act, key: str = "") -> None:
@@ -162,7 +162,7 @@ class LessonScreen(AppScreen):
                 return ready
         own = figures_at(cursor)
         figures = mode.figures(own)
-        if mode.covers_paper:
+        if mode.covers_paper and figures:
             return with_a_caption(figures, width, height)
         rows = _rows_to_ask(cursor, mode, width - 4)
         return arrange(figures, width, height, figures is not own, rows)

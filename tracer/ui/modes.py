@@ -27,6 +27,7 @@ class Mode:
     typed = ""
     covers_paper = False  # whether its message stands alone, with no working above it
     has_default = False  # whether its first option is highlighted, so that Enter takes it
+    default = 0  # the option that is, if not the first
 
     def keys(self) -> Keys:
         """These come before the keys of the line being typed, and of the list."""

@@ -11,7 +11,7 @@ from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Words
 from tracer.nn.names import Quantity
 from tracer.pages.kinds.trace import VIEWS, TracePage
-from tracer.pages.page import STRIDES, Page
+from tracer.pages.page import STRIDES, Page, Place
 from tracer.pages.worked import WorkedPage
 from tracer.refusal import Refusal
 from tracer.steps.words import capital
@@ -19,6 +19,7 @@ from tracer.steps.working import Operand
 from tracer.ui.modes import Choice, Typing
 from tracer.ui.reader import A_FRAME, Reader, in_words
 
+_LONG_WORKING = 40  # lines
 _PLAYS = count(1)
 _VIEW_NOTICES = {
     "network": "The picture of the {building}.",
@@ -92,7 +93,22 @@ def why(reader: Reader) -> None:
         str(n): (pretty(operand.value), partial(follow, reader, operand))
         for n, operand in enumerate(sourced, 1)
     }
+    page, place = reader.page, reader.page.place(reader.cursor.index)
+    if isinstance(page, TracePage) and place.cell and len(line.step.working) > _LONG_WORKING:
+        options["3"] = "its largest terms", partial(open_outline, reader, place)
     reader.mode = Choice("Which number would you like to follow back?", options)
+
+
+def open_outline(reader: Reader, at: Place | None = None) -> None:
+    """From the top, or only the terms of one cell."""
+    from tracer.pages.outline import terms_of
+    from tracer.ui.outline import Outlining, whole_outline
+
+    if not isinstance(page := reader.page, TracePage):
+        reader.tell("On a trace, O lists every table, down to single products.")
+        return
+    top = terms_of(page, at.update, at.cell) if at and at.cell else whole_outline(reader, page)
+    reader.mode = Outlining(reader, top, partial(_jump, reader))
 
 
 def follow(reader: Reader, operand: Operand) -> None:

@@ -39,12 +39,13 @@ class PageCache:
 
     def is_slow(self, number: int) -> bool:
         leaf = self.document.leaves[number]
-        return leaf.spec.slow or leaf.lesson.data is not None
+        is_vast = leaf.lesson.is_vast and leaf.kind != "text"
+        return leaf.spec.slow or leaf.lesson.data is not None or is_vast
 
     def _is_large(self, number: int) -> bool:
         """Whether its slow work is too much to do on the chance that the reader will want it."""
         lesson = self.document.leaves[number].lesson
-        by_hand = lesson.has_network and not lesson.data
+        by_hand = lesson.has_network and not (lesson.data or lesson.is_vast)
         return by_hand and products(lesson) > _MOST_PRODUCTS_AHEAD
 
     def request(

@@ -34,6 +34,7 @@ def preview_of(lesson: Listing) -> Preview:
     document = load(lesson.path)
     leaves = document.leaves
     quick = [k for k, leaf in enumerate(leaves) if not (leaf.spec.slow or leaf.lesson.data)]
+    quick = [k for k in quick if leaves[k].kind == "text" or not leaves[k].lesson.is_vast]
     built = {number: document.page(number) for number in quick[:_PAGES_LOOKED_AT]}
     opening = built[0][0].blocks if 0 in built else ()
     figures = (figure for page in built.values() for figure in page.figures(0, hidden=True))

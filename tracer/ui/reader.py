@@ -65,6 +65,7 @@ class Reader:
         self.is_busy = False  # while it is, keys are kept for when it is not
         self.on_judged: Callable[[Question | Posed, Judgement], None] = lambda *_: None
         self.on_turn: Callable[[], None] = lambda: None
+        self.on_outdated: Callable[[], None] = lambda: None
         self._awaited: Place | None = None
         self._presses_ahead = 0
         self._running: set[Page] = set()
@@ -198,6 +199,8 @@ class Reader:
             self._running.remove(page)
             if outcome:
                 self.refuse(outcome)
+            elif self.page_cache.is_current and page.is_outdated:
+                self.on_outdated()
             elif self.page_cache.is_current:
                 self.host.after(0.03, self.keep_running)
 

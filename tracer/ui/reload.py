@@ -28,7 +28,7 @@ class Reloader:
         self._reader.host.later(partial(self._read, self._reader.document), self._take_up)
 
     def _read(self, old: Document) -> PageCache:
-        reader, document = self._reader, load(old.path, old.data_file)
+        reader, document = self._reader, load(old.path, old.data_file, old.prompt)
         if old.variant is not None:
             from tracer.classroom.variants import variant_of
 

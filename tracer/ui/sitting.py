@@ -11,7 +11,7 @@ from tracer.pages.page import Action, Page
 from tracer.pages.worked import WorkedPage
 from tracer.refusal import Refusal
 from tracer.steps.words import speak
-from tracer.ui import dial, saving
+from tracer.ui import dial, prompting, saving
 from tracer.ui.answering import answering, question_hints
 from tracer.ui.host import Host
 from tracer.ui.keys import ACTS, keys_everywhere
@@ -21,8 +21,10 @@ from tracer.ui.panes import Pane
 from tracer.ui.reader import A_FRAME, Reader
 from tracer.ui.reload import Reloader
 
-_TELLING = ("c", "r", "g", "l", "p")  # these would show what a closed book asks
+_TELLING = ("c", "r", "g", "l", "p", "O")  # these would show what a closed book asks
 _SEALED = "That would show the answers. It works again after the last question."
+_CHANGING = ("tab", "e", "r", "S", "n", "c")
+_FIXED = "This model is too large for that. w, l and O look inside it."
 _KEEP_PLAYING = ("a", "+", "-", "x", "m", "d")
 
 
@@ -64,9 +66,11 @@ class Reading(Mode):
             ("escape", "return") if reader.is_aside else ("left", "back"),
             can_retrace and ("b", "jump back"),
             is_worked and ("w", "why?"),
+            is_worked and bool(lesson.model) and lesson.follows_table_rule and ("O", "outline"),
+            reader.document.prompt and not reader.document.awaits and ("e", "your prompt"),
             reader.edits.history and not reader.is_aside and ("u", "undo"),
-            has_dials and ("tab", speak("{dials}", lesson.words)),
-            reader.can_edit and not reader.is_aside and ("e", "edit"),
+            has_dials and not lesson.is_vast and ("tab", speak("{dials}", lesson.words)),
+            reader.can_edit and not (reader.is_aside or lesson.is_vast) and ("e", "edit"),
             is_worked and ("p", "practise"),
             ("ctrl+p", "find"),
             not reader.is_aside and ("t", "words"),
@@ -84,6 +88,7 @@ class Sitting:
         self.reader = reader = Reader(host, document, page, step)
         self._reloader, self.logbook = Reloader(reader), Logbook(reader)
         reader.on_turn, reader.on_judged = self.logbook.note_place, self.logbook.note_answer
+        reader.on_outdated = partial(prompting.read_again, reader)
 
     @property
     def mode(self) -> Mode:
@@ -95,10 +100,13 @@ class Sitting:
 
     def lesson_keys(self) -> Keys:
         reader = self.reader
+        is_fixed = reader.lesson.is_vast or reader.document.prompt
         sealed = _TELLING if reader.cursor.is_sealed else ()
         return {
             **{key: partial(act, reader) for key, act in ACTS.items()},
             **keys_everywhere(reader.host, reader.lesson.words),
+            **dict.fromkeys(_CHANGING if is_fixed else (), partial(reader.tell, _FIXED)),
+            **({"e": partial(prompting.ask, reader)} if reader.document.prompt else {}),
             **dict.fromkeys(sealed, partial(reader.tell, _SEALED)),
         }
 
@@ -109,7 +117,7 @@ class Sitting:
     def keys(self, mode: Mode) -> Keys:
         usual = self.lesson_keys() | self.page_keys()
         passed = {key: act for key, act in usual.items() if mode.lets_through(key)}
-        return passed | {option.key: option.act for option in mode.options()} | mode.keys()
+        return passed | {x.key: x.act for x in mode.options() if x.key} | mode.keys()
 
     def perform(self, act: Act, key: str = "") -> None:
         reader = self.reader

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import product
 from math import prod
 from operator import lt, ne
 
@@ -12,6 +15,7 @@ from tracer.core.operations import chain
 from tracer.core.picks import PADDING
 from tracer.core.shapes import spoken
 from tracer.core.tree import (
+    NEVER,
     ONE,
     ZERO,
     Aside,
@@ -35,6 +39,7 @@ from tracer.core.views import Shaped, allowed, permuted, reshaped, transposed
 from tracer.nn.layers.arguments import Arguments
 from tracer.nn.layers.layer import RESULT, LayerCall, Parts, Place, Spot, numbered
 from tracer.refusal import counted
+from tracer.runtime.owner import remembered
 
 _VAST_SCORE = Decimal(25)  # as in softmax, whose exponentials would be too vast to be of use
 
@@ -191,11 +196,7 @@ class Attention(LayerCall):
         """A hidden cell is padding, so it is never worked out and is in no sum."""
         if not self.causal:
             return cells
-        rows, columns = layout = layout_of(self.grid)
-        every = range(rows * columns)
-        return View(
-            (cells,), layout, [PADDING if self.hides(*divmod(k, columns)) else k for k in every]
-        )
+        return View((cells,), layout_of(self.grid), _causal_picks(self.grid))
 
     def _scaled(self, parts: Parts, scores: Tensor) -> Tensor:
         if self.scale is not None:
@@ -210,7 +211,7 @@ class Attention(LayerCall):
 
     def _softmax(self, parts: Parts, z: Tensor) -> Tensor:
         grid, column = self.grid, (*self.grid[:-1], 1)
-        modest = Case(largest(abs(z)), lt, _VAST_SCORE, ZERO, in_tables=ZERO.value)
+        modest = Case(largest(abs(z)), lt, _VAST_SCORE, ZERO, in_tables=NEVER)
         shift = parts.add("shift", Shaped(Forms(self._top(z), (modest,)), column))
         shifted = self._masked(exp(self._masked((z - shift).named("softmax_shift"))))
         plain = self._masked(exp(z))
@@ -234,6 +235,13 @@ class Attention(LayerCall):
             return largest(z)
         rows, columns = mask.layout
         return Gather("max", z, mask.layout, (rows, 1), [k // columns for k in mask.picks])
+
+
+@remembered(8)
+def _causal_picks(grid: Shape) -> Sequence[int]:
+    rows, columns = layout_of(grid)
+    cells = product(range(rows), range(columns))
+    return array("q", (PADDING if c > r % grid[-2] else r * columns + c for r, c in cells))
 
 
 def _swapped(x: Shaped) -> Shaped:

@@ -18,6 +18,7 @@ from tracer.nn.layers.layer import LayerCall, Naming, Parts
 # The module that has the function of that name, its arguments, and how many of them are needed.
 # A lesson loads only the modules that it uses.
 LAYERS = {
+    "dense": ("dense", ("x", "W", "b"), 3),
     "conv": ("convolution", ("x", "K", "bias", "stride", "padding"), 2),
     "max_pool": ("pooling", ("x", "size", "stride"), 2),
     "avg_pool": ("pooling", ("x", "size", "stride"), 2),
@@ -72,7 +73,8 @@ def lowered_as(
 
     def is_free(stem: str) -> bool:
         names = [f"{stem}_{kind}" for kind in layer.kinds]
-        return not any(x == name or x.startswith(name + "_") for name in names for x in taken)
+        alike = (x for x in taken if x.startswith(stem)) if names else ()
+        return not any(x == name or x.startswith(name + "_") for x in alike for name in names)
 
     others = (f"{entry}_{call.name}{number}" for number in count(2))
     stem = entry if is_free(entry) else next(filter(is_free, others))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tracer.content.blocks import Span
 from tracer.content.figures import Grid
+from tracer.core.held import largest_first
 from tracer.core.numbers import pretty
 from tracer.runtime.owner import remembered
 from tracer.steps.wording import Wording
@@ -15,14 +16,14 @@ _MOST_LISTED = 60
 @remembered(4)
 def contributions(working: Working, wording: Wording) -> Grid | None:
     worked, table = working.worked, working.target.table
-    if not working.dots or table.phase not in ("forward", "loss"):
+    if not working.dots or (table.layer and table.phase not in ("forward", "loss")):
         return None
-    pairs = list(zip(*next(iter(working.dots.values())), strict=True))
-    products = [worked.arithmetic.apply("multiply", pair) for pair in pairs]
-    order = sorted(range(len(pairs)), key=lambda k: products[k].copy_abs(), reverse=True)
+    left, right = next(iter(working.dots.values()))
+    order = largest_first((left, right), _MOST_LISTED)
 
     def cell(rank: int, side: int) -> Span:
-        number = (*pairs[order[rank]], products[order[rank]])[side]
+        pair = left[order[rank]], right[order[rank]]
+        number = (*pair, worked.arithmetic.apply("multiply", pair))[side]
         return Span(pretty(number), "strong" if side == 2 else "plain")
 
     def source(rank: int) -> str:
@@ -33,5 +34,5 @@ def contributions(working: Working, wording: Wording) -> Grid | None:
 
     sides = ("in", wording.say("{dial}")) if table.layer else ("left", "right")
     headings = *sides, "product"
-    shape = min(_MOST_LISTED, len(pairs)), 3
+    shape = len(order), 3
     return Grid("Largest first", shape, cell, source, headings.__getitem__, (0, 2))

@@ -131,7 +131,9 @@ def _share_bars(step: Step, shown: Shown, labels: Labels) -> tuple[Bars, ...]:
     name, whose = labels(table, 1) or (lambda k: str(k + 1)), labels(table, 0)
     title = inline(table) + (f"  {whose(row)}" if whose else "")
     shares = worked.line(table, Axis.ACROSS, row)
-    return (bars_of(title, shares, name, lambda k: shown(Cell(table, row, k))),)
+    return (
+        bars_of(title, shares, name, lambda k: shown(Cell(table, row, k)), live=step.cell.column),
+    )
 
 
 def _tokens(

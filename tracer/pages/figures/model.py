@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice, pairwise
+from math import prod
 
 from tracer.content.blocks import Span, Tone
 from tracer.content.figures import Figure
@@ -93,7 +94,10 @@ class ModelPicture:
         elif resting and (picked := resting_figure(worked, resting, shown, labels)):
             grids = [picked]
         else:
-            tables = [resting] if resting in self.matrices and resting else self._given
+            is_inner = resting and resting not in self.nodes and prod(resting.shape or ()) > 1
+            tables = (
+                [resting] if resting and (is_inner or resting in self.matrices) else self._given
+            )
             tables = tables or self.matrices[:1]
             grids = [tensor_grid(worked.shapes[x], x, shown, labels, worked) for x in tables]
         if graph and grids:  # under a matrix's wire there would be only its shape again

@@ -84,7 +84,7 @@ def grid_of(
 
 def stressed(grid: Grid) -> Grid:
     """The cells that its sum runs over stand out from the rest."""
-    if not (summed := set(grid.summed)):
+    if not (summed := set(grid.read) if grid.along is None else grid.summed):
         return grid
 
     def cell(row: int, column: int) -> Span:

@@ -8,6 +8,7 @@ from math import isqrt
 
 from tracer.content.blocks import Span
 from tracer.content.figures import BLANKS, Bar, Bars, Gallery, Pixels
+from tracer.core.held import largest_first
 from tracer.core.numbers import pretty
 from tracer.core.tree import Axis, Cell, Shape, Tensor
 from tracer.nn.names import Y
@@ -15,6 +16,7 @@ from tracer.pages.figures.pass_state import PassState
 from tracer.refusal import Refusal
 
 _MOST_IMAGES = 64
+_MOST_BARS, _FEW_BARS = 100, 10  # past the first, only the longest few are made
 
 
 def bars_of(
@@ -23,15 +25,21 @@ def bars_of(
     name: Callable[[int], str],
     shown: Callable[[int], Span] | None = None,
     truth: int | None = None,
+    live: int | None = None,
 ) -> Bars:
     """Shares of 1 or, if any number is larger, of the largest. A blank has no bar."""
-    whole = max(Decimal(1), *numbers)
-    spans = (shown(k) if shown else Span(pretty(x)) for k, x in enumerate(numbers))
-    bars = (
-        Bar(name(k), span, 0 if span.text in BLANKS else float(x / whole), "truth" * (k == truth))
-        for k, (x, span) in enumerate(zip(numbers, spans, strict=True))
-    )
-    return Bars(title, tuple(bars))
+    places: Sequence[int] = range(len(numbers))
+    if len(numbers) > _MOST_BARS:
+        wanted = (k for k in (truth, live) if k is not None)
+        places = [*dict.fromkeys([*largest_first([numbers], _FEW_BARS), *wanted])]
+    whole = max(Decimal(1), *(numbers[k] for k in places))
+
+    def bar(k: int) -> Bar:
+        span = shown(k) if shown else Span(pretty(numbers[k]))
+        share = 0 if span.text in BLANKS else float(numbers[k] / whole)
+        return Bar(name(k), span, share, "truth" * (k == truth))
+
+    return Bars(title, tuple(map(bar, places)))
 
 
 def chance_bars(state: PassState, output: Tensor) -> Bars:

@@ -7,12 +7,17 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated
 
-from tracer.content.blocks import Beat, Line, Paragraph, Span, paragraph
+from tracer.content.blocks import Beat, Line, Paragraph, Rows, Span, paragraph
 from tracer.content.figures import Figure
 from tracer.core.decimals import brief
+from tracer.core.held import largest_first
+from tracer.core.numbers import pretty
 from tracer.core.tree import Axis, Cell, Tensor
 from tracer.lesson.lesson import Lesson
+from tracer.nn.layers.layer import part_of
 from tracer.nn.names import Counts, Quantity, Y, counts_of
+from tracer.notation.authors import as_authors
+from tracer.notation.typeset import inline
 from tracer.pages.captions import Captions, Part
 from tracer.pages.fields import Name, OneOf, Several, key, whole_number
 from tracer.pages.figures.matrices import MatrixView
@@ -26,7 +31,7 @@ from tracer.steps.run import MOST_PENCIL_UPDATES, Run, Value, batch_of, run_of
 from tracer.steps.stretch import Stretch
 from tracer.steps.trace import PHASES, trace
 from tracer.steps.verdict import verdict
-from tracer.steps.wording import Wording
+from tracer.steps.wording import Wording, percent
 from tracer.steps.working import Step
 
 if TYPE_CHECKING:
@@ -35,6 +40,7 @@ if TYPE_CHECKING:
 VIEWS = ("network", "rows", "columns")
 MOST_REPEATED_PRODUCTS = 200_000  # in a page of several updates, each of which is worked in full
 
+_MOST_LIKELY = 5
 _SIDES: dict[Counts | None, tuple[str, ...]] = {
     Counts.OUTSIDE: ("{patients}", "inputs"),
     Counts.PER_UNIT: ("{patients}", "{clerks}"),
@@ -69,6 +75,8 @@ class TracePage(WorkedPage):
         self.run, self.captions = run_of(lesson), Captions.of_model(lesson)
         self.wording = Wording(lesson, self.captions.titled)
         self._model = ModelParts(self.run, self.captions) if lesson.model else None
+        self._next_word = self._shares_of_words(lesson)
+        self._is_prepared = not lesson.is_vast
         self._pictures: dict[int, ModelPicture] = {}
         self.updates = range(spec.after, spec.after + spec.updates)
         if spec.updates > 1 and spec.updates * products(lesson) > MOST_REPEATED_PRODUCTS:
@@ -123,11 +131,62 @@ class TracePage(WorkedPage):
             yield from parts
             rows = worked.shapes[table][0]
             is_output = table == self.captions.tensors.get("output") and not self.spec.closed_book
-            if is_output and rows == self.run.examples(update):
+            if self._next_word:
+                if table == self._next_word:
+                    yield EntryBeats([self._likeliest(table, update)], table, update)
+            elif is_output and rows == self.run.examples(update):
                 say = self.wording.say
                 names = (say("{Patient} {n}", n=k + 1) if rows > 1 else "" for k in range(rows))
                 verdicts = [self._verdict(table, update, k, name) for k, name in enumerate(names)]
                 yield EntryBeats(verdicts, table, update)
+
+    def _shares_of_words(self, lesson: Lesson) -> Tensor | None:
+        """A large model's last softmax, if it is one row of named chances."""
+        names = (x.name for x in reversed(lesson.model) if x.activation == "softmax")
+        table = self.captions.tensors.get(next(names, "")) if lesson.follows_table_rule else None
+        is_named = table and len(table.shape or ()) == 1 and self.captions.labels(table, 1)
+        return table if is_named and not lesson.examples else None
+
+    def _likeliest(self, table: Tensor, update: int) -> Beat:
+        run, label = self.run, self.captions.labels(table, 1)
+        assert label
+        written, exact = (x(update).line(table, Axis.ACROSS, 0) for x in (run.written, run.exact))
+        best = largest_first([written], _MOST_LIKELY)
+        rows = tuple(
+            (
+                Span(label(k)),
+                Span(pretty(written[k]), "result"),
+                Span(pretty(brief(exact[k])), "soft"),
+            )
+            for k in best
+        )
+        said = Span(f"{percent(brief(written[best[0]], 3))} for {label(best[0])}", "strong")
+        blocks = (
+            Paragraph((Span("Verdict: "), said), "verdict"),
+            Rows(("", "chance", "unrounded"), rows),
+        )
+        why = self.wording.say("The forward pass is over: this is the {building}'s answer.")
+        return Beat(blocks, "", why, phase="forward")
+
+    def is_running(self, index: int) -> bool:
+        return not self._is_prepared
+
+    def go_on(self) -> None:
+        """A vast model's unrounded pass is worked out now, so that no key waits for it."""
+        self._is_prepared = True
+        for stretch in self.stretches.values():
+            self.run.exact(stretch.update).settle(x for x in stretch.tables if not x.is_parameter)
+
+    def entry_of(self, table: Tensor, update: int) -> str:
+        """The name of the entry that a tensor, or its gradient, is a part of."""
+        whose = table.of or table
+        if part := part_of(whose):
+            whose = part.layer.naming.result
+        return (self._model and self._model.owner(whose, update)) or whose.name.partition(" ")[0]
+
+    def formula_of(self, entry: str) -> str:
+        typed = self._model and self._model.formulas.get(entry)
+        return inline(as_authors(typed)) if typed else ""
 
     def _opening(self, phase: str) -> list[Beat]:
         why = "This is how a person with a calculator works, and any line can be redone on one."
