@@ -35,7 +35,7 @@ def step(student):
 @pytest.mark.parametrize("place", [*PLACES_TO_TYPE.values(), "r enter r"], ids=str)
 def test_a_typed_line_can_be_mended_anywhere(opened, place):
     student = opened().press(f"{place} '1357 left left '4 home delete right '2 end backspace")
-    assert re.search(r"[=›] 3245 ", student.text), student.text
+    assert re.search(r"[:›] 3245 ", student.text), student.text
     assert re.search(r"[=›] 32489 65 ", student.press("left").paste("89\n6\n").text)
 
 
