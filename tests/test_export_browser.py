@@ -1,83 +1,381 @@
-"""The web page, stepped in a real browser."""
+"""The web page, used in real browsers. Whatever a test does, the page asks for nothing."""
 
+import io
+import json
+import os
+import random
 import shutil
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 from test_export import MARKUP, TOY, exported, lesson
 
+from tracer.classroom.columns import Columns
+from tracer.classroom.marking import mark
+from tracer.classroom.variants import variant_of
+from tracer.cli import run
 from tracer.export import html
+from tracer.pages.posed import Posed, posed_on
+from tracer.tutor.answers import readings
+from tracer.tutor.asked import Asked
+from tracer.tutor.diagnosis import every_slip
+from tracer.tutor.judge import judge
+from tracer.tutor.kinds import card_of
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+AXE = os.environ.get("AXE_CORE")  # the path of axe.min.js, from npm's axe-core
 QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"
+PHONES = [(390, 844), (390, 664), (844, 390)]
 LESSON = f"""
 title: '{MARKUP}'
 input_names: ['<img src=x>', b]
-{TOY}
-pages: [{{trace: all}}, {{text: [One, Two]}}]
+words: pencil
+{TOY.replace("0.5, -1.2", "-0.5, 1.2")}
+pages:
+  - trace: [forward, loss]
+  - trace: backward
+    intro: Each {{clerk}} gets blame. Press {{key e}} to edit. Press u to undo. {{key ]}} turns.
+    tour: [dz2_1, db1_2]
+    ask: dw2_1_2
+  - text:
+      - {{question: Why a bias?, right: '{MARKUP}', wrong: {{To bend: Bending is later.}}}}
+      - {{question: What shape?, shape: W2}}
+      - {{question: Lower it., turn: b2_1, goal: loss < 0.3, between: [0, 3]}}
+      - {{solved: Bravo., partly: Nearly., watched: Seen it., of: page}}
+  - trace: update
+    closed_book: true
+    ask: [w1_1_2@1, w2_1_1@1]
+  - plot: {{over: q, y: q^2}}
+pin: all
 """
-TOUR = (
-    TOY + "pages: [{trace: all, tour: [z1_2, {at: loss, say: {question: Twice, number: 2*loss}}]}]"
-)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
+VARIED = TOY + "pages: [{trace: forward, ask: z1_2}, {text: The end.}]"
 
 
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET.split())
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    if not CHROMIUM:
+        pytest.skip("needs chromium on PATH")
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET.split())
+
+
+@pytest.fixture(scope="module")
+def firefox(playwright):
+    if not FIREFOX:
+        pytest.skip("needs firefox on PATH")
+    browser = playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+    # Firefox's own build cannot emulate these, and one tab serves all: new ones are slow.
+    as_it_is = dict.fromkeys(
+        ["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null"
+    )
+    return browser.new_page(**as_it_is)
+
+
+@cache
+def written(source):
+    return exported(html, source)
 
 
 @pytest.fixture
-def page(browser, tmp_path, request):
-    """Whatever a test does on it, the page asks for nothing and reports no error."""
-    source = getattr(request, "param", LESSON)
-    (file := tmp_path / "lesson.html").write_text(exported(html, source), encoding="utf-8")
-    page, heard = browser.new_page(), []
-    page.on("request", lambda request: heard.append(request.url))
-    page.on("console", lambda message: heard.append(message.text))
-    page.on("pageerror", heard.append)
-    page.goto(file.as_uri())
-    yield page
-    page.close()
-    assert heard == [file.as_uri()]
+def visit(request, tmp_path):
+    """Opens a lesson at an address, in Chromium unless the test is run `in_both`."""
+    pages, heard = [], []
+
+    def visit(address="", source=LESSON, size=(1280, 720), **context):
+        (file := tmp_path / f"{len(pages)}.html").write_text(written(source), encoding="utf-8")
+        if getattr(request, "param", "") == "firefox":
+            page = request.getfixturevalue("firefox")
+        else:
+            page = request.getfixturevalue("chromium").new_page(**context)
+            page.on("request", lambda x: x.url.startswith(tmp_path.as_uri()) or heard.append(x.url))
+            page.on("console", lambda message: heard.append(message.text))
+            request.addfinalizer(page.close)
+        pages.append(page)
+        page.on("pageerror", lambda error: heard.append(error))
+        page.set_default_timeout(15_000)
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.goto(file.as_uri() + address)
+        if context.get("java_script_enabled", True):
+            page.wait_for_selector("body.ready")
+        return page
+
+    yield visit
+    assert not heard
+
+
+in_both = pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=True)
+
+
+def text(page, selector="#written > [aria-current]"):
+    return " ".join(page.locator(selector).evaluate("element => element.innerText").split())
 
 
 def after(page, keys):
+    """A word that starts with a quote is typed."""
     for key in keys.split():
-        page.keyboard.press(key)
-    return " ".join(page.inner_text(".step[aria-current]:visible").split())
+        page.keyboard.type(key[1:]) if key[0] == "'" else page.keyboard.press(key)
+    return text(page)
 
 
-def test_it_steps_with_the_apps_keys(page):
-    assert page.inner_text("h1") == MARKUP
-    assert after(page, "Space ArrowRight") == "add 1.0 + (−1.2) = −0.2"
-    assert page.inner_text("#count") == f"step 3 of {len(lesson(LESSON).page(0))}"
-    assert "0.622" not in page.inner_text("body")
-    assert after(page, "ArrowLeft").endswith("−1.2 × 1.0 = −1.2")
-    assert page.locator("#figures text.first").all_text_contents() == ["−1.2"]
-    assert after(page, "End Space") == "One"
-    assert after(page, "Space Space Space") == "Two"
-    assert after(page, "Home ArrowLeft Home").endswith("0.5 × 2.0 = 1.0")
+def place(page):
+    return page.evaluate("`${pages.selectedIndex + 1}.${count.textContent.split(' ')[1]}`")
+
+
+def test_it_steps_with_the_apps_keys(visit):
+    page = visit()
+    assert text(page, "h1") == MARKUP
+    assert after(page, "Space ArrowRight") == "add −1.0 + 1.2 = 0.2"
+    assert text(page, "#count") == f"step 3 of {len(lesson(LESSON).page(0))}"
+    assert "0.401" not in text(page, "body")
+    assert after(page, "ArrowLeft").endswith("1.2 × 1.0 = 1.2")
+    assert "max(0, 0.3) = 0.3" in after(page, "s Space")
+    assert after(page, "End x").endswith("= 0.914 loss exact 0.913015")
+    assert after(page, "f x").endswith("= 0.914")
+    assert after(page, "Alt+]") == "Each clerk gets blame. ] turns."
+    assert after(page, "t") == "Each unit gets blame. ] turns."
+    page.click("#written kbd")
+    assert place(page) == "3.1"
+    page.focus("#pages")
+    page.select_option("#pages", index=0)
+    after(page, "Space")
+    assert place(page) == "1.5"
     after(page, "?")
-    assert page.is_visible("#help")
+    assert "clerk · unit" in text(page, "#help")
 
 
-def test_why_and_stride(page):
-    assert after(page, "Space Space w").endswith("0.5 × 2.0 = 1.0")
-    assert after(page, "b").endswith("= −0.2")
-    assert "max(0, −1.3) = 0" in after(page, "s Space Space")
+@in_both
+def test_a_question_is_answered_and_habit_gives_nothing_away(visit):
+    page = visit("#2.1")
+    assert after(page, "Space Space Space Enter").endswith("= ?")
+    assert text(page, "#notice").startswith("This one is yours.")
+    assert "0.539" not in text(page, "body")
+    after(page, "'1.198 Enter h")
+    assert "✗ 1.198 · It looks as if" in text(page, "#notice")
+    assert text(page, "#hints").startswith("Multiply the clerk's blame")
+    assert after(page, "'-53.9% Enter").endswith("≈ −0.539 dw2_1_2 ✓")
+    after(page, "]")
+    page.click("#choices button:has-text('To bend')")
+    assert text(page, "#notice") == "Bending is later."
+    page.click("#choices button:not(.tried)")
+    assert text(page).endswith(f"{MARKUP} ✓")
+    assert after(page, "Space '(1,2) Enter").endswith("1×2 ✓")
+    after(page, "Space")
+    page.locator("#dial").fill("99")
+    assert "The goal is met" in text(page, "#notice")
+    assert after(page, "Enter Space") == "Nearly."
+    after(page, "Space Space Space")
+    assert text(page, "#written").count("= ?") == 2 and "×" not in text(page, "#written")
+    assert after(page, "ArrowLeft '1.216 Enter").endswith("= 1.216 ✓")
+    closed = after(page, "Space ! Space")
+    assert closed == "You solved 0 of 2 unaided; 1 more with a hint or another try; 1 not answered."
+    after(page, "] End Space")
+    assert "You solved 2 of 6 unaided; 3 more" in text(page, "#ending")
+    assert page.locator("#ending .item").count() == 1
+    page.reload()
+    page.wait_for_selector("body.ready")
+    assert text(page, "#score") == "5 of 6 solved"
 
 
-@pytest.mark.parametrize("page", [TOUR], ids=["tour"], indirect=True)
-def test_space_follows_a_tour_and_an_answer_takes_a_press(page):
-    assert "−1.3" in after(page, "Space") and "max(" in after(page, "ArrowRight")
-    assert after(page, "Space Space") == "Twice" and "0.95" in after(page, "Space")
+def test_another_like_this_has_new_numbers(visit):
+    page = visit("#1.6", VARIED)
+    after(page, "! n")
+    answer = card_of(next(variant_of(lesson(VARIED), "web1").page(0).questions())).answer
+    assert answer != "−1.3" and page.url.endswith(".web1")
+    assert after(page, f"'{answer.replace('−', '-')} Enter").endswith(f"{answer} z1_2 ✓")
+    assert "You solved 1 of 1 unaided." in (after(page, "] Space") and text(page, "#ending"))
 
 
-def test_it_follows_the_readers_theme(page):
-    def ink():
-        return page.evaluate("getComputedStyle(document.querySelector('svg text')).fill")
+@in_both
+def test_why_follows_any_operand_across_pages_and_history_comes_back(visit):
+    page = visit("#2.3")
+    assert "−0.599 × 0.3" in text(page)
+    assert after(page, "w 2").endswith("max(0, 0.3) = 0.3 a1_1")
+    assert place(page) == "1.5" and page.url.endswith("#1.5")
+    page.click("[aria-current] .second")
+    assert place(page) == "1.4"
+    page.click("[aria-current] .second")
+    assert "No step here works it out" in text(page, "#notice")
+    page.click("#return")
+    assert text(page, "#return").endswith("Back to page 2, step 3")
+    after(page, "b")
+    assert place(page) == "2.3" and page.is_hidden("#return")
+    after(page, "ArrowLeft ]")
+    for way, expected in (("back", "2.2"), ("back", "1.5"), ("forward", "2.2")):
+        page.evaluate(f"new Promise(done => {{ onpopstate = () => done(); history.{way}(); }})")
+        assert place(page) == expected
 
-    light = ink()
+
+FAULTS = """() => {
+  const box = (element) => element.getBoundingClientRect();
+  const inside = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 1
+    && a.bottom <= b.bottom + 1;
+  const all = (selector) => [...document.querySelectorAll(selector)].filter((x) => box(x).width);
+  const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const least = matchMedia("(pointer: coarse)").matches ? 44 : 24;
+  return [
+    ...all("#figures text.result").slice(0, 1).filter((x) => !inside(box(x), box(figures))),
+    ...all("[aria-current] .line, #answer").filter((x) => !inside(box(x), box(paper))),
+    ...all("header > *, footer button, main").filter((x) => !inside(box(x), screen)),
+    ...all("button").filter((x) => Math.min(box(x).width, box(x).height) < least),
+    ...all("#figures text").filter((x) => x.getAttribute("font-size") * x.getScreenCTM().a < 10),
+    ...all("#paper").filter((x) => x.scrollWidth > x.clientWidth),
+  ].map((x) => `${count.textContent}: ${x.outerHTML.slice(0, 150)}`);
+}"""
+WALK = f"""() => Array.from({{ length: 70 }}).flatMap(() => {{
+  paper.dispatchEvent(new KeyboardEvent("keydown", {{ key: "ArrowRight", bubbles: true }}));
+  return ({FAULTS})();
+}})"""
+
+
+@in_both
+def test_it_fits_a_phone_either_way_up(visit):
+    page = visit(has_touch=True, is_mobile=True)
+    for width, height in PHONES:
+        page.set_viewport_size({"width": width, "height": height})
+        after(page, "[ [ [ [ Home")
+        assert page.evaluate(WALK) == []
+        assert place(page).startswith("5.")
+
+
+def test_it_fills_a_projector_in_either_theme(visit):
+    page = visit(size=(1920, 1080))
+    assert page.locator("main").bounding_box()["width"] > 1800
+    assert page.evaluate("parseFloat(getComputedStyle(paper).fontSize)") >= 22
+    ink = "getComputedStyle(document.querySelector('#figures text.plain')).fill"
+    light = page.evaluate(ink)
     page.emulate_media(color_scheme="dark")
-    assert (light, ink()) == ("rgb(35, 38, 45)", "rgb(228, 230, 234)")
+    assert (light, page.evaluate(ink)) == ("rgb(43, 47, 54)", "rgb(217, 222, 231)")
+    after(page, "d")
+    assert page.evaluate(ink) == light
+
+
+def test_in_a_notebook_it_leaves_the_scroll_and_the_history_alone(visit):
+    page = visit(source=VARIED)
+    page.goto("about:blank")
+    page.set_content('<iframe sandbox="allow-scripts" width="900" height="900"></iframe>')
+    page.evaluate("source => document.querySelector('iframe').srcdoc = source", written(LESSON))
+    cell, entries = page.frame_locator("iframe"), page.evaluate("history.length")
+    cell.locator("#written h3").click()
+    for key in "End ] Space Space".split():
+        page.keyboard.press(key)
+    cell.locator("#answer").fill("-0.539")
+    cell.locator("#check").click()
+    assert cell.locator("#notice").inner_text() == "Right."
+    assert page.evaluate("[scrollY, history.length]") == [0, entries]
+
+
+def test_it_prints_whole_with_its_figures_in_the_readers_words(visit):
+    page = visit()
+    after(page, "t")
+    printed = " ".join(x.extract_text() for x in PdfReader(io.BytesIO(page.pdf())).pages)
+    for part in ("0.914", "Each unit gets blame.", "Answer: 1×2", "× −1.0", "Layer 1 weights"):
+        assert part.replace(" ", "") in "".join(printed.split())
+    assert "Next" not in printed and "turns" not in printed
+
+
+def test_it_reads_without_scripts(visit):
+    page = visit(java_script_enabled=False)
+    assert page.locator("h2:visible").count() == 5 and not page.locator("button:visible").count()
+    assert page.locator("section:last-of-type svg:visible").count() == 1
+
+
+@pytest.mark.skipif(not AXE, reason="needs AXE_CORE, the path of axe.min.js")
+def test_axe_finds_nothing_serious(visit):
+    page, found = visit(), []
+    page.evaluate(Path(AXE).read_text(encoding="utf-8") + ";0")
+    for keys in ("End w", "d ] Space Space '1 Enter h h", "]", "d ! Space ! Space", "?"):
+        after(page, keys)
+        found += page.evaluate("axe.run({preload: false}).then(x => x.violations)")
+    serious = [x for x in found if x["impact"] in ("serious", "critical")]
+    assert [(x["id"], x["nodes"][0]["html"]) for x in serious] == []
+
+
+def spelt(number, chance):
+    """As students write it, well or badly."""
+    plain = f"{number:f}"
+    ways = [f"{number * 100:f}%", f"{number:e}", f"{number:e}".replace("e", " × 10^"), f"({plain})"]
+    ways += [plain.replace(".", ","), plain.replace("-", "−"), f"≈ {plain}.", plain + "x"]
+    ways += [plain.replace("0.", "."), "{}/{}".format(*number.as_integer_ratio())]
+    return chance.choice([plain, chance.choice(ways)])
+
+
+def answers_to(question, chance, count):
+    """Near the right number, and near what each slip gives."""
+    if isinstance(question, Posed):
+        centres = [*readings(card_of(question).answer), Decimal(3), Decimal("1.95")]
+    else:
+        slips = every_slip(Asked.of_question(question))
+        centres = [*question.answer, *question.answer, *(x for s in slips for x in s.value)]
+    for _ in range(count):
+        number = chance.choice(centres) * chance.choice([1, 1, 1, 1, -1, 10])
+        number += Decimal(chance.choice([0, chance.randint(-40, 40)])) / 10_000
+        yield spelt(round(number, chance.choice([0, 1, 2, 3, 3, 3, 4, 6])), chance)
+
+
+JUDGE = """([page, name, answers]) => {
+  const question = sheet({ page, variant: "" }).questions.find((each) => each.name === name);
+  const words = (html) => new DOMParser().parseFromString(html, "text/html").body.textContent;
+  const replies = answers.map((typed) => judge(question, typed));
+  return replies.map(({ outcome, mistake, said }) => [outcome, mistake, words(said)]);
+}"""
+
+
+def test_it_judges_as_mark_does(visit):
+    page, document, chance, seen = visit(), lesson(LESSON), random.Random(1), set()
+    columns, count = Columns(document, lambda _: []), int(os.environ.get("ANSWERS", "150"))
+    listed = [x for k in (1, 3) for x in document.page(k).questions()]
+    for question in (*listed, posed_on(document.page(2))[-1]):
+        answers = list(answers_to(question, chance, count))
+        verdicts = page.evaluate(JUDGE, [question.page.number, question.name, answers])
+        for typed, (outcome, slip, said) in zip(answers, verdicts, strict=True):
+            if isinstance(question, Posed):
+                assert outcome == judge(question, typed).outcome, typed
+                continue
+            column = columns.headed(question.name)
+            sheet = mark(columns.asked(document, [column]), {column: typed})
+            marked = sheet.answers[column].judgement
+            named = marked.mistakes[0] if len(marked.mistakes) == 1 else ""
+            assert (outcome, slip) == (marked.outcome, named), typed
+            assert said == marked.message or outcome in ("right", "unreadable"), typed
+            seen |= {outcome, slip}
+    assert seen > {"right", "wrong", "coarse", "unreadable"} and len(seen) > 9
+
+
+def test_it_reads_what_is_typed_as_mark_does(visit):
+    chance = random.Random(2)
+    parts = [*"0123456789001..,,--−+ %/()e=≈﹣５½x", "×10^", "*10**", "⁻¹", "²", "000", "e101", "÷"]
+    answers = ["".join(chance.choices(parts, k=chance.randint(1, 6))) for _ in range(6000)]
+    read = visit().evaluate("answers => JSON.stringify(answers.map(readings))", answers)
+    expected = [[float(number) for number in readings(typed)] for typed in answers]
+    assert [
+        x
+        for x in zip(answers, json.loads(read, parse_int=float), expected, strict=True)
+        if x[1] != x[2]
+    ] == []
+    assert sum(map(bool, expected)) > 1000
+
+
+def test_a_site_has_a_menu_and_links_onward(visit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("first #1", "second"):
+        Path(f"{name}.yaml").write_text(
+            f"title: The {name!r} one\npages: [{{text: Hello.}}]".replace(" #", "#")
+        )
+    assert run(["site", "first #1.yaml", "second.yaml", "-o", "site"]) == 0
+    page = visit(source=VARIED)
+    page.goto((tmp_path / "site" / "index.html").as_uri())
+    page.click("a:has-text('first')")
+    page.click("#next")
+    page.click("#ending a")
+    page.wait_for_selector("body.ready h1:has-text('second')")
+    page.click(".menu")
+    page.wait_for_url("**/index.html")

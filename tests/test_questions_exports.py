@@ -46,7 +46,7 @@ def test_a_solution_has_each_question_with_its_answer_and_no_praise(exporter):
     assert printed.count("Answer: ") == 9 and "Doubled." in printed
     assert "Seen it." in printed and "Bravo" not in printed
     assert "Press" not in printed and "Go on." in printed
-    assert ("goes back" in printed) == (exporter is html)
+    assert "goes back" not in printed
 
 
 def test_a_worksheet_tells_no_answer(tmp_path, monkeypatch, capsys):

@@ -18,6 +18,7 @@ COMMANDS = {
     "values": "print quantities, written and exact",
     "check": "check lessons: their figures, their pages and their gradients",
     "export": "write a lesson as text, a web page, a worksheet, a quiz or a script",
+    "site": "write several lessons, or the whole course, as web pages with a menu",
     "train": "train a lesson's network on its data",
     "mark": "mark answers worked on paper, and name the slips",
     "gpt2": "trace GPT-2's next word, after a prompt of your own",

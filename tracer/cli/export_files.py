@@ -37,6 +37,13 @@ def is_export(path: Path) -> bool:
     return not is_filled_in and any(re.match(pattern, opening) for pattern in _OPENINGS)
 
 
+def is_web_page(path: Path) -> bool:
+    """Stricter than `is_export`, since a site goes among other people's pages."""
+    from tracer.export.html.shell import SIGNATURE
+
+    return SIGNATURE in _opening(path).partition("<title>")[0]
+
+
 def is_marks_or_export(path: Path, replacement: str = "") -> bool:
     from tracer.classroom.gradebooks import are_marks
 

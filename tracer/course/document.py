@@ -10,7 +10,7 @@ from pathlib import Path
 from tracer.core.numbers import spelt_alike
 from tracer.course.schema import LessonKeys, NetworkKeys
 from tracer.course.yaml_tree import Mapping, follow
-from tracer.lesson.lesson import Lesson
+from tracer.lesson.lesson import Lesson, Words
 from tracer.pages.page import Page, PageSpec
 from tracer.refusal import Fault, Refusal
 
@@ -92,6 +92,9 @@ class Document:
         """The same change made to the file's lesson and to every page's."""
         leaves = tuple(replace(leaf, lesson=change(leaf.lesson)) for leaf in self.leaves)
         return replace(self, lesson=change(self.lesson), leaves=leaves, original=self.as_written())
+
+    def in_words(self, words: Words) -> Document:
+        return self.mapped(lambda lesson: replace(lesson, words=words))
 
     def edited(self, old: Lesson, new: Lesson) -> Document:
         """One page's lesson changed. Pages that shared a changed part of it change with it."""

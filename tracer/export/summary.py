@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -50,17 +50,17 @@ def stride_for(page: Page, wanted: Stride | None, most: int | None) -> Stride:
     return fitting
 
 
-def beats(page: Page, stride: Stride, keys: Container[str] = ()) -> Iterator[tuple[range, Beat]]:
-    """A beat for each stop, with the steps that it stands for. `keys` are those that work."""
+def beats(page: Page, stride: Stride) -> Iterator[tuple[range, Beat]]:
+    """A beat for each stop, with the steps that it stands for."""
     for steps in strides(page, stride):
         if len(steps) > 1 and isinstance(page, WorkedPage):
-            yield steps, _summary(page, steps)
+            yield steps, summary(page, steps)
         else:
-            shown = ((index, printed(page, index, keys)) for index in steps)
+            shown = ((index, printed(page, index)) for index in steps)
             yield from ((range(index, index + 1), beat) for index, beat in shown if beat.blocks)
 
 
-def printed(page: Page, index: int, keys: Container[str] = ()) -> Beat:
+def printed(page: Page, index: int) -> Beat:
     """A beat for a reader who cannot answer: a question comes with its answer."""
     beat = page[index]
     if beat.line:
@@ -68,7 +68,7 @@ def printed(page: Page, index: int, keys: Container[str] = ()) -> Beat:
     blocks = () if isinstance(beat, ScoreBeat) else beat.blocks
     if posed := posed_at(page, index):
         blocks = _answered(posed)
-    return replace(beat, blocks=for_keys(blocks, keys))
+    return replace(beat, blocks=for_keys(blocks))
 
 
 def _answered(posed: Posed) -> tuple[Block, ...]:
@@ -82,7 +82,7 @@ def _answered(posed: Posed) -> tuple[Block, ...]:
     return *card.prompt, *card.listed, answer, *card.explanation
 
 
-def _summary(page: WorkedPage, steps: range) -> Beat:
+def summary(page: WorkedPage, steps: range) -> Beat:
     first, last = page[steps[0]], page[steps[-1]]
     heading = " … ".join(dict.fromkeys((first.heading, last.heading)))
     if len(steps) <= MOST_SPELT_OUT:

@@ -36,7 +36,7 @@ from tracer.pages.kinds.trace import Spec as TraceSpec
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.kinds.work import WorkPage
 from tracer.pages.posed import Posed
-from tracer.pages.prose import for_keys, paragraphs_of
+from tracer.pages.prose import ABOUT_A_KEY, for_keys, paragraphs_of
 from tracer.pages.scope import Scope
 from tracer.pages.worked import Question, WorkedPage
 from tracer.refusal import Refusal
@@ -44,9 +44,6 @@ from tracer.steps.words import speak
 from tracer.tutor.card import Card
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?=\n\s*\n|\n- )")
-_ABOUT_A_KEY = re.compile(
-    r"\b[Pp]ress\s+(?:space|enter|esc|tab|[b-z?\[\]←→↑↓])(?![\w^])|^\s*[←→↑↓] [a-z]{2}"
-)
 
 
 def worksheet(document: Document, options: Options, student: str = "") -> tuple[Printout, Printout]:
@@ -133,7 +130,7 @@ def statement(document: Document, exercise: Exercise, with_story: bool) -> Itera
     own = takewhile(lambda x: not x.kind, (*page.spec.intro, *getattr(page.spec, "text", ())))
     for passage, scope in (*told, *((passage, page.scope) for passage in own)):
         if not passage.when and is_safe(passage.text, page):
-            kept = (x for x in _SENTENCE_END.split(passage.text) if not _ABOUT_A_KEY.search(x))
+            kept = (x for x in _SENTENCE_END.split(passage.text) if not ABOUT_A_KEY.search(x))
             yield from for_keys(paragraphs_of("".join(kept), scope))
 
 

@@ -20,6 +20,10 @@ from tracer.steps.words import vocabulary
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{key ([^\s{}]+)\}|\{([^\W\d][\w #@-]*)(?::([a-z]+|%|,))?\}")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?=\n)")
+# A key that is named in plain words, without `{key x}`.
+ABOUT_A_KEY = re.compile(
+    r"\b[Pp]ress\s+(?:space|enter|esc|tab|[b-z?\[\]←→↑↓])(?![\w^])|^\s*[←→↑↓] [a-z]{2}"
+)
 _KEYS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "esc"} | {
     name: name for name in ("space", "enter", "esc", "tab", "home", "end", "backspace")
 }

@@ -9,12 +9,14 @@ from tracer.core.tree import Formula
 from tracer.notation.layout import Atom, Box, Fenced, Fraction, Root, Row, Script, lay_out
 
 
-def block_html(block: Block) -> str:
+def block_html(block: Block, aside: Prose = ()) -> str:
+    """An `aside` goes at the end of a line of arithmetic."""
     match block:
         case Line():
             result = prose_html((Span(f"{block.relation} "), Span(block.result, "result")))
-            name = f"{block.name or ''} {block.note}".strip()
-            cells = escape(block.label), prose_html(block.left), result, escape(name)
+            notes = (Span(block.name or "", "formula"), Span(block.note, "soft"), *aside)
+            remarks = " ".join(prose_html((note,)) for note in notes if note.text)
+            cells = escape(block.label), prose_html(block.left), result, remarks
             return f'<p class="line">{" ".join(f"<span>{cell}</span>" for cell in cells)}</p>'
         case Maths(formula, status):
             words = "✓ verified" if status == "verified" else STATUS_WORDS[status]
@@ -27,14 +29,20 @@ def block_html(block: Block) -> str:
 
 
 def prose_html(prose: Prose) -> str:
-    return "".join(
-        escape(text) if tone == "plain" else f'<span class="{tone}">{escape(text)}</span>'
-        for text, tone in prose
-    )
+    return "".join(map(_span, prose))
+
+
+def _span(span: Span) -> str:
+    text = escape(span.text)
+    if span.tone == "key":
+        return f"<kbd>{text}</kbd>"
+    return text if span.tone == "plain" else f'<span class="{span.tone}">{text}</span>'
 
 
 def _table(table: Rows) -> str:
-    header = "".join(f'<th scope="col">{escape(name)}</th>' for name in table.header)
+    header = "".join(
+        f'<th scope="col">{escape(name)}</th>' if name else "<td></td>" for name in table.header
+    )
     rows = "".join(
         f'<tr><th scope="row">{prose_html(row[:1])}</th>'
         + "".join(f"<td>{prose_html((cell,))}</td>" for cell in row[1:])

@@ -33,6 +33,11 @@ class Explanation(NamedTuple):
         return self.slip.is_remote and len(self.answers) == 1
 
 
+def rounding_reach(slip: Slip, number: Decimal, digits: int) -> Decimal:
+    last_place = WIDE.scaleb(1, Precision(number, digits).asked)
+    return WIDE.multiply(_ROUNDING_REACH, WIDE.add(last_place, gap(*slip.value)))
+
+
 class Evidence:
     """The numbers given for the questions of one problem. `start` pins any that it borrows."""
 
@@ -116,9 +121,8 @@ class Evidence:
 
     def _may_give(self, asked: Asked, slip: Slip) -> bool:
         """With other rounding along the way, which moves only the last place."""
-        number, (written, exact) = self.numbers[asked], slip.value
-        last_place = WIDE.scaleb(1, Precision(number, asked.lesson.digits).asked)
-        reach = WIDE.multiply(_ROUNDING_REACH, WIDE.add(last_place, gap(written, exact)))
+        number, written = self.numbers[asked], slip.value.written
+        reach = rounding_reach(slip, number, asked.lesson.digits)
         if len(self.numbers) > 1:  # small terms that cancel move it more; the others will tell
             reach = WIDE.add(reach, WIDE.scaleb(1, -asked.lesson.digits))
         is_near = bool(number) and gap(number, written) <= reach

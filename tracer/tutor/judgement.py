@@ -61,14 +61,21 @@ def coarse(asked: Asked, number: Decimal) -> Judgement:
 
 def wrong(asked: Asked, number: Decimal, slips: Sequence[Slip] = ()) -> Judgement:
     """With one of the slips for each mistake that would give the number."""
-    found = list({slip.mistake: slip for slip in reversed(slips)}.values())[::-1]
+    found = one_of_each(slips)
     several = len(found) > 1
     blocks = [b for slip in found[:_MOST_SHOWN] for b in side_by_side(asked, slip, several)]
-    mistakes, message = tuple(slip.mistake for slip in found), _explain(asked, number, found)
+    mistakes = tuple(slip.mistake for slip in found)
+    return Judgement("wrong", number, mistakes, feedback(asked, number, found), tuple(blocks))
+
+
+def one_of_each(slips: Sequence[Slip]) -> list[Slip]:
+    return list({slip.mistake: slip for slip in reversed(slips)}.values())[::-1]
+
+
+def feedback(asked: Asked, number: Decimal, found: Sequence[Slip]) -> str:
     is_turned = number and number.copy_negate() in asked.answer
-    if is_turned and found and all(slip.spots != {asked.spot} for slip in found):
-        message += " Or a minus went astray."
-    return Judgement("wrong", number, mistakes, message, tuple(blocks))
+    is_doubtful = is_turned and found and all(slip.spots != {asked.spot} for slip in found)
+    return _explain(asked, number, found) + " Or a minus went astray." * bool(is_doubtful)
 
 
 def carried(

@@ -37,7 +37,7 @@ class Key:
 
     def slips_giving(self, number: Decimal, near: list[Slip] | None = None) -> list[Slip]:
         near = self.slips_near(number) if near is None else near
-        crowded = self._is_crowded(number, near)
+        crowded = self.is_crowded(number, near)
         likely = (slip for slip in near if not (crowded and slip.is_remote))
         return [slip for slip in likely if within(number, slip.bands(self.asked))]
 
@@ -48,7 +48,7 @@ class Key:
     def foreseen_giving(self, number: Decimal) -> list[Slip]:
         return [slip for slip in foreseen(self.asked) if within(number, slip.bands(self.asked))]
 
-    def _is_crowded(self, number: Decimal, near: list[Slip]) -> bool:
+    def is_crowded(self, number: Decimal, near: list[Slip]) -> bool:
         """Whether slips lie so thick around this number that one might fit it by chance."""
         own_place = int(WIDE.normalize(number).as_tuple().exponent)
         place = min(own_place, Precision(number, self.asked.lesson.digits).asked)

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import count
 
 from tracer.core.decimals import brief
 from tracer.core.numbers import pretty
 from tracer.lesson.lesson import Words
-from tracer.nn.names import Quantity
 from tracer.pages.kinds.trace import VIEWS, TracePage
+from tracer.pages.origins import Origin, origin_of, place_of
 from tracer.pages.page import STRIDES, Page, Place
 from tracer.pages.worked import WorkedPage
-from tracer.refusal import Refusal
 from tracer.steps.words import capital
 from tracer.steps.working import Operand
 from tracer.ui.modes import Choice, Typing
-from tracer.ui.reader import A_FRAME, Reader, in_words
+from tracer.ui.reader import A_FRAME, Reader
 
 _LONG_WORKING = 40  # lines
 _PLAYS = count(1)
@@ -44,7 +42,7 @@ def jump_to(reader: Reader, typed: str) -> None:
 
 
 def _search(reader: Reader, name: str) -> partial[None]:
-    if found := next(_places_of(reader, name), None):
+    if found := _place_of(reader, name):
         return partial(_jump, reader, *found)
     values = reader.page.scope.values(name)[:1]
     written, exact = pretty(values[0].written), pretty(brief(values[0].exact))
@@ -52,18 +50,8 @@ def _search(reader: Reader, name: str) -> partial[None]:
     return partial(reader.tell, said, name=name, written=written, exact=exact)
 
 
-def _places_of(reader: Reader, name: str) -> Iterator[tuple[int, Page, int]]:
-    """Where a quantity is worked out: on this page, or else on another with the same numbers."""
-    here = reader.page
-    others = sorted(reader.page_cache.pages.items(), key=lambda item: abs(item[0] - reader.number))
-    for number, page in ((reader.number, here), *others):
-        if isinstance(page, WorkedPage) and page.lesson.unworded == here.lesson.unworded:
-            try:
-                index = page.find(name)
-            except Refusal:
-                continue
-            if index is not None:
-                yield number, page, index
+def _place_of(reader: Reader, name: str) -> Origin | None:
+    return place_of(name, reader.number, reader.page, reader.page_cache.pages)
 
 
 def _jump(reader: Reader, number: int, page: Page, index: int) -> None:
@@ -113,25 +101,15 @@ def open_outline(reader: Reader, at: Place | None = None) -> None:
 
 def follow(reader: Reader, operand: Operand) -> None:
     """Go to the step that produced an operand of the current line."""
-    page, index, value = reader.page, reader.cursor.index, pretty(operand.value)
+    page, find = reader.page, partial(_place_of, reader)
     assert isinstance(page, WorkedPage)
-    origin = page.origin(index, operand)
-    found: tuple[int, Page, int] | None = None if origin is None else (reader.number, page, origin)
-    if cell := operand.cell:
-        if cell.table.layer is None and (here := page.stretch_at(index)):
-            cell = here[0].worked.home(cell)
-        name = page.name(page.place(index).update, cell) or cell.table.name
-        is_shared = Quantity.match(name) or (page.lesson.model and name not in page.scope.own)
-        found = found or (next(_places_of(reader, name), None) if is_shared else None)
-    reader.is_explaining = not found
-    if found:
-        _jump(reader, *found)
-        reader.tell("This is where {value} came from. b goes back.", value=value)
-    elif cell:
-        what = page.describe(cell)
-        reader.tell("{value} is {what}. No step here works it out.", value=value, what=what)
+    found = origin_of(operand, reader.number, page, reader.cursor.index, find)
+    reader.is_explaining = isinstance(found, str)
+    if isinstance(found, str):
+        reader.tell("{said}", said=found)
     else:
-        reader.tell("{value} is part of the rule itself.", value=value)
+        _jump(reader, *found)
+        reader.tell("This is where {value} came from. b goes back.", value=pretty(operand.value))
 
 
 def retrace(reader: Reader) -> None:
@@ -231,4 +209,4 @@ def switch_words(reader: Reader) -> None:
         return
     words: Words = "standard" if reader.lesson.words == "pencil" else "pencil"
     said = f"{capital(words)} words. v shows both side by side."
-    reader.change(lambda document: in_words(document, words), said, "view")
+    reader.change(lambda document: document.in_words(words), said, "view")

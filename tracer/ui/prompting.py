@@ -10,7 +10,7 @@ from tracer.course.load import load
 from tracer.ui.modes import Typing
 from tracer.ui.page_cache import PageCache
 from tracer.ui.quiz import Quiz
-from tracer.ui.reader import Reader, in_words
+from tracer.ui.reader import Reader
 
 
 def ask(reader: Reader) -> None:
@@ -28,7 +28,7 @@ def read_again(reader: Reader, prompt: Prompt | None = None) -> None:
     def read(old: Document) -> PageCache:
         document = load(old.path, prompt=prompt or old.prompt)
         if document.lesson.words != old.lesson.words:
-            document = in_words(document, old.lesson.words)
+            document = document.in_words(old.lesson.words)
         return reader.bind(document)
 
     def adopt(page_cache: PageCache) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from tracer.content.blocks import Beat, Prose, Span, Tone, paragraph
 from tracer.course.catalogue import following, listing
 from tracer.course.document import Document
-from tracer.lesson.lesson import Lesson, Words
+from tracer.lesson.lesson import Lesson
 from tracer.pages.page import Page, Place, Stride, Unwritten
 from tracer.pages.passages import EarnedBeat
 from tracer.pages.posed import Posed, asks
@@ -299,16 +299,12 @@ class Reader:
             self.tell("There is no edit to undo.")
             return
         earlier, words = self.edits.history[-1], self.lesson.words
-        self.change(lambda _: in_words(earlier, words), "Undone.", "undo")
+        self.change(lambda _: earlier.in_words(words), "Undone.", "undo")
 
     def set_quiz(self, quiz: Quiz) -> None:
         self.quiz, self.answer = quiz, ""
         for cursor in self.cursors:
             cursor.quiz = quiz
-
-
-def in_words(document: Document, words: Words) -> Document:
-    return document.mapped(lambda lesson: replace(lesson, words=words))
 
 
 def faults_page(lesson: Lesson, title: str, refusal: Refusal) -> Page:

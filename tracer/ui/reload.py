@@ -9,7 +9,7 @@ from tracer.course.document import Document
 from tracer.course.load import load
 from tracer.refusal import Refusal
 from tracer.ui.page_cache import PageCache
-from tracer.ui.reader import Reader, faults_page, in_words
+from tracer.ui.reader import Reader, faults_page
 from tracer.ui.saving import ask_before
 
 _BROKEN = "The file has faults; the last good version stays"
@@ -34,7 +34,7 @@ class Reloader:
 
             document = variant_of(document, old.variant)
         if document.keys.words == old.keys.words:
-            document = in_words(document, old.lesson.words)
+            document = document.in_words(old.lesson.words)
         page_cache = reader.bind(document)
         quick = [number for number in range(len(page_cache)) if not page_cache.is_slow(number)]
         page_cache.pages |= zip(quick, document.pages(quick), strict=True)

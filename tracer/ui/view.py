@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from tracer.content.blocks import Prose, Span
+from tracer.content.blocks import Prose, Span, text_of
 from tracer.notation.typeset import inline
+from tracer.pages.at_hand import at_hand
 from tracer.pages.kinds.trace import TracePage
 from tracer.pages.worked import Question, WorkedPage
 from tracer.render.terminal.lines import gap, spread, width_of, wrap
 from tracer.steps.drift import drift
 from tracer.steps.run import Value
 from tracer.steps.words import capital
-from tracer.ui.at_hand import at_hand
 from tracer.ui.cursor import Cursor
 from tracer.ui.modes import Mode
 from tracer.ui.panes import Pane
@@ -60,7 +60,8 @@ def remark(reader: Reader, mode: Mode, width: int, panes: Sequence[Pane]) -> lis
     if mode.covers_paper:
         return wrap(said, width + GUTTER)
     if isinstance(question := cursor.question, Question) and not reader.mode:
-        said += at_hand(question, panes)
+        spots = {cell for pane in panes for cell in pane.spots}
+        said += at_hand(question, spots, (text_of(line) for pane in panes for line in pane.lines))
     lines = wrap(said, width) if width_of(said) else []
     formula = cursor.page[cursor.index].formula
     if formula and cursor.shows_symbols and not (message or cursor.fold(cursor.index)):

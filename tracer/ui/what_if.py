@@ -14,7 +14,7 @@ from tracer.nn.names import RATE, X, Y
 from tracer.refusal import Refusal, counted
 from tracer.ui.modes import Typing
 from tracer.ui.picker import Editor, Panel, Picker, all_panels, path_panels
-from tracer.ui.reader import Reader, in_words
+from tracer.ui.reader import Reader
 from tracer.ui.saving import ask_before
 
 
@@ -118,7 +118,7 @@ def new_numbers(reader: Reader) -> None:
         if not varies(document):
             raise Refusal("this lesson is about these very numbers, so it has no other like it")
         # A variant is drawn from the file's own numbers, so that its ID means the same anywhere.
-        return in_words(variant_of(document, fresh_id()), reader.lesson.words)
+        return variant_of(document, fresh_id()).in_words(reader.lesson.words)
 
     def offer(variant: Document) -> None:
         said = "Another like this. Its ID is at the top; u brings the old numbers back."

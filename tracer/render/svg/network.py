@@ -145,7 +145,7 @@ def _wires(canvas: Canvas, picture: Picture, before: _Placed, after: _Placed) ->
     weights = {pair: weight_of(*pair) for pair in product(after.units, before.units)}
     strongest = max(abs(weight.number) for weight in weights.values()) or 1
     start, level = before.left + before.width, after.left - after.stub
-    canvas.text((level + after.stub / 2, 11), picture.weight_name, "soft", size=_SMALL)
+    canvas.text((level + 3, 25), picture.legend, "soft", "start", _SMALL)
     for (unit, source), weight in weights.items():
         out, y = before.middle(source), after.entry(unit, source)
         points = [(start, out), (level - _FAN, out), (level, y), (after.left, y)]

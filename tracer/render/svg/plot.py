@@ -12,7 +12,8 @@ from tracer.core.numbers import pretty
 from tracer.render.clipping import is_inside, share_of, within_the_axes
 from tracer.render.svg.canvas import Canvas, shortened, width_of
 
-_LEFT, _TOP, _ACROSS, _DOWN, _INSET, _KEY_ROW = 62, 46, 380, 210, 8, 18
+_LEFT, _TOP, _ACROSS, _DOWN, _INSET, _KEY_ROW = 56, 46, 330, 200, 8, 18
+_LONGEST_NAME, _LONGEST_BESIDE_ANOTHER = 40, 18
 # Series differ in shape as well as in colour.
 _DASHES = ("", "7 4", "2 3", "9 3 2 3")
 _MARKS = (
@@ -26,10 +27,11 @@ _MARKS = (
 def draw_plot(plot: Plot) -> Canvas:
     named = [series for series in plot.series if series.name]
     key_top = _TOP + _DOWN + 50
+    across = 1 if any(len(series.name) > _LONGEST_BESIDE_ANOTHER for series in named) else 2
     label = f"{plot.title}: {plot.y_label} against {plot.x_label}"
     canvas = Canvas(
         max(_LEFT + _ACROSS + 20, width_of(plot.title)),
-        key_top - 6 + _KEY_ROW * ceil(len(named) / 2),
+        key_top - 6 + _KEY_ROW * ceil(len(named) / across),
         ", ".join([label, *(series.name for series in named)]),
     )
     _regions(canvas, plot)
@@ -47,7 +49,7 @@ def draw_plot(plot: Plot) -> Canvas:
             for share in filter(is_inside, shares):
                 _mark(canvas, _placed(share), series, look)
         if series.name:
-            at = _LEFT + _ACROSS / 2 * (keyed % 2), key_top + _KEY_ROW * (keyed // 2)
+            at = _LEFT + _ACROSS / 2 * (keyed % across), key_top + _KEY_ROW * (keyed // across)
             _key(canvas, at, series, look)
             keyed += 1
     return canvas
@@ -69,7 +71,7 @@ def _key(canvas: Canvas, at: Point, series: Series, look: int) -> None:
         canvas.line([(x, y), (x + 22, y)], series.tone, 2, _DASHES[look])
     else:
         _mark(canvas, (x + 11, y), series, look)
-    canvas.text((x + 28, y), shortened(series.name, 26), anchor="start", size=12)
+    canvas.text((x + 28, y), shortened(series.name, _LONGEST_NAME), anchor="start", size=12)
 
 
 def _ticks(bounds: Point) -> Iterator[Decimal]:
@@ -84,8 +86,8 @@ def _ticks(bounds: Point) -> Iterator[Decimal]:
 def _axes(canvas: Canvas, plot: Plot) -> None:
     bottom, right = _TOP + _DOWN, _LEFT + _ACROSS
     canvas.text((1, 11), plot.title, "strong", "start")
-    canvas.text((_LEFT, _TOP - 11), shortened(plot.y_label, 50), "soft", "start", 12)
-    canvas.text((right, bottom + 30), shortened(plot.x_label, 50), "soft", "end", 12)
+    canvas.text((_LEFT, _TOP - 11), shortened(plot.y_label, 44), "soft", "start", 12)
+    canvas.text((right, bottom + 30), shortened(plot.x_label, 46), "soft", "end", 12)
     for axis in (0, 1):
         bounds = plot.bounds(axis)
         for tick in _ticks(bounds):
@@ -93,7 +95,7 @@ def _axes(canvas: Canvas, plot: Plot) -> None:
             ends = [(_LEFT, y), (right, y)] if axis else [(x, _TOP), (x, bottom)]
             canvas.line(ends, weight=0.4 if tick else 1.2)
             at, anchor = ((_LEFT - 6, y), "end") if axis else ((x, bottom + 12), "middle")
-            canvas.text(at, pretty(tick), "soft", anchor, 11)
+            canvas.text(at, pretty(tick), "soft", anchor, 12)
     canvas.box((_LEFT, _TOP), (_ACROSS, _DOWN), "rule", weight=1)
 
 

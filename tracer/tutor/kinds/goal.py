@@ -34,6 +34,7 @@ class Goal:
         centre = self.start.to_integral_value()
         least = Decimal(0) if self._passage.turn == "rate" else centre - reach
         self.between = Band(*(self._passage.between or (least, centre + reach)))
+        self.finest = min(0, gap(*self.between).adjusted()) - self._scope.lesson.digits  # a place
 
     @property
     def limits(self) -> str:
@@ -72,19 +73,18 @@ class Goal:
         """Round numbers are tried first, and then more wherever a comparison turns over."""
         if self._turned(self.start).holds(self._passage.goal):
             raise Refusal("the goal is met before anything is turned; make it harder")
-        tried = {number: self._try(number) for number in self._samples()}
-        finest = min(0, gap(*self.between).adjusted()) - self._scope.lesson.digits
+        tried = {number: self._try(number) for number in self.samples()}
         gaps = list(pairwise(sorted(tried)))
         while gaps and len(tried) < 4 * _MOST_SAMPLES:
             low, high = gaps.pop()
-            middle = round_at(WIDE.divide(WIDE.add(low, high), 2), finest)
+            middle = round_at(WIDE.divide(WIDE.add(low, high), 2), self.finest)
             if tried[low] != tried[high] and low < middle < high:
                 tried[middle] = self._try(middle)
                 gaps += (low, middle), (middle, high)
         runs = (list(run) for met, run in groupby(sorted(tried), lambda x: tried[x][0]) if met)
         return [Band(run[0], run[-1]) for run in runs]
 
-    def _samples(self) -> Iterator[Decimal]:
+    def samples(self) -> Iterator[Decimal]:
         (low, high), width = self.between, gap(*self.between)
         steps = (WIDE.scaleb(size, width.adjusted() - 2) for size in (1, 2, 5, 10))
         step = next(step for step in steps if WIDE.divide(width, step) <= _MOST_SAMPLES)

@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Set
 
-from tracer.content.blocks import Prose, Span, text_of
+from tracer.content.blocks import Prose, Span
 from tracer.core.numbers import pretty
 from tracer.core.tree import Cell
 from tracer.notation.typeset import inline
 from tracer.pages.worked import Question
 from tracer.steps.words import heading_of
-from tracer.ui.panes import Pane
 
 _LONGEST_WORKING, _MOST_NAMED = 60, 3  # lines; cells of one of an author's matrices
 _NUMBER = re.compile(r"−?\d[\d./]*(?:e−?\d+)?")
 
 
-def at_hand(question: Question, panes: Sequence[Pane]) -> Prose:
-    """A question about one line shows that line, and so has its numbers already."""
+def at_hand(question: Question, spots: Set[Cell], texts: Iterable[str]) -> Prose:
+    """The figures show the cells in `spots` or, if they do not say which, the numbers in `texts`.
+
+    A question about one line shows that line, and so has its numbers already.
+    """
     if not question.is_whole or len(question.steps) > _LONGEST_WORKING:
         return ()
     worked = question.step.working.worked
-    spots = {cell for pane in panes for cell in pane.spots}
-    lines = () if spots else (text_of(line) for pane in panes for line in pane.lines)
-    drawn = {number for line in lines for number in _NUMBER.findall(line)}
+    drawn = {number for text in (() if spots else texts) for number in _NUMBER.findall(text)}
     said: list[Span] = []
     for what, cells in _grouped(question).items():
         numbers = [pretty(worked[cell]) for cell in cells]
-        if not (spots.issuperset(cells) or drawn.issuperset(numbers)):
+        if not (spots >= set(cells) or drawn.issuperset(numbers)):
             said += Span(f" {heading_of(what)}: ", "soft"), Span(", ".join(numbers), "strong")
             said.append(Span(".", "soft"))
     return tuple(said)
