@@ -97,7 +97,7 @@ pages:
           the score.
       chain:
         value: link1 * link2 * link3
-        title: the {dial}'s {slope}
+        title: "{dial}'s {slope}"
         why: Rates in a chain multiply, all three of them.
         slips:
           link1 + link2 + link3: Rates in a chain multiply, as the gears did.
@@ -167,8 +167,8 @@ pages:
     say:
       - when: y1 = 1
         text: |
-          Wiggling gives {ratio}, and the chain gave {dw2_1_1}. A wiggle is only an estimate, so
-          their last digits can differ.
+          Wiggling gives {ratio}, and the chain, with more digits, gives {dw2_1_1}. A wiggle is only an
+          estimate, so their last digits can differ.
         otherwise: This page takes the truth to be 1. Press {key u} to put it back.
     expect: {ratio: -0.158}
 

@@ -24,7 +24,8 @@ pages:
   - title: One does the same
     intro: |
       Follow one {measurement} to the exit. It has two paths, and on each it is multiplied, then
-      multiplied again. We could do those multiplications beforehand, in one handshake.
+      multiplied again. We could do those multiplications beforehand, in one handshake: the second
+      {room}'s {dials} meet the first's.
     work:
       second: {value: W2, title: "{room} 2"}
       first: {value: W1, title: "{room} 1"}
@@ -47,7 +48,7 @@ pages:
     say:
       - when: answer = a2_1
         text: "{answer} again. One {clerk} did the work of the whole {building}."
-        otherwise: "{answer}, against {a2_1} before. They differ only because the paper rounds."
+        otherwise: "{answer}, against {a2_1} before. They differ only because we round."
       - question: What could a hundred plain {rooms} draw, one after another?
         right: Only a straight line.
         wrong:
@@ -57,7 +58,9 @@ pages:
 
   - title: Always
     algebra: {collapse: true}
-    intro: That was one {patient}. Put letters in place of the numbers, and see that it always happens.
+    intro: |
+      That was one {patient}. Put letters in place of the numbers, and see that it always happens. A
+      capital is a whole grid: X for {measurements}, W for {dials}, B for {nudges} and Z for scores.
 
   - title: A bend breaks it
     intro: |

@@ -40,9 +40,11 @@ pages:
         say: |
           One {clerk} has multiplied each square by {a dial}, and added up. A blank square gives 0,
           so only the ink counts.
-      - {at: A1, say: "All 64 hidden {clerks} have done the same. The last ten now read them."}
+      - {at: A1, say: "All 64 hidden {clerks} have done the same. The last ten now read them, {clerk} 1 for the digit 0, and so on."}
       - at: loss
         intro:
+          - |
+            Softmax first took the largest score from all ten. That changes no share, and keeps e^z small.
           - question: |
               The ten chances are much alike. If each were exactly one in ten, what would the
               {wrongness} be?
@@ -81,7 +83,7 @@ pages:
           rest.
       - at: dZ1
         say:
-          - question: It has reached {room} 1. The top left square is blank. What {slope} do its {dials} get?
+          - question: The top left square is blank. What {slope} do its {dials} get?
             when: x1 = 0
             right: All of them get 0.
             wrong:

@@ -36,7 +36,7 @@ pages:
       grid:
         value: transpose(W1)
         rows: *inputs
-        columns: &units ["{clerk} 1", "{clerk} 2", "{clerk} 3"]
+        columns: &numbered [no. 1, no. 2, no. 3]
         say: |
           Write the {dials} as a 2×3 grid, or matrix. Each {clerk} has a column.
 
@@ -47,7 +47,7 @@ pages:
       scores:
         value: row @ grid
         title: the score
-        columns: *units
+        columns: &units ["{clerk} 1", "{clerk} 2", "{clerk} 3"]
         why: Multiply first by first and second by second, then add.
         slips: &pairs
           row_1 * grid[2] + row_2 * grid[1]: You crossed hands. The row's first number meets the top of the column.
@@ -133,8 +133,7 @@ pages:
       scores: {value: 16, title: "{clerks}"}
       products:
         value: inputs * scores
-        title: multiplications
-        why: For one {patient}, each {clerk} multiplies every {measurement} by {a dial}.
+        why: Each of the 16 scores needs a product for every {measurement}, or input.
         slips:
           inputs + scores: Every {clerk} multiplies every {measurement}, so multiply the two counts.
           inputs * scores * cases: That is for everyone. Take just one {patient} first.
@@ -168,7 +167,7 @@ pages:
     intro: A new row meets a new grid. Pair it with each column, multiply, and add.
     work:
       row: {value: [5, -2], columns: *inputs, vary: true}
-      grid: {value: [[2, -1, 0.5], [3, 4, -3]], rows: *inputs, columns: *units, vary: true}
+      grid: {value: [[2, -1, 0.5], [3, 4, -3]], rows: *inputs, columns: *numbered, vary: true}
       scores:
         value: row @ grid
         title: the score

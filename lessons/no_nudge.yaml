@@ -44,7 +44,8 @@ pages:
     algebra: {identity: "a2_1 = 0.5", free: [weights]}
     intro: |
       You could turn {dials} all day. Algebra can try every setting at once: put a letter in place
-      of each {dial}, and see whether any letter is left in the answer.
+      of each {dial}, and see whether any letter is left in the answer. A ✓ means that sympy, an
+      algebra program, has checked the line.
     say:
       - when: *average
         text: Anything times 0 is 0. No training could ever move this answer from a coin toss.
@@ -67,8 +68,8 @@ pages:
 
   - title: The exact setting
     intro: |
-      We can also work it out. The {S-curve} reads a score z as odds of e^z. So find the odds of
-      malignant, and go back from odds to score.
+      We can also work it out, from the odds: how many malignant cases there are for each benign
+      one. The {S-curve} reads a score z as odds of e^z. So find the odds, and go back to the score.
     work:
       cases: 569
       malignant: 212

@@ -87,6 +87,7 @@ pages:
         why: e^z starts from 1 and multiplies by e, z times. A negative z divides.
         slips:
           exp(1) * z: Each +1 of score multiplies by e again. It does not add e.
+          z: That is the score. Raise e to that power.
     ask: odds_4
     say: Any score at all now gives odds. It remains to turn odds back into a chance.
     expect: {odds: [0.368, 1, 2.718, 7.389]}

@@ -39,7 +39,7 @@ pages:
     trace: all
     intro: |
       First the long way. It is over 300 lines, and you know every kind, so we stop only at what is
-      new. The rest are all on the paper: to read them, press {key right} or {key left}.
+      new. To read the rest, press {key right} or {key left}.
     tour:
       - at: "loss#4"
         say: Each {patient} has gone forward through the same {dials}, and has {a wrongness} of its own.
@@ -82,7 +82,7 @@ pages:
         value: relu(Z1)
         title: "{room} 1 outputs"
         at_once: true
-        why: The {zero-out rule}, on each cell by itself.
+        why: The {bend}, on each cell by itself.
       W2: W2@0
       B2: transpose(B2@0)
       Z2:
@@ -92,7 +92,7 @@ pages:
         why: "3×2 meets 2×4 and gives 3×4: a score for each class, for each {patient}."
       E:
         value: exp(Z2)
-        title: exponentials
+        title: raised
         at_once: true
         why: Softmax begins by raising e to every score.
       A2:
@@ -103,10 +103,10 @@ pages:
     say:
       - The whole forward pass, for everyone, in five lines.
       - question: Suppose that the batch had 50 {patients}. Which grid would grow?
-        right: The chances, A₂.
+        right: The chances, A⁽²⁾.
         wrong:
-          The {dials}, W₁.: Every {patient} meets the same {dials}. Which grids have a column for each?
-          The {nudges}, B₂.: There is one {nudge} for each {clerk}, however many {patients} come.
+          The {dials}, W⁽¹⁾.: Every {patient} meets the same {dials}. Which grids have a column for each?
+          The {nudges}, B⁽²⁾.: There is one {nudge} for each {clerk}, however many {patients} come.
     expect:
       Z1: [[0.5, 2.0, -1.0, 1.5], [1.0, -0.5, 2.5, 0.5]]
 
@@ -172,7 +172,7 @@ pages:
         value: transpose(dZ2@0)
         say: |
           Two slips are common when people write this as a program. Here is the first: for the
-          {slope} of the {nudges}, they add up all of dZ₂. Watch.
+          {slope} of the {nudges}, they add up all of dZ⁽²⁾. Watch.
       rows:
         value: total(dZ2)
         title: each row

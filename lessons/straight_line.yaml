@@ -97,7 +97,8 @@ pages:
       solutions: none
     intro: |
       Perhaps we were just unlucky. Let the {dial} w and the {nudge} b be any numbers at all, write
-      down the three wishes, and ask algebra to grant them. Below, #2 means "for the second dose".
+      down the three wishes, and ask algebra to grant them. Below, a is the answer, y is the target,
+      and #2 means "for the second dose".
 
   - title: Add a bend
     layers: &bent
@@ -145,7 +146,9 @@ pages:
     layers: *bent
     examples: [{inputs: [4.5]}]
     trace: forward
-    intro: What does it say for a dose that it has never met, {x1}?
+    intro: |
+      Here are those three {clerks}. The last one holds our line's {dial} and {nudge}. What does it say
+      for a dose that it has never met, {x1}?
     tour: a1_1
     ask: [z1_2, z2_1]
     say:

@@ -46,10 +46,10 @@ pages:
       exam: {value: 20, title: cases}
       worth: {value: 100 / exam, title: points each, why: What one lucky guess adds to the mark.}
     say:
-      - question: One lucky guess is worth {worth} points. Turn up the number of cases until it is worth under 1.
-        when: worth >= 1
+      - question: One lucky guess is worth {worth} points. Turn up the number of cases until it is worth 1 or less.
+        when: worth > 1
         turn: exam
-        goal: worth < 1
+        goal: worth <= 1
         between: [10, 200]
         explain: Even then, a gap of a point or two between two machines is just luck.
     expect: {worth: 5}

@@ -115,7 +115,7 @@ pages:
     digits: 5
     intro: |
       How much does that {dial} matter? Put it back at {w2_1_1}, and wiggle it up by just {wiggle}.
-      The change will be tiny, so we redo the sums with more digits.
+      It multiplies {a1_1}, so the change is tiny, and we use more digits.
     work:
       wiggle: 0.01
       score:

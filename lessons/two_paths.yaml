@@ -148,5 +148,5 @@ pages:
           multiplication, just as going forward is.
         watched: |
           That sum is a handshake. Going back is a matrix multiplication, just as going forward is.
-          Press {key n} to try one yourself.
+          Press {key n} for another to try.
     expect: {answer: -4.6}

@@ -47,6 +47,9 @@ pages:
       Watch two curves. The {study pile}'s says how well the {building} is learning its homework.
       The {practice pile}'s says whether that is any use on {patients} it has not learnt from.
 
+      Below, a row is {a patient}, a feature is {a measurement}, and the label is the truth. A run is
+      one whole training, and 30-16-8-1 counts the {measurements}, then each {room}'s {clerks}.
+
       Leave the exam sealed until you have finished turning {knobs}.
     say:
       - question: Suppose that we train for 200 epochs, and not 30. Which curve will turn back up?
@@ -56,7 +59,7 @@ pages:
           Neither.: With time, it starts to learn its homework by heart. Does that help on new {patients}?
         explain: That is overfitting. To watch it, press {key k} and type epochs 200.
       - |
-        Deeper is not always better. On these {measurements} a single {room} is very hard to beat,
+        More {rooms} are not always better. On these {measurements} a single {room} is very hard to beat,
         and on an exam of 114, one {patient} is nearly a whole point.
 
         Press {key k} and try step 1, to see {clerks} die, or dropout 0.
@@ -70,7 +73,7 @@ pages:
       press {key right} or {key down}, and {key space} takes up the tour again.
     tour:
       - {at: x1, every_line: true}
-      - {at: x30, say: "All 30 {measurements} are now on one ruler."}
+      - {at: x30, say: "All 30 {measurements} are now on one ruler. Their names are the lab's, and you need not know them."}
       - {at: z1_1, say: "One score: 30 products, added up, and {a nudge}."}
       - {at: A1, say: "All 16 have done the same. Those that say 0 have shut their gates."}
       - A2
@@ -109,8 +112,11 @@ pages:
     steps: update
     intro: |
       A plain update steps by the {slope} itself. Adam keeps two running averages for every {dial}:
-      m, of its {slope}, and v, of its {slope} squared. It steps by m over the root of v. These are
-      the real ones, as ten epochs left them.
+      m, of its {slope}, and v, of its {slope} squared. Each is mostly its old self, with a little of
+      the newest mixed in.
+
+      It steps by m over the root of v. Both began at 0, and dividing by c₁ and c₂ makes up for that.
+      These are the real ones, as ten epochs left them. 1e−8 is short for 0.00000001.
     tour:
       - {at: mw1_1_1@1, every_line: true}
       - {at: vw1_1_1@1, every_line: true}

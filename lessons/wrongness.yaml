@@ -131,8 +131,8 @@ pages:
     trace: loss
     intro: |
       Three {patients} got the guesses {A1}, and the truths were {Y}. Mark each one, and take the
-      mean: add them, and divide by how many there are. That way a large pile is not worse just for
-      being large. In a tag, #2 means the second {patient}.
+      mean: add them, and divide by how many there are. That way a large pile, or batch, is not worse
+      just for being large. In a tag, #2 means the second {patient}.
     tour: ["loss#1", "loss#2"]
     ask: ["loss#3", loss]
     say:

@@ -22,7 +22,7 @@ from tracer.proof.spelling import Spelling, engine_slope, mixes
 
 _Z, _A, _SHIFT, _L = built_in("z", 1), built_in("a", 1), Tensor("s", 1), Tensor("L")
 _READ = "Read ∂a/∂z as: how fast a moves when z does."
-_ENGINE = "This is the very rule that the engine uses on the way back."
+_ENGINE = "This is the very rule that we use on the way back."
 
 _ODDS = (
     ("p = e^z*(1 - p)", "Multiply both sides by 1 − p, to clear the fraction."),
@@ -243,9 +243,9 @@ def _sigmoid_shortcut() -> Derivation:
     sketch = _Sketch(output="p")
     lines = (
         *sketch.outputs("sigmoid", "The {S-curve} turns the score z into a chance p."),
-        sketch.loss(CROSS_ENTROPIES["sigmoid"], "Cross-entropy scores p against the answer y."),
+        sketch.loss(CROSS_ENTROPIES["sigmoid"], "Cross-entropy marks p against the truth y."),
         *_typed(*_SIGMOID_SHORTCUT),
-        sketch.shortcut("sigmoid", "The two y·p terms cancel. What is left is guess minus answer."),
+        sketch.shortcut("sigmoid", "The two y·p terms cancel. What is left is guess less truth."),
     )
     moral = "p − y already holds the rate of the {S-curve}: never multiply by it again."
     return Derivation("Why the {S-curve} leaves p − y", lines, moral)
@@ -271,8 +271,8 @@ def _softmax_shortcut() -> Derivation:
     lines = (
         *sketch.outputs("softmax", "Softmax over three classes. More classes only add terms."),
         Statement(parse("T = e^z_1 + e^z_2 + e^z_3"), "Call the total T.", "given"),
-        Statement(parse("y_3 = 1 - y_1 - y_2"), "The answer's shares add up to 1.", "assumed"),
-        sketch.loss(CROSS_ENTROPIES["softmax"], "Cross-entropy scores the chances against them."),
+        Statement(parse("y_3 = 1 - y_1 - y_2"), "The truth's shares add up to 1.", "assumed"),
+        sketch.loss(CROSS_ENTROPIES["softmax"], "Cross-entropy marks the chances against them."),
         *_typed(
             (
                 "y_1*(ln(T) - z_1) + y_2*(ln(T) - z_2) + y_3*(ln(T) - z_3)",
@@ -287,6 +287,6 @@ def _softmax_shortcut() -> Derivation:
                 "Move z₁. ln T moves at 1/T times the rate of T, and the bracket moves at y₁.",
             ),
         ),
-        sketch.shortcut("softmax", "That fraction is the first chance: guess minus answer."),
+        sketch.shortcut("softmax", "That fraction is the first chance: guess less truth."),
     )
     return Derivation("Why softmax leaves p − y", lines, "The same holds for every class.")

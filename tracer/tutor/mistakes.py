@@ -213,7 +213,7 @@ MISTAKES = {mistake.id: mistake for mistake in (
     Mistake("exp_sign", "used e^z for e^−z",
             "The {S-curve} flips the score's sign first.", "s_curve", _exp_sign),
     Mistake("log10", "used log base 10",
-            "This is the natural logarithm: press ln, not log.", "wrongness", _log10),
+            "That is the calculator's log key. Press ln.", "wrongness", _log10),
     Mistake("negative_loss", "dropped the minus in −ln p",
             "ln of a chance is negative; {a wrongness} never is.", "wrongness", _negative_loss),
     Mistake("error_sign", "took y − p for p − y",

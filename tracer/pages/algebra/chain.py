@@ -241,7 +241,7 @@ class _Chain:
         for link in self.unproved[:1]:
             rule = f"The engine's rule {inline(link.tidy)} is not sympy's {inline(link.derived)}"
             sentence = failure = rule
-        why = "These are exact values, cut short to show. The paper rounds every line, and has "
+        why = "These are exact values, cut short to show. Our working rounds each line, and has "
         script.conclude(sentence + ".", f"{why}{pretty(self.run.written()[cell])}.", failure)
 
     def _near(self, value: Decimal) -> Formula:

@@ -49,7 +49,7 @@ def write(script: Narration, run: Run, claimed: bool) -> None:
         failure = next(iter(failures.values()), failure)
     elif _show_counterexample(script, network, end, run.lesson.parameters):
         sentence = "No plain {room} can do that, so this {building} does not collapse."
-        why = "One counterexample is enough. The bend is what makes depth worth having."
+        why = "One counterexample is enough. The bend is what makes more {rooms} worth having."
         failure = "this network does not collapse into one plain layer" if claimed else ""
     else:
         sentence, why = "It is not settled.", "No proof was found, and no counterexample."

@@ -131,7 +131,7 @@ def _close(script: Narration, run: Run, proof: Proof) -> None:
 
 
 def _on_rounding(run: Run, proof: Proof) -> str:
-    reason = "The paper rounds at every line, so its last digit can differ from these exact values"
+    reason = "Our working rounds every line, so its last digit can differ from these exact values"
     for gradient in proof.gradients if proof.out_of <= 10 * _MANY else ():
         written = run.written()[gradient_cell(gradient.cell)]
         if written and round_at(gradient.engine, int(written.as_tuple().exponent)) != written:

@@ -349,7 +349,7 @@ def products(lesson: Lesson) -> int:
 
 def table_rule(lesson: Lesson) -> str:
     return (
-        f"The network follows the table rule. Each table is written to {lesson.digits + 1} places, "
-        "or more if its numbers are small. Within a cell, products and sums are exact. The cell is "
-        "rounded once, and that written number is carried."
+        "So many numbers are rounded by the table rule: products and sums are exact, and each "
+        f"result is rounded once, to {lesson.digits + 1} places, or more where numbers are small. "
+        "We go on from the rounded one."
     )

@@ -204,7 +204,7 @@ class TrainingReport:
             table = Rows(("", self.measure), tuple(losses))
         why = (
             "These rows have the most {wrongness}. Trace the worst with w, or any with r: it is "
-            "the toy's arithmetic, only more of it."
+            "the same arithmetic, only more of it."
         )
         return self._beat(f"Worst of the {SPLIT_WORDS[self.open_splits[-1]]}", why, table)
 
@@ -224,7 +224,7 @@ class TrainingReport:
             f"Each picture is {what}. Ink on a positive {{dial}} raises the score, and ink on a "
             "negative one lowers it."
         )
-        why = "They began as noise. Nobody drew these: each is what training found useful."
+        why = "They began at random. Nobody drew these: each is what training found useful."
         return self._beat("What it looks for", why, paragraph(self.say(said)), self._bar(self.now))
 
     def learnt_pictures(self) -> tuple[Figure, ...]:

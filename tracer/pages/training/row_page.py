@@ -184,7 +184,7 @@ class RowPage(trace.TracePage):
         if not lesson.network.has_independent_rows:
             sentences.append("Here it is a batch of its own.")
         if "update" in phases:
-            remembers = lesson.resume.memory and ", with all that the optimiser remembers"
+            remembers = lesson.resume.memory and ", with what is remembered of earlier ones"
             sentences.append(f"The update is for this row alone{remembers or ''}.")
         if lesson.follows_table_rule:
             sentences.append(trace.table_rule(lesson))

@@ -25,7 +25,7 @@ from tracer.tutor.mistakes import NAMED
 _WINDOWED = ("conv", "max_pool", "avg_pool")
 _EACH_SIDE = "Along each side: (size + 2 × padding − window) ÷ stride, rounded down, plus 1."
 _EACH_AXIS = "Take one axis at a time, and ask what it counts."
-_EACH_TABLE = "Multiply the sides of each table of {dials}, and add the {nudges}."
+_EACH_TABLE = "Multiply the sides of each grid of {dials}, and add the {nudges}."
 
 
 def shape(posed: Posed) -> Card:
