@@ -14,6 +14,7 @@ PARTS = (
     "tutor_layers",
     "proofs",
     "graphs",
+    "imports",
     "gpt2",
 )
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Callable
 from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
@@ -11,6 +13,41 @@ from tracer.course.catalogue import find
 from tracer.course.document import DataFile, Prompt
 from tracer.course.load import load as load_file
 from tracer.refusal import Refusal
+
+
+def trace(
+    model: object,
+    *inputs: object,
+    target: object = None,
+    loss: Callable[..., object] | None = None,
+    digits: int = 3,
+    learning_rate: float | None = None,
+) -> Trace:
+    """One pass of a `torch.nn.Module`, or of a fitted scikit-learn estimator, over these inputs.
+
+    With a `target`, and for PyTorch a `loss`, it also goes backward. With a `learning_rate`, it
+    ends in one step of gradient descent. The model is left as it was. Anything that cannot be
+    traced exactly raises `Refusal`.
+    """
+    from tracer.importers.lessons import Settings
+
+    settings, torch = Settings(digits, learning_rate), sys.modules.get("torch")
+    if isinstance(model, type) or not inputs:
+        raise Refusal("trace takes a model and its input, as in trace(Net(), x)")
+    if torch and isinstance(model, torch.nn.Module):
+        from tracer.importers.pytorch.modules import imported
+
+        return Trace(imported(model, inputs, target, loss, settings))
+    if not hasattr(model, "get_params"):
+        raise Refusal(
+            f"a {type(model).__name__} cannot be traced; give a torch.nn.Module or a scikit-learn "
+            "estimator, or `load` a lesson"
+        )
+    if loss is not None or len(inputs) > 1:
+        raise Refusal("an estimator has its own loss; write trace(fitted, rows, target=labels)")
+    from tracer.importers import scikit
+
+    return Trace(scikit.imported(model, inputs[0], target, settings))
 
 
 def load(

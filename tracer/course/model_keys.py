@@ -16,7 +16,7 @@ from tracer.core.held import ArrayMatrix
 from tracer.core.numbers import read_number
 from tracer.core.shapes import spoken
 from tracer.core.tree import layout_of
-from tracer.core.views import allowed
+from tracer.core.views import MOST_AXES, allowed
 from tracer.nn.custom import Entry, model_functions
 from tracer.pages.entries import MOST_TYPED_AXES, EntryKeys, Value
 from tracer.pages.fields import (
@@ -136,7 +136,8 @@ def _entry(name: str, keys: ModelEntryKeys, earlier: Container[str]) -> Entry:
         raise Refusal("`init` goes with `shape`; leave it out")
     if isinstance(value := _as_numbers(keys.value), Numbers):
         rows = _as_floats(value.rows, keys.dtype) if keys.dtype else value.rows
-        return Entry(name, None, allowed(value.shape), rows, keys.learn)
+        is_held = keys.stored and len(value.shape) <= MOST_AXES  # and so of any size
+        return Entry(name, None, value.shape if is_held else allowed(value.shape), rows, keys.learn)
     if keys.dtype:
         raise Refusal(f"{name} is worked out, so it has no `dtype`; leave it out")
     if keys.learn:

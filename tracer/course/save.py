@@ -173,7 +173,7 @@ def _with_numbers(
 
     # A page's own training decides which of the optimiser's tables it can inherit.
     has_trained = Resume() != lesson.resume and any(map(is_own, ("layers", "model", "training")))
-    if lesson.follows_table_rule and not lesson.data:  # its numbers may be about to be typed
+    if _needs_table_key(lesson) and not _needs_table_key(above):
         keys["rounding"] = "table"
     elif lesson.rounding and is_own("rounding"):
         keys["rounding"] = lesson.rounding
@@ -196,6 +196,11 @@ def _with_numbers(
     if has_trained or is_own("resume"):
         keys["resume"] = resume_keys(lesson)
     return keys
+
+
+def _needs_table_key(lesson: Lesson) -> bool:
+    """Its numbers may be about to be typed. A page inherits the key."""
+    return lesson.follows_table_rule and not lesson.data
 
 
 def _with_values(typed: dict[str, Any], values: Mapping[str, Numbers]) -> dict[str, Any]:
