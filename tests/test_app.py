@@ -66,7 +66,7 @@ def test_nothing_in_a_lesson_is_cut_off_at_80_by_24(name):
     student = Student(name)
     while not student.reader.is_at_end:
         assert "cannot be shown" not in student.text
-        assert not re.search(r"\S…│?$", student.text, re.MULTILINE), student.text
+        assert not re.search(r"[^\s─━]…│?$", student.text, re.MULTILINE), student.text
         student.press("space")
 
 

@@ -122,6 +122,7 @@ def test_every_number_that_a_step_reads_is_in_the_picture_and_nothing_is_clipped
     for index in range(0, len(page), 1 + len(page) // 55):
         panes = arrange(page.figures(index), *stage).panes
         assert all(width_of(line) <= pane.area.width for pane in panes for line in pane.lines)
+        assert all(text_of(x).count("[") == text_of(x).count("]") for x in panes[0].lines)
         lines, spots = list(map(text_of, panes[0].lines)), panes[0].spots
         for operand in page[index].line.step.operands if page[index].line else ():
             if operand.cell:

@@ -51,6 +51,7 @@ def key_times(command, folder, first, key, settle=0.3):
         time.sleep(settle)
         for setup in first.split():
             terminal.press(setup)
+        terminal.read(settle)
         return [seconds for _ in range(PRESSES) if (seconds := terminal.press(key))]
 
 
@@ -97,6 +98,7 @@ def measure():
             ("784-1000-10", "last steps", "end", "left"),
             ("784-100-10", "a unit at a time", "", "down"),
             ("784-100-10", "matrix view", "m", "space"),
+            ("2-2-1", "a turn of a dial", "tab", "right"),
             ("2-2-1", "practice", "p 1", "space"),
             ("toy_patient", "across pages", "", "space"),
         ):

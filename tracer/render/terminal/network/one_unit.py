@@ -56,12 +56,12 @@ class _Side:
 
     @property
     def width(self) -> int:
-        return self.names + self._ruler.width + self._labels.width(False) + 6 + self.slack
+        return self.names + self._ruler.width + self._labels.width(False) + 7 + self.slack
 
     def draw(self, diagram: Diagram, x: int, top: int) -> None:
         ends = self.names + self._ruler.width + 2
         start, stop = (
-            (x + ends, x + self.width - 1) if self.is_left else (x, x + self.width - ends - 1)
+            (x + ends, x + self.width - 1) if self.is_left else (x, x + self.width - ends - 2)
         )
         names = x if self.is_left else stop + 2
         rows = zip(self._units, self._numbers, self._weights, self._lit, strict=True)
