@@ -7,7 +7,7 @@ model:
   b: 5
   c: 3
   s: a + b
-  loss: s * c
+  loss: {value: s * c, slips: {a + b * c: "Add first. It is the whole of s that is multiplied."}}
 
 pages:
   - title: A bare formula
@@ -63,6 +63,13 @@ pages:
       Now the same {slopes} with no wiggling. Walk from right to left, and watch
       each {blame} appear under its wire. The name dc is short for "the {slope}
       of L for c".
+    say:
+      - question: Suppose that c were 8, not {c}. Which {slope} would stay as it is?
+        right: That of c itself.
+        wrong:
+          That of a.: Follow it back. The {blame} for a came from s, and s took the value of c.
+          That of s.: Times swaps. The {slope} of s is the other number, and that is c.
+        explain: In a product, a number's {slope} comes from its partner, never from itself.
     expect: {ds: 3, dc: 7, da: 3, db: 3}
 
   - title: The larger wins
@@ -188,6 +195,10 @@ pages:
         slip: not_swapped
       - question: Now q, which is used twice. What is its {blame}?
         number: dq
+        wrong:
+          dr * p: That is the road through r. Add the {blame} of 1 that comes straight from the plus.
+          "1": That is the straight road. Add the one through r.
+          p + 1: The {blame} that reaches r is {dr}, not 1. Multiply by that too.
         hint: One road goes straight to the plus. The other goes through r, whose {blame} is {dr}.
     expect: {loss: 62, dr: 5, dp: 10, dq: 31}
 
@@ -197,8 +208,8 @@ pages:
       b: {value: 5, vary: true}
       c: {value: 2, vary: true}
       p: a * b
-      s: p + max(b, c)
-      loss: s * a
+      s: {value: "p + max(b, c)", slips: {p + b + c: "Of b and c, max hands on only the larger."}}
+      loss: {value: s * a, slips: {s + a: The last node multiplies.}}
     trace: [forward, loss, backward]
     closed_book: true
     intro: |

@@ -34,6 +34,9 @@ pages:
         value: shares @ V
         columns: *senses
         why: Each share, times that word's value, all added up.
+        slips:
+          total_down(V): Take only that word's share of each value.
+          shares @ V / 3: The shares already add up to 1, so there is nothing to divide by.
     ask: mix_2
     say: Now bank is mostly about water. But who chose the shares? They must come from the words themselves.
     expect: {mix: [6.3, -1.5]}
@@ -50,6 +53,7 @@ pages:
         value: dot(q, K)
         columns: *words
         why: Bank's {query} meets this word's {key}.
+        slips: {"dot(abs(q), K)": "Mind the minus in the {query}."}
       shares:
         value: softmax(scores)
         columns: *words
@@ -105,7 +109,14 @@ pages:
       Q: {value: [[2, 0, -1, 1], [-1, 1, 1, 0], [2, 1, 0, -1]], rows: *words}
       K: {value: [[1, 2, 0, 2], [2, 1, 1, -1], [-1, 2, 2, 0]], rows: *words}
       V: {value: [[2, -3], [8, -2], [3, 5]], rows: *words, columns: *senses}
-      out: {value: "attention(Q, K, V)", title: mix, rows: *words, columns: *senses}
+      out:
+        value: attention(Q, K, V)
+        title: mix
+        rows: *words
+        columns: *senses
+        slips:
+          transpose(out_weights) @ V: Use the looker's row of shares, not its column.
+          out_scaled @ V: Mix by the shares, not by the scores.
     trace: forward
     intro: |
       Now every word looks at every word. The {queries} are the rows of Q, the {keys} of K and the
@@ -126,7 +137,7 @@ pages:
       - out
     ask: [out_scores_3_2, out_scaled_3_2, out_3_1]
     say: Score, scale, softmax, mix. That is {attention}, and no word was further away than any other.
-    expect: {out_scores: [[4, 2, -4], [1, 0, 5], [2, 6, 0]], out_weights_3_2: 0.844, out_3_1: 7.106}
+    expect: {out_scores: [[4, 2, -4], [1, 0, 5], [2, 6, 0]], out_weights_3_2: 0.844, out_3_1: 7.105}
 
   - title: No peeking
     trace: forward
@@ -143,17 +154,26 @@ pages:
       - at: out_scaled
         say:
           - question: The hidden scores are left out of softmax. What share does muddy give to itself?
-            number: out_weights_1_1
-            hint: How many words is it allowed to look at?
+            right: All of it.
+            wrong:
+              A third.: That would be among three words. How many is muddy allowed to look at?
+              The same as before.: Before, it shared with the other two. Now they are hidden from it.
           - question: Could we have hidden a score by writing 0 in its place?
             right: No, it would still get a share.
             wrong:
               Yes, its share would be 0.: Softmax raises e to each score, and e to the 0 is 1.
               No, softmax would divide by 0.: It divides by the total of the e's, and e to the 0 is 1.
+          - question: River's two scaled scores are {out_scaled_2_1} for muddy and {out_scaled_2_2} for itself. What share does muddy get?
+            number: out_weights_2_1
+            wrong:
+              1 - out_weights_2_1: That is river's own share.
+              exp(0.5) / (exp(0.5) + 1 + exp(2.5)): That was its share before the {mask}. Leave bank out of the total.
+              exp(0.5): That is e to its score. Divide by the total for both words.
+              "1": Raise e to each score first. e to the 0 is 1, not 0.
+            hint: Raise e to each of the two, and take the first one's share of the total.
       - at: out_weights
         say: Each row still adds up to 1, shared among the words that it may see.
       - out
-    ask: out_weights_2_1
     say:
       - question: Raise the first number of bank's value. What happens to the first number of river's mix?
         predict: out_2_1
@@ -186,7 +206,7 @@ pages:
       - at: dK
         say: Scores were {queries} times {keys}, so those swap too. An update will turn bank's {query} and river's {key} towards each other.
     ask: dV_2_1
-    expect: {loss: 0.400, dV_2_1: -0.755, dout_scaled_3_2: -0.674}
+    expect: {loss: 0.400, dV_2_1: -0.755, dout_scaled_3_2: -0.676}
 
   - title: Where from?
     model:
@@ -237,7 +257,7 @@ pages:
       q: {value: [[2, -1, 3, 2]], rows: [it], vary: true}
       K: {value: [[2, 3, -1, 3], [-2, 3, 2, -2]], rows: [dog, bone], vary: true}
       V: {value: [[3], [7]], rows: [dog, bone], vary: true}
-      out: {value: "attention(q, K, V)", title: the mix}
+      out: {value: "attention(q, K, V)", title: the mix, slips: {mean(V): "The two values do not get equal shares."}}
     trace: forward
     closed_book: true
     intro: The word "it" looks at two others, with no working shown. Score, divide by √d, softmax, and mix.

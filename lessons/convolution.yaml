@@ -58,7 +58,7 @@ pages:
 
   - title: On a picture
     model:
-      x: [[2, 2, 7, 7], [2, 2, 7, 7], [2, 2, 8, 6], [3, 2, 9, 9]]
+      x: [[2, 2, 7, 7], [2, 2, 7, 7], [2, 2, 8, 6], [6, 2, 9, 9]]
       K: {value: [[-1, 1], [-1, 1]], learn: true}
       z: {value: "conv(x, K)", title: score}
     trace: forward
@@ -73,7 +73,7 @@ pages:
       - z_3_3
     ask: [z_2_2, z_3_1]
     say: The scores make a picture of their own, and its middle column stands out. It is a map of where the edge is.
-    expect: {z: [[0, 10, 0], [0, 11, -2], [-1, 13, -2]]}
+    expect: {z: [[0, 10, 0], [0, 11, -2], [-4, 13, -2]]}
 
   - title: Two filters
     model:
@@ -200,7 +200,7 @@ pages:
     model:
       x: [3, 5, 2]
       K: {value: [2, -1], learn: true}
-      want: [3, 5]
+      want: [4, 3]
       z: {value: "conv(x, K)", title: score}
       loss: sum((z - want)^2) / 2
     training: {learning_rate: 0.02}
@@ -227,8 +227,12 @@ pages:
           The middle square was used twice as well: first under the second {dial}, then
           under the first. The two stops' {blames} are {dz}. What is that square's?
         number: dx_2
+        wrong:
+          dz_1 * K_2: That is the first stop only. Add the second.
+          dz_2 * K_1: That is the second stop only. Add the first.
+          dz_1 * K_1 + dz_2 * K_2: At the first stop it lay under the second {dial}, not the first.
         hint: At each stop, take the {blame} times the {dial} that lay on it, before the update.
-    expect: {z: [1, 8], dz: [-2, 3], dK: [9, -4], dx_2: 8, K@1: [1.82, -0.92]}
+    expect: {z: [1, 8], dz: [-3, 5], dK: [16, -5], dx_2: 13, K@1: [1.68, -0.9]}
 
   - title: Find the slip
     model:
@@ -244,9 +248,9 @@ pages:
 
   - title: Your turn
     model:
-      x: {value: [[4, 2, 5], [3, 6, 2]], vary: true}
+      x: {value: [[4, 2, 5], [8, 6, 2]], vary: true}
       K: {value: [[2, -3], [4, -2]], learn: true, vary: true}
-      want: {value: [4, 2], vary: true}
+      want: {value: [15, 4], vary: true}
       z: {value: "conv(x, K)", title: score}
       loss: sum((z - want)^2) / 2
     trace: [forward, loss, backward]
@@ -259,4 +263,4 @@ pages:
       - solved: You have taken {a convolution} forward and back by yourself.
         watched: Slide, multiply and add. Going back, add up the stops. Press {key n} for new numbers.
         of: page
-    expect: {z: [2, 9], dK_1_1: 6, dK_1_2: 31}
+    expect: {z: [22, 9], dK_1_1: 38, dK_1_2: 39}

@@ -9,6 +9,7 @@ pages:
     model:
       news: [6, 2, -3]
       u: 0.4
+      rise: 5 * u * u
     text:
       - |
         A recurrent {clerk} rewrites its whole note at every {time step}, and the {blame}
@@ -17,7 +18,7 @@ pages:
       - question: |
           The first keeps {u} of its note each day, and adds the news. Raise the first
           day's news by 5. By how much does the third day's note rise?
-        number: 5 * u * u
+        number: rise
         wrong:
           5 * u: That is the second day's note. It shrinks once more.
           5 * u^3: It comes in whole on the first day, and shrinks twice.
@@ -161,7 +162,7 @@ pages:
         goal: dgated_c_1 < 0.1
         between: [-2, 6]
         explain: So an LSTM can forget too. That {nudge} is often started high, to give it a chance to learn what to keep.
-    expect: {dplain_h_1: 0.00590, dgated_c_1: 0.881}
+    expect: {dplain_h_1: 0.00580, dgated_c_1: 0.881}
 
   - title: The price
     model:

@@ -37,7 +37,7 @@ pages:
         title: scores
         rows: &patients [Ana, Ben, Cy, Di]
         columns: &clerks ["{clerk} 1", "{clerk} 2"]
-      y: {value: "batch_norm(x, eps=0)", rows: *patients, columns: *clerks}
+      y: {value: "batch_norm(x, eps=0)", title: result, rows: *patients, columns: *clerks}
     trace: forward
     intro: |
       A batch of four {patients} has reached two {clerks}. Each {clerk} makes a ruler from its
@@ -74,7 +74,13 @@ pages:
   - title: Along the row
     model: &row
       x: {value: [2, 8, 10, 11, 14], title: scores}
-      y: layer_norm(x, eps=0)
+      y:
+        value: layer_norm(x, eps=0)
+        title: result
+        slips: &ruled
+          x / y_spread: Take away the mean before you divide.
+          y_gaps: That is the gap. Now count it in spreads.
+          y_gaps / y_variance: Divide by the spread, which is the root of the {variance}.
       loss: (y[5] - 3.25)^2 / 2
     trace: forward
     intro: |
@@ -189,8 +195,11 @@ pages:
     model:
       x: {value: [4, 12, 6, 18], title: scores, vary: true}
       w: {value: 0.5, title: "{dial}", vary: true}
-      y: layer_norm(x, eps=0)
-      out: {value: x + w * y, title: result}
+      y: {value: "layer_norm(x, eps=0)", slips: *ruled}
+      out:
+        value: x + w * y
+        title: result
+        slips: {w * y: "Add the skip, which carries the score itself.", y + w * y: "The skip carries the score as it was before the norm."}
     trace: forward
     closed_book: true
     intro: |

@@ -31,6 +31,7 @@ pages:
         set: {rate: 0.06}
         wrong:
           down: Work out the new q, {q} − 0.06 × {dq}. Is it nearer to 0 than {q}?
+          same: Both {dials} move, and q moves a long way. Work out where it lands.
     expect: {loss: 61, dp: -8, dq: 60, p@1: -3.64, q@1: -1.2}
 
   - title: Zigzag
@@ -78,7 +79,7 @@ pages:
           v2 + g3: Keep only half of the old velocity.
           0.5 * (v2 + g3): Halve the old velocity only. The new {slope} is added whole.
           0.5 * g2 + g3: Keep half of the old velocity, not of the old {slope}.
-    ask: v3
+    ask: v3_1
     say:
       - question: The steady one goes 8, {v2_1}, {v3_1}… At what velocity would it stop growing?
         number: 8 / 0.5
@@ -135,7 +136,12 @@ pages:
         title: average
         columns: *dials
         why: The old average is 0, so this is a quarter of the squared {slope}.
-      size: {value: sqrt(s), title: usual size, columns: *dials, why: The root undoes the squaring.}
+      size:
+        value: sqrt(s)
+        title: usual size
+        columns: *dials
+        why: The root undoes the squaring.
+        slips: {s / 2: That is half. The root is the number that gives this when squared.}
       pace:
         value: g / size
         columns: *dials
@@ -148,7 +154,8 @@ pages:
           It would be 100 times as long.: The usual size would be 100 times as large too.
           It would be 10 times as long.: The square grows 10,000 times, so its root grows 100 times.
       - |
-        Steep or gentle, each {dial} goes at the same pace, and we step by that times the {step size}. This is {RMSProp}, after the root of the
+        Steep or gentle, each {dial} goes at the same pace, and we step by that times the
+        {step size}. This is {RMSProp}, after the root of the
         mean square.
       - question: Next time p's {slope} is −6. What is its running average then?
         number: 0.75 * s_1 + 0.25 * (-6)^2
@@ -173,7 +180,7 @@ pages:
             right: It is mostly the 0 that it began at.
             wrong:
               The {step size} has shrunk it.: No {step size} has been used yet.
-              The {slopes} have cancelled.: There has been only one.
+              The {slopes} have cancelled.: There has been only one, so it had nothing to cancel with.
           - |
             The average began at 0, and only 0.1 of it is real news so far. So Adam divides
             by 0.1, to be fair.
@@ -182,6 +189,7 @@ pages:
         value: 0.01 * g^2
         intro: The average of squares has a longer memory. Here it keeps 0.99, and takes 0.01 of the news.
         why: 0.01 of the squared {slope}.
+        slips: {0.01 * g: "Square the {slope} first.", 0.1 * g^2: "This average takes only 0.01 of the news."}
       fair_v: {value: v / 0.01, title: fair v, why: Divide by the share that is real news.}
       pace: {value: fair_m / sqrt(fair_v), why: "The usual {slope}, over its usual size."}
     ask: v

@@ -7,7 +7,7 @@ pin: all
 input_names: [colour, softness]
 classes: [green, ripe]
 layers:
-  - {activation: step, weights: [[0.4, -1.5]], biases: [0.3]}
+  - {activation: step, weights: [[0.4, -1.5]], biases: [0.2]}
 examples:
   - {inputs: [3, 2], target: ripe}
 training: {learning_rate: 0.2, batch_size: 1}
@@ -32,7 +32,7 @@ pages:
         wrong:
           up: The score does rise, a little. Does it get above 0?
           down: The answer is 0 already, and a step goes no lower.
-    expect: {z1_1: -1.5, a1_1: 0}
+    expect: {z1_1: -1.6, a1_1: 0}
 
   - title: No hill to feel
     plot:
@@ -80,6 +80,9 @@ pages:
     say:
       - question: The same plum meets the new {dials} and {nudge}. What is its score now?
         number: z1_1@1
+        wrong:
+          z1_1: That was with the old numbers. Use those after the arrows.
+          z1_1@1 - b1_1@1 + b1_1: The {nudge} has moved too. It is now {b1_1@1}.
         hint: Multiply {x1} by {w1_1_1@1} and {x2} by {w1_1_2@1}. Add those, and {b1_1@1}.
         explain: "Above 0: ripe."
       - question: It comes round a third time. What happens to the first {dial}?
@@ -88,7 +91,7 @@ pages:
         wrong:
           up: It rose because of a mistake. Is there a mistake this time?
           down: An input is taken away only for calling a green plum ripe.
-    expect: {W1@1: [1, -1.1], b1_1@1: 0.5, z1_1@1: 1.3}
+    expect: {W1@1: [1, -1.1], b1_1@1: 0.4, z1_1@1: 1.2}
 
   - title: Both on
     <<: &switches
@@ -258,6 +261,7 @@ pages:
         value: dot(new, x) + c
         title: new score
         why: The plum meets the new {dials}, and the new {nudge} is added.
+        slips: {"dot(new, x)": "Add the new {nudge} too.", "dot(new, x) + b": "The {nudge} has moved too."}
     closed_book: true
     ask: [new, c, again]
     say:

@@ -53,8 +53,8 @@ pages:
       - question: One {window} holds 12, 0, 0, 0, and another 3, 3, 3, 3. Which {pooling} tells them apart?
         right: Only max.
         wrong:
-          Only average.: Work out the two means.
-          Both.: Work out the two means.
+          Only average.: Work out the two means. Do they differ?
+          Both.: Max does. But work out the two means.
         explain: Max asks "is it anywhere here?", and average asks "how much of it is here?".
     expect: {p: [[5, 2.5], [1.5, 6.5]]}
 
@@ -178,7 +178,7 @@ pages:
 
   - title: Your turn
     model:
-      x: {value: [2, 5, 3, 8, 6], vary: true}
+      x: {value: [2, 5, 3, 8, 4], vary: true}
       K: {value: [-2, 3], learn: true, vary: true}
       want: {value: 14, vary: true}
       z: {value: "conv(x, K)", title: score}
@@ -195,4 +195,4 @@ pages:
       - solved: Just so. Behind max {pooling}, {a filter} learns only from the places where it fitted best.
         watched: Behind max {pooling}, {a filter} learns only from the places where it fitted best. Press {key n} for new numbers.
         of: page
-    expect: {z: [11, -1, 18, 2], dK: [12, 32]}
+    expect: {z: [11, -1, 18, -4], dK: [12, 32]}

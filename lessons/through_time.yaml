@@ -50,7 +50,7 @@ pages:
       u: {value: 0.5, learn: true}
       h1: w * 3
       h2: h1 * u + w * 2
-      h3: h2 * u + w * 5
+      h3: {value: h2 * u + w * 5, slips: {h2 + w * 5: The last note is multiplied by u first.}}
     trace: forward
     intro:
       - |
@@ -70,19 +70,19 @@ pages:
         hint: Each new note is {w} times the word, plus half of the last note.
       - |
         So now order counts. {A clerk} that reads its own note is called recurrent.
-      - question: Back in the first order, raise the first word by 1. By how much does the last note rise?
-        number: w * u * u
+      - question: Back in the first order, raise the first word by 9. By how much does the last note rise?
+        number: 9 * w * u * u
         wrong:
-          w: That is the rise in the first note. It is handed on twice.
-          w * u: That is the rise in the second note. It is handed on once more.
-        explain: The last word would have raised it by {w}. Old words count for less.
+          9 * w: That is the rise in the first note. It is handed on twice.
+          9 * w * u: That is the rise in the second note. It is handed on once more.
+        explain: The same rise in the last word would have added 18. Old words count for less.
     expect: {h1: 6, h2: 7, h3: 13.5}
 
   - title: Back through time
-    model: {<<: *note, loss: (h3 - 9.5)^2 / 2}
+    model: {<<: *note, loss: (h3 - 3.5)^2 / 2}
     trace: [loss, backward]
     intro: |
-      Say that the last note should have been 9.5, and mark it by half the squared miss.
+      Say that the last note should have been 3.5, and mark it by half the squared miss.
       Laid out like this, it is only a graph, and we know how to walk those back.
     tour:
       - at: dh3
@@ -94,7 +94,7 @@ pages:
           The {dial} u was used twice, so it adds up two {blames}, each times the note that it
           multiplied then. And w was used three times, on the words 3, 2 and 5. The rest is yours.
     ask: [dh1, dw]
-    expect: {dh3: 4, dh2: 2, dh1: 1, dw: 27, du: 40}
+    expect: {dh3: 10, dh2: 5, dh1: 2.5, dw: 67.5, du: 100}
 
   - title: The real thing
     model: &reader
@@ -194,7 +194,7 @@ pages:
       x3: {value: 5, title: word 3, vary: true}
       w: {value: 3, vary: true}
       u: 0.4
-      y: {value: 9.52, title: target, vary: true}
+      y: {value: 7.52, title: target, vary: true}
       h2:
         value: w * x2 + u * (w * x1)
         title: note 2
@@ -216,6 +216,7 @@ pages:
         title: note 1's {blame}
         hide_formula: true
         why: One more step back multiplies by u again.
+        slips: {dh2 * w: "The first note was multiplied by u, not by w."}
       dw:
         value: (h3 - y) * x3 + dh2 * x2 + dh1 * x1
         title: w's {slope}
@@ -230,4 +231,4 @@ pages:
       - solved: That was backpropagation through time, and you did it alone.
         watched: Lay the {time steps} side by side, walk back, and add up each {dial}'s uses. Press {key n} for new numbers.
         of: page
-    expect: {h2: -1.2, h3: 14.52, dh2: 2, dh1: 0.8, dw: 24.2}
+    expect: {h2: -1.2, h3: 14.52, dh2: 2.8, dh1: 1.12, dw: 33.88}

@@ -43,7 +43,7 @@ pages:
         {Attention} cannot tell what order the words came in. So we add a row from a second
         table, P, which has one for each place.
     tour: [x_1_1, x_2_2, x]
-    ask: x_3_4
+    ask: x_2_3
     say: Each word now has a row of four numbers. From here on, that row is only ever added to.
     expect: {x: [[-0.6, 0.8, 0.2, 0], [0.3, 0.9, -0.5, 0.1], [1, 0.2, 0.4, -0.4]]}
 
@@ -58,7 +58,7 @@ pages:
       K: {value: n @ Wk, rows: *read}
       V: {value: n @ Wv, rows: *read}
       mix: {value: "attention(Q, K, V, causal=true)", rows: *read}
-      y: {value: x + mix, title: new row, rows: *read}
+      y: {value: x + mix, title: new row, rows: *read, slips: {x * mix: "The mix is added, not multiplied."}}
     trace: forward
     intro: A block has two halves. In the first, the words talk to each other. We will follow the last word, "or".
     tour:
@@ -80,8 +80,8 @@ pages:
               It is multiplied by the mix.: Products are what made {blame} fade. Which step passes it on whole?
             explain: That is the skip.
       - y
-    ask: [n_3_1, y_3_2]
-    expect: {n_3_1: 1.4, mix_weights_3_2: 0.208, y_3_2: -0.103}
+    ask: [Q_3_1, y_3_2]
+    expect: {n_3_1: 1.4, Q_3_1: 0.8, mix_weights_3_2: 0.208, y_3_2: -0.103}
 
   - title: Think it over
     model: &thought
@@ -93,7 +93,7 @@ pages:
       s: m @ W1
       h: relu(s)
       thought: h @ W2
-      z: last + thought
+      z: {value: last + thought, slips: {thought: That is the thought alone. The skip adds the old row.}}
     trace: forward
     intro: |
       In the second half, each word thinks over what it has heard, by itself. This is an ordinary
@@ -113,7 +113,7 @@ pages:
         wrong:
           There are four words to choose from.: That is only chance. Real rows are far shorter than their list of words.
           It proves that nothing was lost.: A row of the same length can still lose things. What could read it next?
-    expect: {s: [1.215, -1.637, -0.938], z_1: 0.797}
+    expect: {s: [1.22, -1.64, -0.94], z_1: 0.797}
 
   - title: The guess
     model: &whole
@@ -226,6 +226,7 @@ pages:
         title: hidden output h
         intro: Now think it over. One hidden {clerk} reads y, with the {dials} W1 and the {zero-out rule}.
         why: Multiply y by the {dials}, and add. If that is below 0, write 0.
+        slips: {relu(mix @ W1): "It reads y, the old row and the mix together.", relu(x @ W1): "It reads y, the old row and the mix together."}
       W2: [-0.4, 0.6]
       z:
         value: y + h * W2

@@ -102,7 +102,7 @@ pages:
       - question: The {slope} is about 2.4. How is that made from the price and the {dial}?
         right: The price times the {dial}.
         wrong:
-          The price times the {dial} squared.: That would be 14.4.
+          The price times the {dial} squared.: That would be 0.4 × 36, or 14.4, which is far too much.
           The price times half the {dial}.: That would be 1.2. A square's {slope} has a 2, which cancels the half.
       - |
         So the fine adds the price times the {dial} to its {slope}. Books write the price as

@@ -6,7 +6,7 @@ from functools import cache
 
 from tracer.content.blocks import text_of
 from tracer.content.figures import Plot
-from tracer.course.catalogue import find
+from tracer.course.catalogue import bundled, find
 from tracer.course.load import load
 from tracer.pages.posed import Posed, posed_on
 from tracer.pages.worked import WorkedPage
@@ -14,6 +14,8 @@ from tracer.render.terminal.blocks import block_lines
 from tracer.tutor.kinds import card_of
 from tracer.ui.panes import arrange
 
+# Those that need no data set and no download.
+ON_PAPER = [x for x, (shelf, _) in bundled().items() if "real" not in shelf and x != "conv_digits"]
 STAGE = 80, 22
 NUMBER = re.compile(r"(?<![\w.#@×])−?\d+(?:\.\d+)?(?![\w%×]|\.\d)")
 LABEL = re.compile(r"\b(?:clerk|room|unit|layer|patient|example|rule|link|row|path) \d", re.I)

@@ -9,7 +9,7 @@ from monkey import play
 from networks import SECOND_PATIENT, TOY, wide_network, written
 from student import Student
 
-from tracer.course.catalogue import bundled
+from tests.course_reader import ON_PAPER
 from tracer.course.load import load
 from tracer.nn.names import Quantity
 from tracer.steps.run import run_of
@@ -17,7 +17,6 @@ from tracer.tutor.progress import read_progress
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 MARKUP = 'W[i] [/x] [@click=app.quit]go[/] <b>2*3*4</b> #read("x") $x$'
-BY_HAND = [name for name, (shelf, _) in bundled().items() if "real" not in shelf]
 
 
 @pytest.fixture
@@ -61,7 +60,7 @@ def test_snapshot(opened, name, keys, size):
     assert screen == path.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", BY_HAND)
+@pytest.mark.parametrize("name", ON_PAPER)
 def test_nothing_in_a_lesson_is_cut_off_at_80_by_24(name):
     student = Student(name)
     while not student.reader.is_at_end:

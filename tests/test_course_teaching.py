@@ -1,4 +1,4 @@
-"""The rules by which the first parts of the course teach, as far as they can be counted."""
+"""The rules by which the course teaches, as far as they can be counted."""
 
 import re
 from dataclasses import replace
@@ -32,9 +32,9 @@ from tracer.tutor.key import Key
 from tracer.tutor.kinds import card_of
 from tracer.tutor.kinds.choices import value_of
 
-PARTS = ("The whole idea", "How it answers", "How it learns", "On real data")
+PARTS = [part for part in SHELVES if part not in ("From books and articles", "The real thing")]
 COURSE = [name for part in PARTS for name in SHELVES[part].split()]
-ON_DATA = ["wisconsin", "digits", "mnist"]
+ON_DATA = ["wisconsin", "digits", "mnist", "conv_digits"]
 BY_HAND = [name for name in COURSE if name not in ON_DATA]
 WORKED = [name for x in earlier_editions() if (name := x.partition("@")[0]) not in COURSE]
 EVERY = COURSE + WORKED

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from networks import TOY, document, random_network, written
 
+from tests.course_reader import ON_PAPER
 from tracer.cli import run
 from tracer.course.catalogue import bundled
 from tracer.course.load import load
@@ -149,7 +150,7 @@ def test_a_mangled_lesson_opens_or_is_refused(seed):
         "[[1]]",
         "1e99",
     ]
-    by_hand = [path for shelf, path in bundled().values() if shelf != "On real data"]
+    by_hand = [bundled()[name][1] for name in ON_PAPER]
     for _ in range(120):
         words = random.choice(by_hand).read_text(encoding="utf-8").split(" ")
         spots = [k for k in range(1, len(words)) if words[k - 1].endswith((":", ",", "-"))]

@@ -10,6 +10,7 @@ from random import Random
 import pytest
 
 from tests.benchmarks.tutor import idle_sheets, sheets_trial, verdicts
+from tests.course_reader import ON_PAPER
 from tests.tutor_student import Student, document_of, random_lesson, toy_keys, typed
 from tracer.classroom.check_code import check_code
 from tracer.classroom.variants import variant_of
@@ -146,9 +147,7 @@ def test_whole_sheets_of_an_independent_student():
     assert tally["honest sheets lose"] == tally["idle over a tenth"] == 0
 
 
-@pytest.mark.parametrize(
-    "name", [name for name, (shelf, _) in bundled().items() if "real" not in shelf]
-)
+@pytest.mark.parametrize("name", ON_PAPER)
 def test_no_arithmetic_earns_next_to_nothing(name):
     document = load(bundled()[name][1])
     try:

@@ -18,7 +18,7 @@ SHELVES = {
     ),
     "On real data": "three_piles one_ruler wisconsin digits mnist",
     "More ways to learn": "any_graph perceptron weight_decay optimisers",
-    "Pictures": "convolution pooling",
+    "Pictures": "convolution pooling conv_digits",
     "Sequences and attention": "through_time lstm norms attention transformer_block",
     "From books and articles": (
         "published/mazur published/hmkcode published/three_two_one published/cs231n_neuron "
