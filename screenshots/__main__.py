@@ -27,7 +27,11 @@ SHOTS = {
     "regions": ("xor", MEDIUM, "] ] ] ] AT_THE_START end AFTER_300"),
     "training": ("wisconsin", MEDIUM, "] space space space space space EPOCH_30/30"),
     "convolution": ("stride_and_padding", MEDIUM, "] g z_1_2_2 enter left left left"),
-    "gpt2": ("gpt2", MEDIUM, "READS ] TABLE_RULE g mix6_scores_1_5_2 enter left left left"),  # it needs the model in the hub's cache
+    "gpt2": (
+        "gpt2",
+        MEDIUM,
+        "READS ] TABLE_RULE g mix6_scores_1_5_2 enter left left left",
+    ),  # it needs the model in the hub's cache
     "attention": ("three_tokens", MEDIUM, "d ] g out_2_2 enter left"),
 }
 STEPPING = ["] space space", *["space"] * 4, "] ] ] ] SHARING g dw2_1_1 enter", *["right"] * 8]

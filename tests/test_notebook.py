@@ -49,5 +49,5 @@ def test_the_notebook_runs_and_its_steppers_step(tmp_path, monkeypatch):
         for _ in range(3):
             page.keyboard.press("Space")
         first.locator("#paper .line").first.wait_for()
-        assert re.search(r"0\.5 × .*−1\.2 × ", first.locator("#paper").inner_text(), re.S)
+        assert re.search(r"0\.5000 × .*−1\.2000 × ", first.locator("#paper").inner_text(), re.S)
         assert second.locator("#count").inner_text() == before and not errors

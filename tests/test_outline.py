@@ -4,6 +4,7 @@ import pytest
 from networks import TOY, document, wide_network
 from student import Student
 
+from tracer.cli import run
 from tracer.pages.outline import outline
 
 MODEL = """
@@ -71,3 +72,17 @@ def test_it_does_not_tell_an_answer(opened):
     student = opened(TOY + "pages: [{trace: all, intro: Hello, ask: [z1_2]}]")
     listed = student.press("O enter enter").words
     assert "z1_1 −0.1" in listed and "z1_2 ?" in listed
+
+
+def test_cross_entropy_of_several_rows_is_their_mean(tmp_path):
+    (path := tmp_path / "rows.yaml").write_text(
+        """
+model:
+  z: {value: [[0, 0], [1.0986122886681098, 0]], learn: true}
+  truth: [[1, 0], [0, 1]]
+  p: softmax(z)
+  loss: cross_entropy(p, truth)
+expect: {loss: 1.040, dz: [[-0.25, 0.25], [0.375, -0.375]]}
+"""
+    )
+    assert run(["check", str(path)]) == 0

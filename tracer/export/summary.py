@@ -104,9 +104,12 @@ def summary(page: WorkedPage, steps: range) -> Beat:
     return Beat((paragraph(f"{said}.", "soft"), *table), heading, phase=last.phase)
 
 
-def _results_from_the_end(page: Page, steps: range) -> Iterator[Line]:
+def _results_from_the_end(page: WorkedPage, steps: range) -> Iterator[Line]:
     index = steps[-1]
     while index in steps and (line := page[index].line):
         if line.name:
             yield line
         index -= line.step.line + 1
+        found = page.stretch_at(index + 1)
+        if not line.name and found and len(found[0].tables) == 1:  # so no cell of it has a name
+            index = min(index, page.starts[page.part_at(index + 1)] - 1)

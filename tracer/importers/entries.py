@@ -52,6 +52,7 @@ class Item:
     is_view: bool = False
     known_as: list[str] = field(default_factory=list)
     fault: str = ""
+    as_loss: str = ""  # a formula that reads better, but that only the loss itself may have
 
     def __str__(self) -> str:
         return f"§{self.number}§"

@@ -49,6 +49,8 @@ def lesson_of(
     """The `results` go by these names. Given numbers that nothing reads stay only if `kept`."""
     if all(item.is_view or not (item.formula or item.fault) for item in entries.items):
         raise Refusal("this model does no arithmetic on its input, so there is nothing to trace")
+    if (loss := results.get("loss")) and loss.as_loss:
+        loss.formula = loss.as_loss
     results = _own_entries(entries, results)
     items = entries.behind(*results.values(), *kept)
     if faults := [item.fault for item in items if item.fault]:

@@ -18,7 +18,7 @@ from tracer.core.arrays import Array
 from tracer.core.shapes import spoken
 from tracer.course.document import Document
 from tracer.importers.entries import Entries, Item
-from tracer.importers.formulas import log_softmax, softplus
+from tracer.importers.formulas import softplus
 from tracer.importers.lessons import Settings, gap, lesson_of, worked_out
 from tracer.refusal import Refusal, counted
 
@@ -53,7 +53,7 @@ def imported(fitted: Any, rows: Any, target: Any, settings: Settings) -> Documen
     results = {"output": output}
     if target is not None:
         y = entries.given("y", _targets(estimator, target, scores.shape))
-        results["loss"] = entries.add("loss", (), _loss(entries, estimator, scores, said, y))
+        results["loss"] = entries.add("loss", (), _loss(estimator, scores, said, y))
     keys = {"title": kind} | _class_names(estimator)
     document = lesson_of(entries, results, [given], settings, **keys)
     if not (off := gap(worked_out(document, "output"), answer, 1e-3)) < _CLOSE_ENOUGH:
@@ -168,12 +168,11 @@ def _output(entries: Entries, estimator: Any, z: Item, shape: Any) -> tuple[Item
     return said, entries.add("output", shape, formula)
 
 
-def _loss(entries: Entries, estimator: Any, z: Item, said: Item, y: Item) -> str:
-    """From the scores, since a chance that is written as 0 or 1 has no logarithm."""
+def _loss(estimator: Any, z: Item, said: Item, y: Item) -> str:
     match _last_activation(estimator, z):
         case "softmax":
-            return f"-sum({y} * {log_softmax(entries, z)}) / {z.shape[0]}"
-        case "sigmoid":
+            return f"cross_entropy({said}, {y})"
+        case "sigmoid":  # from the scores, since a chance that is written as 0 has no logarithm
             return f"sum({softplus(str(z))} - {y} * {z}) / {z.shape[0]}"
         case "exp":
             raise Refusal("the Poisson loss cannot be traced; leave out the target")

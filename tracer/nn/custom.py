@@ -274,7 +274,7 @@ class Builder(LayerLowering):
         return result
 
     def _cross_entropy(self, call: Call) -> Shaped:
-        """The named loss, for a model whose one target is an entry."""
+        """The named loss, for a model whose targets are an entry. Of several rows, the mean."""
         sides = list(map(self.lower, call.arguments))
         a, y = sides[0].formula, sides[-1].formula
         activation, z = self._activated.get(a, ("", X)) if isinstance(a, Tensor) else ("", X)
@@ -282,21 +282,21 @@ class Builder(LayerLowering):
         if not (is_loss and len(sides) == 2 and isinstance(a, Tensor) and activation == "softmax"):
             raise Refusal("write `loss: cross_entropy(p, truth)`, where p is softmax(…)")
         fixed = (x.numbers for x in self._model.entries if x.tensor == y and not x.learn)
-        shares, width = (next(fixed, None) or [()])[0], sides[0].size
-        if (
-            self._layouts[a] != (1, len(shares))
-            or sides[1].size != width
-            or not _are_shares(shares)
-        ):
+        shares, (rows, width) = next(fixed, None), self._layouts[a]
+        if not (shares and layout_of(sides[1].shape) == (rows, width) and _are_shares(shares)):
             raise Refusal(
-                "cross_entropy takes one row of chances, and as many fixed shares that add up to "
-                "1; for a batch, use the lesson's `loss` key"
+                "cross_entropy takes rows of chances, and for each as many fixed shares that add "
+                "up to 1; for `examples` or `data`, use the lesson's `loss` key"
             )
-        rule, out = loss_for(call.name, activation), Exit(z, a, y, width)
-        self._enter(LOSS, Shaped(rule.value(out), ()), a)
-        declared = rule.declared(out, LOSS, LOSS.gradient)
+        rule, out, own = loss_for(call.name, activation), Exit(z, a, y, width), LOSS
+        if rows > 1:
+            own = Tensor("loss part", role=Role.LOSS, shape=(rows, 1), meaning=Tensor("row's loss"))
+        self._enter(own, Shaped(rule.value(out), own.shape or ()), a)
+        if rows > 1:
+            self._enter(LOSS, Shaped((total(own, Axis.DOWN) / rows).named("batch_mean"), ()), LOSS)
+        declared = rule.declared(out, own, own.gradient)
         self.graph.declared |= declared
-        self.graph.declared[LOSS] = lambda blame: [*declared[LOSS](blame), (y, blame * -ln(a))]
+        self.graph.declared[own] = lambda blame: [*declared[own](blame), (y, blame * -ln(a))]
         return Shaped(LOSS, ())
 
     def is_of_batch(self, tokens: Formula) -> bool:
@@ -395,10 +395,10 @@ class Builder(LayerLowering):
         self.graph.declared |= rule.declared(out, own, own.gradient)
 
 
-def _are_shares(row: Sequence[Decimal]) -> bool:
-    if isinstance(row, Held):
-        return bool(row.array.min() >= 0 and abs(row.array.sum() - 1) < 1e-6)
-    return min(row) >= 0 and sum(map(Fraction, row)) == 1
+def _are_shares(rows: Matrix) -> bool:
+    if isinstance(rows, Held):
+        return bool(rows.array.min() >= 0 and abs(rows.array.sum(1) - 1).max() < 1e-6)
+    return all(min(row) >= 0 and sum(map(Fraction, row)) == 1 for row in rows)
 
 
 def _at(key: str, message: str) -> Refusal:

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from tracer.importers.formulas import log_softmax, softplus
+from tracer.importers.formulas import softplus
 from tracer.importers.pytorch.writer import Rule, Unsupported, Writer
 from tracer.nn.activations import LEAK
 
@@ -181,8 +181,9 @@ def _softmax(w: Writer, x: Tensor, dim: int, **_: Any) -> Tensor:
 
 
 def _log_softmax(w: Writer, x: Tensor, dim: int, **_: Any) -> Tensor:
-    scores = w.item(x.movedim(dim, -1), "scores")
-    return w.tensor(log_softmax(w.entries, scores), x).movedim(-1, dim)
+    rows = x.movedim(dim, -1)
+    shifted = w.cells("shifted", "{} - {}", rows, rows.amax(-1, keepdim=True))
+    return w.cells("log_softmax", "{0} - ln(total(exp({0})))", shifted).movedim(-1, dim)
 
 
 def _logsumexp(w: Writer, x: Tensor, dim: Sequence[int], **_: Any) -> Tensor:

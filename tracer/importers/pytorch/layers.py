@@ -175,7 +175,21 @@ def _nll(
     return summed / shares.double().sum() if reduction == _MEAN else summed
 
 
+def _cross_entropy(w: Writer, x: Tensor, target: Tensor, **options: Any) -> Tensor:
+    """The plain kind reads as the lessons have it: its blame is the chance less the truth."""
+    loss = torch.ops.aten.cross_entropy_loss.default.decompose(x, target, *options.values())
+    is_plain = options["weight"] is None and not options["label_smoothing"]
+    is_of_classes = not target.is_floating_point() and (target != options["ignore_index"]).all()
+    if is_plain and options["reduction"] == _MEAN and is_of_classes:
+        scores = x.movedim(min(1, x.dim() - 1), -1)
+        truth = functional.one_hot(target.long(), scores.shape[-1])
+        chances = w.entry("chances", f"softmax({w.of(scores)})", scores)
+        w.item(loss, "loss").as_loss = f"cross_entropy({w.of(chances)}, {w.of(truth, 'truth')})"
+    return loss
+
+
 RULES: dict[str, Rule] = {
+    "cross_entropy_loss": _cross_entropy,
     "embedding": _embedding,
     "dropout": partial(_dropout, torch.dropout),
     "feature_dropout": partial(_dropout, torch.feature_dropout),
