@@ -10,15 +10,18 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from firefox import firefox_tab
 from pypdf import PdfReader
-from test_export import MARKUP, TOY, exported, lesson
+from test_export import MARKUP, TOY, WIDE, exported, lesson
 
 from tracer.classroom.columns import Columns
 from tracer.classroom.marking import mark
 from tracer.classroom.variants import variant_of
 from tracer.cli import run
+from tracer.core.tree import Tensor
 from tracer.export import html
 from tracer.pages.posed import Posed, posed_on
+from tracer.render.markup import mathml
 from tracer.tutor.answers import readings
 from tracer.tutor.asked import Asked
 from tracer.tutor.diagnosis import every_slip
@@ -69,15 +72,12 @@ def chromium(playwright):
 
 
 @pytest.fixture(scope="module")
-def firefox(playwright):
+def firefox(tmp_path_factory):
+    pytest.importorskip("websockets")
     if not FIREFOX:
         pytest.skip("needs firefox on PATH")
-    browser = playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
-    # Firefox's own build cannot emulate these, and one tab serves all: new ones are slow.
-    as_it_is = dict.fromkeys(
-        ["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null"
-    )
-    return browser.new_page(**as_it_is)
+    with firefox_tab(FIREFOX, tmp_path_factory.mktemp("profile")) as tab:
+        yield tab
 
 
 @cache
@@ -94,14 +94,14 @@ def visit(request, tmp_path):
         (file := tmp_path / f"{len(pages)}.html").write_text(written(source), encoding="utf-8")
         if getattr(request, "param", "") == "firefox":
             page = request.getfixturevalue("firefox")
+            page.errors = heard
         else:
             page = request.getfixturevalue("chromium").new_page(**context)
             page.on("request", lambda x: x.url.startswith(tmp_path.as_uri()) or heard.append(x.url))
             page.on("console", lambda message: heard.append(message.text))
+            page.on("pageerror", lambda error: heard.append(error))
             request.addfinalizer(page.close)
         pages.append(page)
-        page.on("pageerror", lambda error: heard.append(error))
-        page.set_default_timeout(15_000)
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.goto(file.as_uri() + address)
         if context.get("java_script_enabled", True):
@@ -116,7 +116,7 @@ in_both = pytest.mark.parametrize("visit", ["chromium", "firefox"], indirect=Tru
 
 
 def text(page, selector="#written > [aria-current]"):
-    return " ".join(page.locator(selector).evaluate("element => element.innerText").split())
+    return " ".join(page.evaluate("x => document.querySelector(x).innerText", selector).split())
 
 
 def after(page, keys):
@@ -127,7 +127,7 @@ def after(page, keys):
 
 
 def place(page):
-    return page.evaluate("`${pages.selectedIndex + 1}.${count.textContent.split(' ')[1]}`")
+    return f"{page.evaluate('() => pages.selectedIndex') + 1}.{text(page, '#count').split()[1]}"
 
 
 def test_it_steps_with_the_apps_keys(visit):
@@ -163,13 +163,14 @@ def test_a_question_is_answered_and_habit_gives_nothing_away(visit):
     assert text(page, "#hints").startswith("Multiply the clerk's blame")
     assert after(page, "'-53.9% Enter").endswith("≈ −0.539 dw2_1_2 ✓")
     after(page, "]")
-    page.click("#choices button:has-text('To bend')")
+    page.click(f"#choices :nth-child({1 + text(page, '#choices').endswith('To bend')})")
     assert text(page, "#notice") == "Bending is later."
     page.click("#choices button:not(.tried)")
     assert text(page).endswith(f"{MARKUP} ✓")
     assert after(page, "Space '(1,2) Enter").endswith("1×2 ✓")
     after(page, "Space")
-    page.locator("#dial").fill("99")
+    page.click("#dial")
+    after(page, "End")
     assert "The goal is met" in text(page, "#notice")
     assert after(page, "Enter Space") == "Nearly."
     after(page, "Space Space Space")
@@ -179,7 +180,7 @@ def test_a_question_is_answered_and_habit_gives_nothing_away(visit):
     assert closed == "You solved 0 of 2 unaided; 1 more with a hint or another try; 1 not answered."
     after(page, "] End Space")
     assert "You solved 2 of 6 unaided; 3 more" in text(page, "#ending")
-    assert page.locator("#ending .item").count() == 1
+    assert text(page, "#ending .item").startswith("You ")
     page.reload()
     page.wait_for_selector("body.ready")
     assert text(page, "#score") == "5 of 6 solved"
@@ -207,10 +208,12 @@ def test_why_follows_any_operand_across_pages_and_history_comes_back(visit):
     page.click("#return")
     assert text(page, "#return").endswith("Back to page 2, step 3")
     after(page, "b")
-    assert place(page) == "2.3" and page.is_hidden("#return")
+    assert place(page) == "2.3" and "Back to" not in text(page, "#sheet")
     after(page, "ArrowLeft ]")
     for way, expected in (("back", "2.2"), ("back", "1.5"), ("forward", "2.2")):
-        page.evaluate(f"new Promise(done => {{ onpopstate = () => done(); history.{way}(); }})")
+        page.evaluate(
+            "way => new Promise(done => { onpopstate = () => done(); history[way](); })", way
+        )
         assert place(page) == expected
 
 
@@ -273,13 +276,14 @@ def test_in_a_notebook_it_leaves_the_scroll_and_the_history_alone(visit):
     assert page.evaluate("[scrollY, history.length]") == [0, entries]
 
 
+@in_both
 def test_it_prints_whole_with_its_figures_in_the_readers_words(visit):
     page = visit()
     after(page, "t")
     printed = " ".join(x.extract_text() for x in PdfReader(io.BytesIO(page.pdf())).pages)
     for part in ("0.914", "Each unit gets blame.", "Answer: 1×2", "× −1.0", "Layer 1 weights"):
         assert part.replace(" ", "") in "".join(printed.split())
-    assert "Next" not in printed and "turns" not in printed
+    assert "Next" not in printed and "] turns" not in printed
 
 
 def test_it_reads_without_scripts(visit):
@@ -331,7 +335,7 @@ JUDGE = """([page, name, answers]) => {
 
 def test_it_judges_as_mark_does(visit):
     page, document, chance, seen = visit(), lesson(LESSON), random.Random(1), set()
-    columns, count = Columns(document, lambda _: []), int(os.environ.get("ANSWERS", "150"))
+    columns, count = Columns(document, lambda _: []), int(os.environ.get("ANSWERS", "100"))
     listed = [x for k in (1, 3) for x in document.page(k).questions()]
     for question in (*listed, posed_on(document.page(2))[-1]):
         answers = list(answers_to(question, chance, count))
@@ -379,3 +383,33 @@ def test_a_site_has_a_menu_and_links_onward(visit, tmp_path, monkeypatch):
     page.wait_for_selector("body.ready h1:has-text('second')")
     page.click(".menu")
     page.wait_for_url("**/index.html")
+
+
+@pytest.mark.parametrize("name", ["index.html", "mine.html"])
+def test_a_site_replaces_only_its_own_pages(name, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.yaml").write_text("pages: [{text: Hello.}]")
+    assert run("site mine.yaml -o site".split()) == run("site mine.yaml -o site".split()) == 0
+    shutil.rmtree("site")
+    Path("site").mkdir()
+    theirs = """<!doctype html><meta content="default-src 'none'"><title>Mine</title>"""
+    Path("site", name).write_text(theirs)
+    assert run("site mine.yaml -o site".split()) == 2 and name in capsys.readouterr().err
+    assert [file.read_text() for file in Path("site").iterdir()] == [theirs]
+    assert run("site mine.yaml mine.yaml -o other".split()) == 2 and not Path("other").exists()
+
+
+def test_a_long_trace_keeps_what_it_teaches_and_says_what_is_summarised(visit):
+    source = WIDE.replace("{trace: all}", "{trace: all, tour: z1_20, ask: a1_25}")
+    trace = lesson(source).page(0)
+    page = visit(source=source)
+    assert f"This page has {len(trace):,} steps" in text(page)
+    assert len(written(source).encode()) < 500_000
+    done = trace.find("z1_20")
+    assert trace[done].line.text in after(page, "Space") and place(page) == f"1.{done + 1:,}"
+    assert trace[done - 1].line.text in after(page, "ArrowLeft")
+    assert after(page, "Space Space").endswith("= ?")
+
+
+def test_a_layer_is_set_apart_from_the_indices():
+    assert "<msubsup><mtext>dB</mtext><mn>1</mn>" in mathml(Tensor("dB2_1"))

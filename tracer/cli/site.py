@@ -68,5 +68,7 @@ def _prepare(folder: Path, names: list[str]) -> None:
 
 def _missing_data(document: Document) -> str:
     """A training page finds that out without training."""
+    if document.awaits:
+        return str(document.awaits)
     numbers = (k for k, leaf in enumerate(document.leaves) if leaf.kind in ("train", "row"))
     return next((document.page(number).missing for number in numbers), "")

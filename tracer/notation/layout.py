@@ -102,6 +102,7 @@ GREEK = dict(
     )
 )
 _INDEXED = re.compile(r"(.*?\D)_?(\d+(?:_\d+)*)")
+_CELL_OF_A_MATRIX = re.compile(r"(d?[A-Z])(\d+)_(\d+(?:_\d+)*)")
 _LOSSES = LOSS, OWN_LOSS
 SLASH = Atom("/", "sign")
 _PARTIAL, _COLON = Atom("∂", "sign"), Atom(":", "sign")
@@ -230,6 +231,8 @@ def _symbol(table: Tensor) -> Box:
         box = _symbol(LOSS) if table.name == "loss" else _name(table.name)
     elif matrix := match_matrix(table.name):
         box = _marked(_symbol(matrix[0]), table.name)
+    elif (cell := _CELL_OF_A_MATRIX.fullmatch(table.name)) and match_matrix(cell[1] + cell[2]):
+        box = _in_layer(cell[1], int(cell[2]), cell[3].split("_"))
     elif quantity := Quantity.match(table.name):
         box = _marked(_quantity(quantity), table.name)
     else:

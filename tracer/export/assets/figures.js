@@ -16,7 +16,8 @@ function chooseLayout(main) {
   const [wide, tall] = [0, 1].map((side) => Math.max(...sizes.map((size) => size[side])));
   const above = Math.min(width / wide, (0.46 * height) / tall, mostScale());
   const beside = Math.min((0.52 * width) / wide, height / tall, mostScale());
-  const row = Math.min(0.46 * height, tall * Math.max(above, LEAST_SCALE) + SCROLLBAR);
+  const needed = tall * Math.max(above, LEAST_SCALE) + SCROLLBAR;
+  const row = needed <= 0.58 * height ? needed : 0.46 * height;
   main.style.setProperty("--row", `${Math.ceil(row)}px`);
   if (width < 40 * remSize() || width < height) return "strip";
   if (beside >= 0.95 * above || height < 22 * remSize()) return "beside";

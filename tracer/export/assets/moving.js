@@ -105,8 +105,8 @@ let addressing;
 
 function setAddress(how) {
   clearTimeout(addressing);
-  const address = [at.page + 1, now().number, at.variant].filter(Boolean).join(".");
-  if (ownsHistory) history[how]({ trail }, "", `#${address}`);
+  const address = `#${[at.page + 1, now().number, at.variant].filter(Boolean).join(".")}`;
+  if (ownsHistory && address !== location.hash) history[how]({ trail }, "", address);
 }
 
 function jump(to, newTrail, passing) {

@@ -28,13 +28,19 @@ function check() {
   if (openQuestion()) byId("answer").focus({ preventScroll: true });
 }
 
+function enter() {
+  if (moment.isOver) byId("ending").querySelector("a")?.click();
+  else if (openQuestion()) check();
+  else forward();
+}
+
 const openHelp = () => byId("help").open || byId("help").showModal();
 const otherWords = () => (habits.words === "pencil" ? "standard" : "pencil");
 const nextStride = () => (habits.stride + 1) % STRIDES.length;
 
 const KEYS = {
   " ": () => forward(),
-  Enter: () => (openQuestion() ? check() : forward()),
+  Enter: enter,
   ArrowRight: () => forward(habits.stride),
   ArrowLeft: () => back(habits.stride),
   ArrowDown: () => forward(1),

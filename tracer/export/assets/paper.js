@@ -126,6 +126,12 @@ function drawChoices(question, attempt) {
   [...byId("choices").children].forEach((button, k) => button.classList.toggle("tried", Boolean(attempt?.wrong.includes(`${k + 1}`))));
 }
 
+function nextLabel(question) {
+  if (moment.isOver) return "Start again";
+  if (question) return "Skip";
+  return isAtEnd() ? "Finish" : "Next";
+}
+
 function drawControls(step, question) {
   const { steps, count, isClosedBook } = sheet();
   const phases = [...new Set(steps.map(({ phase }) => phase).filter(Boolean))];
@@ -140,7 +146,7 @@ function drawControls(step, question) {
   byId("back").disabled = !at.page && !at.step;
   byId("why").disabled = Boolean(question) || !step.operands?.length;
   byId("line").hidden = isClosedBook || steps.every(({ isStop }) => isStop);
-  byId("next").lastChild.textContent = question ? "Skip" : moment.isOver ? "Start again" : isAtEnd() ? "Finish" : "Next";
+  byId("next").lastChild.textContent = nextLabel(question);
   byId("next").className = question || moment.isOver ? "" : "primary";
   const from = trail.at(-1);
   byId("return").hidden = !from;

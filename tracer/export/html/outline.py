@@ -14,7 +14,7 @@ from tracer.refusal import counted
 
 MOST_STEPS = 2_000
 MOST_STEPS_OF_TABLES = 300  # nobody typed these numbers, and nobody will redo them all
-_MOST_SAMPLED, _MOST_GUIDED, _MOST_SUMMARIES = 200, 1_000, 40
+_MOST_SAMPLED, _MOST_GUIDED, _MOST_SUMMARIES = 260, 1_000, 40
 _LONGEST_IN_FULL, _HEAD, _TAIL = 70, 7, 4  # lines of one cell
 
 
@@ -48,7 +48,9 @@ def _beat(page: Page, span: range) -> Beat:
     if not isinstance(page, WorkedPage) or len(span) == 1:
         return page[span[0]]
     if page.lesson.is_vast:  # each result that a summary lists is a long sum
-        return Beat((paragraph(f"⋯ {counted(len(span), 'step')} ⋯", "soft"),))
+        first, last = page[span[0]], page[span[-1]]
+        said = paragraph(f"⋯ {counted(len(span), 'step')} ⋯", "soft")
+        return Beat((said,), last.heading * (first.heading == last.heading), phase=last.phase)
     return summary(page, span)
 
 
@@ -75,14 +77,15 @@ def _guided(page: WorkedPage) -> Iterator[range]:
 
 
 def _samples(page: WorkedPage) -> Iterator[range]:
-    """The first unit of each kind of stretch."""
+    """Of each kind of stretch, the first: all of it if it is short, and else one unit."""
     seen = set()
     for stretch in filter(None, page.stretches.values()):
         cell, _ = stretch.locate(0)
         kind = stretch.phase, cell.table.layer, len(stretch.span(stretch.unit_at(0)))
         if kind not in seen and (steps := page.steps_of(stretch.update, cell)):
             seen.add(kind)
-            yield page.stops(steps.start, "unit")
+            layer = page.stops(steps.start, "layer")
+            yield layer if len(layer) <= _LONGEST_IN_FULL else page.stops(steps.start, "unit")
 
 
 def _lines(steps: range) -> Sequence[int]:

@@ -13,12 +13,16 @@ from itertools import groupby
 
 from tracer.content.blocks import Block, Paragraph, Prose, Span, text_of
 from tracer.content.figures import Figure
+from tracer.content.graph import GraphFigure
+from tracer.pages.page import Page
 from tracer.pages.prose import ABOUT_A_KEY, for_keys
 from tracer.render.markup import block_html
 from tracer.render.svg import draw
 
 # The style sheet sets these. A lesson's own text cannot match, as its quotes are escaped.
-_PAINT = re.compile(r' color="#\w+"| fill="currentColor"')
+_PAINT = re.compile(
+    r' (?:color|xmlns|font-family|stroke-linejoin|stroke)="[^"]*"| fill="(?:currentColor|none)"'
+)
 
 
 class Pieces:
@@ -40,6 +44,14 @@ class Pieces:
     def packed(self, lesson: dict[str, object]) -> str:
         data = json.dumps(lesson | {"pieces": list(self._numbers)}, separators=(",", ":"))
         return b64encode(zlib.compress(data.encode())).decode()
+
+
+def figures_at(page: Page, index: int, hidden: bool = False) -> list[Figure]:
+    """The first is always in view, and an outline of the graph has none of a line's numbers."""
+    figures = list(page.figures(index, hidden))
+    if page.is_arithmetic(index):
+        figures.sort(key=lambda figure: isinstance(figure, GraphFigure) and figure.is_outline)
+    return figures
 
 
 def svg_of(figure: Figure) -> list[str]:

@@ -12,7 +12,7 @@ from html import unescape
 from tracer.content.blocks import Paragraph, Span
 from tracer.core.decimals import WIDE
 from tracer.core.numbers import pretty
-from tracer.export.html.pieces import Pieces, blocks_html, svg_of
+from tracer.export.html.pieces import Pieces, blocks_html, figures_at, svg_of
 from tracer.pages.at_hand import at_hand
 from tracer.pages.page import Page
 from tracer.pages.posed import Posed, posed_on
@@ -72,7 +72,7 @@ def _as_float(number: Decimal) -> float:
 
 
 def _hidden_working(question: Question, pieces: Pieces) -> dict[str, object]:
-    figures = list(map(svg_of, question.page.figures(question.steps.start, hidden=True)))
+    figures = list(map(svg_of, figures_at(question.page, question.steps.start, hidden=True)))
     drawn = _TEXT_IN_SVG.findall("".join(figures[0])) if figures else []  # the rest may be unseen
     return {
         "asks": pieces.text(heading_of(question.prompt)),

@@ -11,7 +11,7 @@ from tracer.content.blocks import Beat, Line, Prose, Span, paragraph
 from tracer.core.decimals import brief
 from tracer.core.numbers import pretty
 from tracer.export.html.editions import Edition
-from tracer.export.html.pieces import Pieces, blocks_html
+from tracer.export.html.pieces import Pieces, blocks_html, figures_at
 from tracer.export.html.questions import question_data, questions_on
 from tracer.pages.origins import origin_of, place_of
 from tracer.pages.page import STRIDES
@@ -67,7 +67,7 @@ class _Writer:
             "heading": pieces.text(beat.heading),
             "text": pieces.markup(text),
             "why": pieces.numbered([why, mathml(beat.formula) if beat.formula else ""]),
-            "figures": pieces.figures(page.figures(index)),
+            "figures": pieces.figures(figures_at(page, index)),
             "phase": beat.phase,
             "ends": sum(page.stops(index, stride)[-1] == index for stride in STRIDES[1:]),
             "isStop": not self._tour or any(stop in span for stop in self._tour),

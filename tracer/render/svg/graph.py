@@ -23,6 +23,9 @@ def draw_graph(graph: GraphFigure) -> Canvas:
     spans = _wrapped(graph, widths)
     is_whole = bool(spans) and len(lanes) == len(circuit.lanes)
     spans = spans or [graph.columns_that_fit(WIDEST, lambda *column: sum(widths(*column)))]
+    if not is_whole:  # lanes that are empty in this part take no room
+        used = [x.lane for span in spans for k in span for x in graph.nodes(k, lanes, k == span[0])]
+        lanes = range(min(used), max(used) + 1) if used else lanes
     pitch = _PITCH * len(lanes) + _BETWEEN_BANDS
     bands = [_Band(graph, lanes, span, widths, pitch * k) for k, span in enumerate(spans)]
     legend = ["values above, gradients below"] if graph.has_gradients else []
