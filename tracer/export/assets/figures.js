@@ -6,13 +6,20 @@ const SCROLLBAR = 14;
 
 const remSize = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
 const mostScale = () => (MOST_SCALE * remSize()) / 16;
-const sizeOf = (figure) => markup(figure[0]).match(/viewBox="0 0 (\d+) (\d+)"/).slice(1).map(Number);
-const overflows = (pane) => pane.scrollWidth > pane.clientWidth || pane.scrollHeight > pane.clientHeight;
+const sizeOf = (figure) =>
+  markup(figure[0])
+    .match(/viewBox="0 0 (\d+) (\d+)"/)
+    .slice(1)
+    .map(Number);
+const overflows = (pane) =>
+  pane.scrollWidth > pane.clientWidth || pane.scrollHeight > pane.clientHeight;
 
 /** It goes by the page's largest figure, so that the paper holds still from step to step. */
 function chooseLayout(main) {
   const { clientWidth: width, clientHeight: height } = main;
-  const sizes = sheet().steps.filter(({ figures }) => figures.length).map(({ figures }) => sizeOf(figures[0]));
+  const sizes = sheet()
+    .steps.filter(({ figures }) => figures.length)
+    .map(({ figures }) => sizeOf(figures[0]));
   const [wide, tall] = [0, 1].map((side) => Math.max(...sizes.map((size) => size[side])));
   const above = Math.min(width / wide, (0.46 * height) / tall, mostScale());
   const beside = Math.min((0.52 * width) / wide, height / tall, mostScale());
@@ -21,7 +28,9 @@ function chooseLayout(main) {
   main.style.setProperty("--row", `${Math.ceil(row)}px`);
   if (width < 40 * remSize() || width < height) return "strip";
   if (beside >= 0.95 * above || height < 22 * remSize()) return "beside";
-  return width >= 62 * remSize() && sheet().steps.some(({ figures }) => figures.length > 1) ? "above" : "strip";
+  return width >= 62 * remSize() && sheet().steps.some(({ figures }) => figures.length > 1)
+    ? "above"
+    : "strip";
 }
 
 function drawFigures(figures, areSpare) {
@@ -42,9 +51,15 @@ function fill(pane, figures, areSpare, most) {
   const sizes = figures.map(sizeOf);
   const resize = (scale) =>
     sizes.forEach(([wide, tall], k) =>
-      Object.assign(pane.children[k].style, { width: `${Math.floor(wide * scale)}px`, height: `${Math.floor(tall * scale)}px` }),
+      Object.assign(pane.children[k].style, {
+        width: `${Math.floor(wide * scale)}px`,
+        height: `${Math.floor(tall * scale)}px`,
+      }),
     );
-  const best = Math.max(LEAST_SCALE, Math.min(clientWidth / sizes[0][0], clientHeight / sizes[0][1], most));
+  const best = Math.max(
+    LEAST_SCALE,
+    Math.min(clientWidth / sizes[0][0], clientHeight / sizes[0][1], most),
+  );
   const scales = [1, 0.9, 0.8].map((share) => Math.max(LEAST_SCALE, share * best));
   if (!scales.some((scale) => (resize(scale), !overflows(pane)))) resize(best);
   while (areSpare && pane.children.length > 1 && overflows(pane)) pane.lastChild.remove();
@@ -55,7 +70,9 @@ function fill(pane, figures, areSpare, most) {
 /** The result, and its operands too if there is room. scrollIntoView would scroll a notebook. */
 function showLit(pane) {
   const frame = pane.getBoundingClientRect();
-  const lit = ["result", "second", "first"].map((tone) => pane.querySelector(`text.${tone}`)?.getBoundingClientRect());
+  const lit = ["result", "second", "first"].map((tone) =>
+    pane.querySelector(`text.${tone}`)?.getBoundingClientRect(),
+  );
   const distance = (start, end) => {
     const room = frame[end] - frame[start];
     let [low, high] = [Infinity, -Infinity];

@@ -25,7 +25,9 @@ function decimal(text, shift = 0) {
 
 function number(text, shift) {
   const [, top, bottom] = text.match(/^([-+]?\d+)[/÷⁄]([-+]?\d+)$/) ?? [];
-  return top ? Number((decimal(top, shift) / decimal(bottom)).toPrecision(12)) : decimal(text, shift);
+  return top
+    ? Number((decimal(top, shift) / decimal(bottom)).toPrecision(12))
+    : decimal(text, shift);
 }
 
 /** What the text may mean: nothing, one number, or two for 1,250. */
@@ -44,8 +46,14 @@ function shapes(typed) {
 }
 
 function firstFitting(question, answer) {
-  const fits = ([band]) => (Array.isArray(band) ? band[0] <= answer && answer <= band[1] : band === answer);
-  const [, outcome, said, mistake] = question.replies.find(fits) ?? ["", "wrong", question.otherwise, ""];
+  const fits = ([band]) =>
+    Array.isArray(band) ? band[0] <= answer && answer <= band[1] : band === answer;
+  const [, outcome, said, mistake] = question.replies.find(fits) ?? [
+    "",
+    "wrong",
+    question.otherwise,
+    "",
+  ];
   return { outcome, said: markup(said), mistake };
 }
 
@@ -54,5 +62,8 @@ function judge(question, typed) {
   const replies = read(typed).map((answer) => firstFitting(question, answer));
   const example = question.entry === "shape" ? "2x3" : "0.5, −1.2, 1/3, 62.2% or 1e-3";
   const said = `That is not a ${question.entry} I can read. Try one like ${example}.`;
-  return replies.find(({ outcome }) => outcome === "right") ?? replies[0] ?? { outcome: "unreadable", said, mistake: "" };
+  return (
+    replies.find(({ outcome }) => outcome === "right") ??
+    replies[0] ?? { outcome: "unreadable", said, mistake: "" }
+  );
 }

@@ -10,7 +10,8 @@ const sheet = ({ page, variant } = at) => lesson.pages[page][habits.words][varia
 const variantsOf = (page) => Object.keys(lesson.pages[page][habits.words]);
 const now = () => sheet().steps[at.step];
 const clamp = (value, count) => Math.max(0, Math.min(value, count - 1));
-const isAt = ({ page, variant, step }) => page === at.page && variant === at.variant && step === at.step;
+const isAt = ({ page, variant, step }) =>
+  page === at.page && variant === at.variant && step === at.step;
 
 function go(to, passing = {}) {
   const before = at;
@@ -33,14 +34,20 @@ const tell = (notice, more = {}) => go({}, { notice, isTold: true, ...more });
 
 function resetAnswer(question) {
   byId("answer").value = "";
-  if (question?.dial) Object.assign(byId("dial"), { max: question.dial.turns.length - 1, value: question.dial.start });
+  if (question?.dial)
+    Object.assign(byId("dial"), {
+      max: question.dial.turns.length - 1,
+      value: question.dial.start,
+    });
 }
 
 /** The first step after this one that a stride, or else the tour, stops at. Questions stop both. */
 function nextStop(after, stride) {
   const isTouring = sheet().isClosedBook || (stride === undefined && !habits.stride);
   const stops = (step) => (isTouring ? step.isStop : step.ends >= (stride ?? habits.stride));
-  return sheet().steps.findIndex((step, k) => k > after && (stops(step) || isOpen(questionOf(step))));
+  return sheet().steps.findIndex(
+    (step, k) => k > after && (stops(step) || isOpen(questionOf(step))),
+  );
 }
 
 const isAtEnd = () => at.page === lesson.pages.length - 1 && nextStop(at.step) < 0;
@@ -79,7 +86,8 @@ function another() {
 
 function why() {
   const operands = openQuestion() ? undefined : now().operands;
-  if (!operands?.length) return tell("On a line of arithmetic, this goes to where each of its numbers came from.");
+  if (!operands?.length)
+    return tell("On a line of arithmetic, this goes to where each of its numbers came from.");
   const sourced = operands.filter(({ isOfTheRule }) => !isOfTheRule);
   if (sourced.length < 2) follow(sourced[0] ?? operands[0]);
   else tell("Which number would you like to follow back?", { operands: sourced });
@@ -88,10 +96,13 @@ function why() {
 function follow({ value, said, page, number }) {
   if (said) return tell(toned("term", markup(said)));
   const to = { page, variant: at.variant };
-  jump({ ...to, step: stepNumbered(to, number) }, [...trail, at], { notice: toned("term", `This is where ${value} came from.`) });
+  jump({ ...to, step: stepNumbered(to, number) }, [...trail, at], {
+    notice: toned("term", `This is where ${value} came from.`),
+  });
 }
 
-const retrace = () => (trail.length ? jump(trail.at(-1), trail) : tell("There is nowhere to come back to yet."));
+const retrace = () =>
+  trail.length ? jump(trail.at(-1), trail) : tell("There is nowhere to come back to yet.");
 
 function stepNumbered(place, number) {
   const step = sheet(place).steps.findIndex((each) => each.number >= number);
@@ -117,10 +128,13 @@ function jump(to, newTrail, passing) {
 }
 
 function followAddress() {
-  const [, pageNumber = 1, number = 1, name] = location.hash.match(/^#(\d+)(?:\.(\d+))?(?:\.(\w+))?$/) ?? [];
+  const [, pageNumber = 1, number = 1, name] =
+    location.hash.match(/^#(\d+)(?:\.(\d+))?(?:\.(\w+))?$/) ?? [];
   const page = clamp(pageNumber - 1, lesson.pages.length);
   const to = { page, variant: variantsOf(page).includes(name) ? name : "" };
-  trail = (history.state?.trail ?? []).filter((place) => lesson.pages[place.page] && sheet(place)?.steps[place.step]);
+  trail = (history.state?.trail ?? []).filter(
+    (place) => lesson.pages[place.page] && sheet(place)?.steps[place.step],
+  );
   go({ ...to, step: stepNumbered(to, number) }, { isFresh: true });
 }
 

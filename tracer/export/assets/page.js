@@ -4,9 +4,14 @@ let lesson;
 const habits = { words: "", exact: false, symbols: null, stride: 0, theme: "" };
 
 const byId = (id) => document.getElementById(id);
-const markup = (numbers = []) => [numbers].flat().map((number) => lesson.pieces[number]).join("");
+const markup = (numbers = []) =>
+  [numbers]
+    .flat()
+    .map((number) => lesson.pieces[number])
+    .join("");
 const showsSymbols = () => habits.symbols ?? sheet().symbols;
-const isDark = () => (habits.theme ? habits.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+const isDark = () =>
+  habits.theme ? habits.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
 
 /** Answers last as long as the tab does. A sandboxed frame has no storage, and does without. */
 function store(name, value) {
@@ -57,7 +62,12 @@ const KEYS = {
   h: hint,
   "!": () => settle(),
   n: another,
-  x: () => change("exact", !habits.exact, habits.exact ? "Written values only." : "Exact values stand beside the written ones."),
+  x: () =>
+    change(
+      "exact",
+      !habits.exact,
+      habits.exact ? "Written values only." : "Exact values stand beside the written ones.",
+    ),
   t: () => change("words", otherWords(), `Now in ${otherWords()} words.`),
   f: () => change("symbols", !showsSymbols()),
   d: () => change("theme", isDark() ? "light" : "dark"),
@@ -66,8 +76,15 @@ const KEYS = {
   "?": openHelp,
 };
 const KEY_NAMED = {
-  space: " ", enter: "Enter", home: "Home", end: "End", backspace: "Backspace",
-  "←": "ArrowLeft", "→": "ArrowRight", "↑": "ArrowUp", "↓": "ArrowDown",
+  space: " ",
+  enter: "Enter",
+  home: "Home",
+  end: "End",
+  backspace: "Backspace",
+  "←": "ArrowLeft",
+  "→": "ArrowRight",
+  "↑": "ArrowUp",
+  "↓": "ArrowDown",
 };
 
 function actionOf(key) {
@@ -80,11 +97,14 @@ function actionOf(key) {
 /** Whether a key keeps its usual meaning for the element that the reader has reached. */
 function isClaimed({ key, target }) {
   if (byId("help").open) return !/^[xtfds]$/.test(key);
-  if (target.id === "answer") return target.value ? !/^([h!?]|Enter)$/.test(key) : key === "Backspace";
-  if (key === " " || key === "Enter") return target.matches(key === " " ? "button" : "button, a, select");
+  if (target.id === "answer")
+    return target.value ? !/^([h!?]|Enter)$/.test(key) : key === "Backspace";
+  if (key === " " || key === "Enter")
+    return target.matches(key === " " ? "button" : "button, a, select");
   if (target.id === "pages") return /^Arrow(Up|Down)/.test(key);
   if (target.matches("#dial, table, pre, .maths, #reason")) return /^Arrow|^Home|^End/.test(key);
-  if (target.matches("#figures:focus-visible, #others:focus-visible")) return key.startsWith("Arrow");
+  if (target.matches("#figures:focus-visible, #others:focus-visible"))
+    return key.startsWith("Arrow");
   return target.matches("#paper:focus-visible") && /^Arrow(Up|Down)/.test(key);
 }
 
@@ -92,7 +112,8 @@ function onKey(event) {
   const { key, altKey, ctrlKey, metaKey, repeat } = event;
   const isTypedWithAlt = altKey && /^[[\]?!]$/.test(key); // as on many keyboards
   if (metaKey || ((altKey || ctrlKey) && !isTypedWithAlt) || isClaimed(event)) return;
-  if (!byId("answering").hidden && /^[-−+.,(\d]$/.test(key)) return byId("answer").focus({ preventScroll: true });
+  if (!byId("answering").hidden && /^[-−+.,(\d]$/.test(key))
+    return byId("answer").focus({ preventScroll: true });
   const act = actionOf(key);
   if (!act) return;
   event.preventDefault();
@@ -105,9 +126,11 @@ function onClick({ target, detail }) {
   const operand = target.closest("#written .line :is(.first, .second)");
   if (button?.id === "next" && moment.isOver) turnTo(0);
   else if (button?.dataset.key) actionOf(button.dataset.key)?.();
-  else if (target.matches("#written kbd")) KEYS[KEY_NAMED[target.textContent] ?? target.textContent]();
+  else if (target.matches("#written kbd"))
+    KEYS[KEY_NAMED[target.textContent] ?? target.textContent]();
   else if (operand) {
-    const step = sheet().steps[[...byId("written").children].findIndex((each) => each.contains(operand))];
+    const step =
+      sheet().steps[[...byId("written").children].findIndex((each) => each.contains(operand))];
     const found = step.operands?.[operand.className === "first" ? 0 : 1];
     if (found) follow(found);
   }
@@ -121,8 +144,12 @@ function listen() {
   addEventListener("popstate", followAddress);
   addEventListener("resize", draw);
   addEventListener("beforeprint", () => {
-    const pages = lesson.pages.map((_, page) => sheet({ page, variant: page === at.page ? at.variant : "" }));
-    byId("whole").querySelectorAll("section").forEach((section, k) => (section.outerHTML = markup(pages[k].whole)));
+    const pages = lesson.pages.map((_, page) =>
+      sheet({ page, variant: page === at.page ? at.variant : "" }),
+    );
+    byId("whole")
+      .querySelectorAll("section")
+      .forEach((section, k) => (section.outerHTML = markup(pages[k].whole)));
   });
   on("slider", "input", ({ target }) => go({ step: Number(target.value) }));
   on("pages", "change", ({ target }) => {
@@ -150,10 +177,16 @@ function listen() {
 async function start() {
   const packed = byId("lesson").textContent;
   const bytes = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
-  lesson = await new Response(bytes.stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  lesson = await new Response(
+    bytes.stream().pipeThrough(new DecompressionStream("deflate")),
+  ).json();
   lesson.id = packed.slice(-16); // it ends in a checksum
   for (const { steps, questions } of lesson.pages.flatMap(Object.values).flatMap(Object.values)) {
-    steps.forEach(({ question }, k) => question >= 0 && Object.assign(questions[question], { first: questions[question].first ?? k, last: k }));
+    steps.forEach(
+      ({ question }, k) =>
+        question >= 0 &&
+        Object.assign(questions[question], { first: questions[question].first ?? k, last: k }),
+    );
   }
   Object.assign(habits, { words: lesson.words }, store("habits"));
   attempts = store(lesson.id) ?? {};

@@ -4,7 +4,8 @@ const OPTION_KEYS = "123456789abc";
 const drawn = new WeakMap(); // what each element was last given
 
 const toned = (tone, html) => `<span class="${tone}">${html}</span>`;
-const escaped = (text) => Object.assign(document.createElement("p"), { textContent: text }).innerHTML;
+const escaped = (text) =>
+  Object.assign(document.createElement("p"), { textContent: text }).innerHTML;
 
 function write(element, html) {
   if (drawn.get(element) !== html) element.innerHTML = html;
@@ -24,8 +25,14 @@ function draw() {
   drawFigures(question?.figures ?? step.figures, Boolean(step.phase));
   scrollPaper();
   const parts = moment.isHinted ? [byId("hints").lastChild] : [byId("notice"), byId("ending")];
-  const news = moment.isHinted || moment.isTold ? parts : [liveStep(), byId("reason").querySelector("p"), ...parts];
-  byId("spoken").textContent = news.filter((part) => part && !part.hidden).map((part) => part.innerText).join(" ");
+  const news =
+    moment.isHinted || moment.isTold
+      ? parts
+      : [liveStep(), byId("reason").querySelector("p"), ...parts];
+  byId("spoken").textContent = news
+    .filter((part) => part && !part.hidden)
+    .map((part) => part.innerText)
+    .join(" ");
 }
 
 const liveStep = () => byId("written").lastChild;
@@ -36,7 +43,9 @@ function drawSteps() {
   while (written.children.length > at.step + 1) written.lastChild.remove();
   let heading;
   steps.slice(0, at.step + 1).forEach((step, k) => {
-    const element = written.children[k] ?? written.appendChild(Object.assign(document.createElement("div"), { tabIndex: -1 }));
+    const element =
+      written.children[k] ??
+      written.appendChild(Object.assign(document.createElement("div"), { tabIndex: -1 }));
     const html = stepMarkup(step, k);
     const isHeaded = html && step.heading && step.heading !== heading && !sheet().isClosedBook;
     if (html) heading = step.heading;
@@ -70,20 +79,32 @@ function hiddenWorking(question, step, k) {
   const asked = (result) => `<p class="asked">${markup(question.asks)} = ${result}</p>`;
   if (!attempt.isSettled) {
     const isLive = question === openQuestion();
-    return k === question.first ? asked(isLive ? toned("result", "?") : `? ${markOf(attempt)}`) : "";
+    return k === question.first
+      ? asked(isLive ? toned("result", "?") : `? ${markOf(attempt)}`)
+      : "";
   }
   if (sheet().isClosedBook && attempt.solvedBy) {
-    return k === question.last ? asked(`${toned("strong", markup(question.answer))} ${markOf(attempt)}`) : "";
+    return k === question.last
+      ? asked(`${toned("strong", markup(question.answer))} ${markOf(attempt)}`)
+      : "";
   }
-  return k === question.last ? markup(step.text).replace(/<\/p>$/, () => ` ${markOf(attempt)}</p>`) : markup(step.text);
+  return k === question.last
+    ? markup(step.text).replace(/<\/p>$/, () => ` ${markOf(attempt)}</p>`)
+    : markup(step.text);
 }
 
 function writtenQuestion(question, k) {
   const attempt = attemptAt(question);
   if (!attempt.isSettled) {
-    return markup(question.prompt) + (k === at.step ? "" : `<p>${toned("soft", attempt.wrong.length ? "not solved" : "not answered")}</p>`);
+    return (
+      markup(question.prompt) +
+      (k === at.step
+        ? ""
+        : `<p>${toned("soft", attempt.wrong.length ? "not solved" : "not answered")}</p>`)
+    );
   }
-  const answer = question.dial && attempt.solvedBy ? escaped(attempt.solvedBy) : markup(question.answer);
+  const answer =
+    question.dial && attempt.solvedBy ? escaped(attempt.solvedBy) : markup(question.answer);
   const mark = attempt.solvedBy || !question.options.length ? markOf(attempt) : "";
   return `${markup(question.settled)}<p class="verdict">${toned("strong", answer)} ${mark}</p>${markup(question.explanation)}`;
 }
@@ -102,28 +123,52 @@ function drawLive(step, question) {
   byId("turning").hidden = !question?.dial;
   byId("hint").hidden = !question?.hints.length;
   byId("show").hidden = !question;
-  const isInviting = !question && (moment.isOver || step.isScore || (questionOf(step) && at.step === sheet().questions.at(-1).last));
+  const isInviting =
+    !question &&
+    (moment.isOver ||
+      step.isScore ||
+      (questionOf(step) && at.step === sheet().questions.at(-1).last));
   byId("another").hidden = !isInviting || variantsOf(at.page).length < 2;
   byId("ending").hidden = !moment.isOver;
   const record = moment.isOver ? lessonRecord() : [];
-  write(byId("outcome"), `<h3>That is the whole lesson.</h3>${record.length ? report(record) : ""}`);
+  write(
+    byId("outcome"),
+    `<h3>That is the whole lesson.</h3>${record.length ? report(record) : ""}`,
+  );
   for (const wide of document.querySelectorAll("#reason, #paper :is(table, pre, .maths)")) {
     if (overflows(wide)) wide.tabIndex = 0;
   }
 }
 
 function instruction({ entry, dial, asks }) {
-  if (moment.isNudged) return `${toned("term", "This one is yours.")} Answer it, or go on again to skip it.`;
-  const how = dial ? "Turn it and watch, or type a number." : asks ? "Work it out, and type it." : "Type your answer.";
+  if (moment.isNudged)
+    return `${toned("term", "This one is yours.")} Answer it, or go on again to skip it.`;
+  const how = dial
+    ? "Turn it and watch, or type a number."
+    : asks
+      ? "Work it out, and type it."
+      : "Type your answer.";
   return `${toned("term", "Your turn.")} ${entry === "option" ? "Choose one." : how}`;
 }
 
 /** A question's options, or the numbers that "why?" might follow. */
 function drawChoices(question, attempt) {
-  const labels = question ? question.options.map(markup) : (moment.operands ?? []).map(({ value }) => value);
-  write(byId("choices"), labels.map((label, k) => `<button data-key="${OPTION_KEYS[k]}"><b>${OPTION_KEYS[k]}</b> ${label}</button>`).join(""));
+  const labels = question
+    ? question.options.map(markup)
+    : (moment.operands ?? []).map(({ value }) => value);
+  write(
+    byId("choices"),
+    labels
+      .map(
+        (label, k) =>
+          `<button data-key="${OPTION_KEYS[k]}"><b>${OPTION_KEYS[k]}</b> ${label}</button>`,
+      )
+      .join(""),
+  );
   byId("choices").className = labels.some((label) => label.length > 12) ? "listed" : "";
-  [...byId("choices").children].forEach((button, k) => button.classList.toggle("tried", Boolean(attempt?.wrong.includes(`${k + 1}`))));
+  [...byId("choices").children].forEach((button, k) =>
+    button.classList.toggle("tried", Boolean(attempt?.wrong.includes(`${k + 1}`))),
+  );
 }
 
 function nextLabel(question) {
@@ -135,7 +180,12 @@ function nextLabel(question) {
 function drawControls(step, question) {
   const { steps, count, isClosedBook } = sheet();
   const phases = [...new Set(steps.map(({ phase }) => phase).filter(Boolean))];
-  write(byId("phases"), phases.map((phase) => `<li${phase === step.phase ? ' aria-current="step"' : ""}>${phase}</li>`).join(""));
+  write(
+    byId("phases"),
+    phases
+      .map((phase) => `<li${phase === step.phase ? ' aria-current="step"' : ""}>${phase}</li>`)
+      .join(""),
+  );
   byId("pages").selectedIndex = at.page;
   byId("variant").textContent = at.variant ? `Variant ${at.variant}` : lesson.variant;
   const place = `step ${step.number.toLocaleString("en")} of ${count.toLocaleString("en")}`;
@@ -150,8 +200,15 @@ function drawControls(step, question) {
   byId("next").className = question || moment.isOver ? "" : "primary";
   const from = trail.at(-1);
   byId("return").hidden = !from;
-  if (from) byId("return").lastChild.textContent = `Back to ${from.page === at.page ? "" : `page ${from.page + 1}, `}step ${sheet(from).steps[from.step].number}`;
-  const switches = { exact: habits.exact, standard: habits.words === "standard", symbols: showsSymbols(), dark: isDark() };
+  if (from)
+    byId("return").lastChild.textContent =
+      `Back to ${from.page === at.page ? "" : `page ${from.page + 1}, `}step ${sheet(from).steps[from.step].number}`;
+  const switches = {
+    exact: habits.exact,
+    standard: habits.words === "standard",
+    symbols: showsSymbols(),
+    dark: isDark(),
+  };
   for (const [id, isOn] of Object.entries(switches)) byId(id).setAttribute("aria-pressed", isOn);
   byId("stride").lastChild.textContent = `One ${STRIDES[habits.stride]} at a time`;
 }

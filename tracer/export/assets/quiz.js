@@ -3,7 +3,14 @@
 let attempts = {}; // by page, variant and the question's name
 
 function attemptAt(question, { page, variant } = at) {
-  const fresh = { wrong: [], advice: [], hints: 0, solvedBy: "", isSettled: false, wasPassed: false };
+  const fresh = {
+    wrong: [],
+    advice: [],
+    hints: 0,
+    solvedBy: "",
+    isSettled: false,
+    wasPassed: false,
+  };
   return (attempts[`${page} ${variant} ${question.name}`] ??= fresh);
 }
 
@@ -46,9 +53,13 @@ function hint() {
   const question = openQuestion();
   if (!question) return tell("There is a hint when there is a question.");
   const attempt = attemptAt(question);
-  if (attempt.hints === question.hints.length) return tell(attempt.hints ? "That is every hint." : "This one has no hint.");
+  if (attempt.hints === question.hints.length)
+    return tell(attempt.hints ? "That is every hint." : "This one has no hint.");
   attempt.hints += 1;
-  go({}, { notice: moment.isVerdict && moment.notice, isVerdict: moment.isVerdict, isHinted: true });
+  go(
+    {},
+    { notice: moment.isVerdict && moment.notice, isVerdict: moment.isVerdict, isHinted: true },
+  );
 }
 
 const STANDINGS = ["unaided", "helped", "missed", "unanswered"];
@@ -63,8 +74,13 @@ function standing(question, { wrong, hints, solvedBy, wasPassed }) {
 function lessonRecord(until = { page: Infinity }) {
   return lesson.pages.flatMap((_, page) =>
     sheet({ page, variant: page === at.page ? at.variant : "" })
-      .questions.filter(({ first }) => page < until.page || (page === until.page && first < until.step))
-      .map((question) => ({ question, tries: variantsOf(page).map((variant) => attemptAt(question, { page, variant })) })),
+      .questions.filter(
+        ({ first }) => page < until.page || (page === until.page && first < until.step),
+      )
+      .map((question) => ({
+        question,
+        tries: variantsOf(page).map((variant) => attemptAt(question, { page, variant })),
+      })),
   );
 }
 
@@ -76,7 +92,9 @@ const pageRecord = (until) =>
 function scoreOf(record) {
   const score = { unaided: 0, helped: 0, missed: 0, unanswered: 0, total: record.length };
   for (const { question, tries } of record) {
-    score[STANDINGS.find((name) => tries.some((attempt) => standing(question, attempt) === name))] += 1;
+    score[
+      STANDINGS.find((name) => tries.some((attempt) => standing(question, attempt) === name))
+    ] += 1;
   }
   return score;
 }
@@ -88,7 +106,11 @@ function earned({ unaided, helped, total }) {
 
 function inWords({ unaided, helped, missed, unanswered, total }) {
   if (unanswered === total) return `You watched, and answered 0 of ${total}.`;
-  const rest = [[helped, "more with a hint or another try"], [missed, "missed"], [unanswered, "not answered"]];
+  const rest = [
+    [helped, "more with a hint or another try"],
+    [missed, "missed"],
+    [unanswered, "not answered"],
+  ];
   const parts = rest.filter(([count]) => count).map((part) => part.join(" "));
   return [`You solved ${unaided} of ${total} unaided`, ...parts].join("; ") + ".";
 }
