@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 
 import numpy as np
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
@@ -133,6 +133,7 @@ class TablePass(ArrayPass):
         self._roots = _under_roots(sheet)
         super().__init__(sheet, entered(given, sheet, digits), TableRule(digits))
         self.walk = InUnits(self, digits)
+        self.line = lru_cache(128)(self.line)  # type: ignore[method-assign]
         self.kept = lru_cache(8)(self.kept)  # type: ignore[method-assign]
 
     def places(self, table: Tensor) -> int | None:
@@ -232,16 +233,16 @@ class TablePass(ArrayPass):
         return list(np.flatnonzero(lines[min(index, len(lines) - 1)]).tolist())
 
     def dot(self, node: Dot, row: int, column: int) -> Decimal:
-        return self.running(*self.pairs(node, row, column)).sums[-1]
+        pairs = self.pairs(node, row, column)
+        if found := _as_integers(*pairs):
+            return bare(from_units(int(found[0] @ found[1]), found[2]))
+        return self.arithmetic.dot(*pairs)
 
     def running(self, left: Sequence[Decimal], right: Sequence[Decimal]) -> Running[Decimal]:
-        if isinstance(left, ArrayRow) and isinstance(right, ArrayRow):
-            first, second = left.units(), right.units()
-            if (abs(first) + 1) @ (abs(second) + 1) < _ROOM_IN_INT64:
-                products = first.astype(np.int64) * second.astype(np.int64)
-                read = partial(_read_out, (left.places or 0) + (right.places or 0))
-                return Running(read(products), read(products.cumsum()))
-        return super().running(left, right)
+        if not (found := _as_integers(left, right)):
+            return super().running(left, right)
+        products, places = found[0] * found[1], found[2]
+        return Running(_read_out(places, products), _read_out(places, products.cumsum()))
 
     def totals(self, op: str, terms: Sequence[Decimal]) -> Sequence[Decimal]:
         if isinstance(terms, ArrayRow) and abs(units := terms.units()).sum() < _ROOM_IN_INT64:
@@ -268,6 +269,17 @@ def entered(given: Mapping[Tensor, Matrix], sheet: Sheet, digits: int) -> dict[T
         else rows
         for table, rows in given.items()
     }
+
+
+def _as_integers(
+    left: Sequence[Decimal], right: Sequence[Decimal]
+) -> tuple[Array, Array, int] | None:
+    """Two written rows and their products' places, if int64 can hold every running total."""
+    if not (isinstance(left, ArrayRow) and isinstance(right, ArrayRow)):
+        return None
+    (first, length), (second, other) = left.integers, right.integers
+    places = (left.places or 0) + (right.places or 0)
+    return (first, second, places) if length * other < _ROOM_IN_INT64 else None
 
 
 def _read_out(places: int, units: Array) -> Sequence[Decimal]:

@@ -70,6 +70,12 @@ def from_units(units: int, places: int) -> Decimal:
 
 
 class ArrayRow(Held, Sequence[Decimal]):
+    @cached_property
+    def integers(self) -> tuple[Array, float]:
+        """Its units in int64, and the length of that vector, which bounds any sum of products."""
+        units = self.units()
+        return units.clip(-(2**62), 2**62).astype("int64"), float((units * units).sum()) ** 0.5 + 1
+
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return ArrayRow(self.array[index], self.places)

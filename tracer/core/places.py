@@ -45,16 +45,17 @@ def places_of(cells: Array, width: int, digits: int) -> int:
     if gaps.size:
         few = gaps[:: gaps.size // _SAMPLED | 1]
         middling = np.partition(few, few.size // 2)[few.size // 2]
-        least = places_for(gaps.max(), digits + 1)
-        places = max(places, least, min(places_for(middling, digits), least + spare_digits(width)))
+        most = places_for(sizes.max(), digits + 1 + spare_digits(width))
+        places = max(
+            places, places_for(gaps.max(), digits + 1), min(places_for(middling, digits), most)
+        )
     return within_reach(places, sizes.max(initial=0))
 
 
 def sample_of(cells: Array) -> Array:
     rows, columns = cells.shape
-    return cells[:: max(1, rows * columns // _SAMPLED if columns < _SAMPLED else rows // 4)].astype(
-        float
-    )
+    step = rows * columns // _SAMPLED if columns < _SAMPLED else rows // 4
+    return cells[:: max(1, step)].astype(float)
 
 
 def reach(formula: Formula, largest: Callable[[Tensor], float], terms: Callable[..., int]) -> float:

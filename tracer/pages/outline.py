@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
+from tracer.content.blocks import Line
 from tracer.core.held import largest_first
 from tracer.core.numbers import pretty
 from tracer.core.tree import Axis, Cell, Tensor
@@ -14,7 +15,8 @@ from tracer.notation.typeset import inline
 from tracer.pages.figures.matrices import row_names, size_of
 from tracer.pages.kinds.trace import TracePage
 from tracer.refusal import counted
-from tracer.steps.words import capital, heading_of
+from tracer.steps.words import capital
+from tracer.steps.working import Step
 
 MOST_LISTED = 20
 T = TypeVar("T")
@@ -103,13 +105,13 @@ class _Pass:
             self._table(own[0])
             if len(own) == 1
             else Item(
-                "d" * (own[0].phase == "backward") + name,
+                inline(Tensor("d" * (own[0].phase == "backward") + name)),
                 f"{counted(len(own), 'table')}  {self._page.formula_of(name)}",
                 partial(list, map(self._table, own)),
                 is_current=self._holds(own),
             )
             for name, own in _grouped(
-                tables, partial(self._page.entry_of, update=self._update)
+                tables, lambda x: self._page.entry_of(x, self._update)
             ).items()
         ]
 
@@ -162,7 +164,7 @@ class _Pass:
     def cell(self, cell: Cell) -> Item:
         page, spot = self._page, (self._update, cell)
         label = page.captions.labels(cell.table, 1)
-        name = page.name(*spot) or heading_of(page.describe(cell))
+        name = page.name(*spot) or page.describe(cell)
         value = "?" if spot in page.asked else pretty(self._worked[cell])
         item = Item(name, f"{value}  {label(cell.column) if label else ''}")
         item = replace(item, is_current=cell == self._current)
@@ -173,14 +175,18 @@ class _Pass:
         return replace(item, inside=partial(self._terms, steps), order="the largest terms")
 
     def _terms(self, steps: range) -> list[Item]:
-        page, last = self._page, self._page[steps[-1]].line
+        last = self._page[steps[-1]].line
         assert last
-        lines = last.step.working.largest_terms(MOST_LISTED - 1)
-        items = []
-        for index in (*(steps[line] for line in lines), steps[-1]):
-            line = page[index].line
-            assert line
-            read = (page.describe(x.cell) for x in line.step.operands if x.cell)
-            detail = "its last line" if index == steps[-1] else ", ".join(read)
-            items.append(Item(line.text, detail, step=(page, index)))
-        return items
+        working = last.step.working
+
+        def item(step: Step) -> Item:
+            read = (self._called(self._worked.home(x.cell)) for x in step.operands if x.cell)
+            detail = "its last line" if step.completes else "  ".join(read)
+            return Item(Line(step, "").text, detail, step=(self._page, steps[step.line]))
+
+        return [item(working[line]) for line in (*working.largest_terms(MOST_LISTED - 1), -1)]
+
+    def _called(self, cell: Cell) -> str:
+        label = self._page.captions.labels(cell.table, 1)
+        name = self._page.name(self._update, cell) or self._page.describe(cell)
+        return f"{name} ({label(cell.column)})" if label else name

@@ -12,6 +12,7 @@ from tracer.core.grammar import gelu_tanh
 from tracer.core.held import ArrayMatrix
 from tracer.core.tree import Call, Formula, Shape, Tensor, Term, term
 from tracer.nn.custom import Entry
+from tracer.nn.layers.norms import EPS
 from tracer.pretrained.checkpoint import Checkpoint
 
 
@@ -76,7 +77,8 @@ class GPT2:
     def norm(self, name: str, at: str, x: Formula) -> Formula:
         gain = self._learnt(f"g{name}", at + ".weight", (self._sizes.width,))
         shift = self._learnt(f"b{name}", at + ".bias", (self._sizes.width,))
-        return call("layer_norm", x, eps=self._sizes.eps) * gain + shift
+        unusual = {} if self._sizes.eps == EPS.value else {"eps": self._sizes.eps}
+        return call("layer_norm", x, **unusual) * gain + shift
 
     def next_word(self, x: Tensor) -> Tensor:
         """Only the last token's row is wanted, and the embedding serves again to score it."""

@@ -21,6 +21,7 @@ class WholeTable(Stretch):
         rows, self._columns = worked.shapes[table]
         self.units, self.inputs = rows * self._columns, 0
         self._lines = line_counts(worked, table)
+        self._each = self._lines.item() if self._lines.size == 1 else 0  # if all are alike
         in_row = self._lines.sum(1) * (self._columns // self._lines.shape[1])
         self._row_starts = np.cumsum(np.append(0, in_row))
         self._repeats = rows // len(in_row)  # of a row that stands for them all
@@ -35,6 +36,8 @@ class WholeTable(Stretch):
         return cell.row * self._columns + cell.column
 
     def unit_at(self, index: int) -> int:
+        if self._each:
+            return index // self._each
         repeat, index = divmod(index, int(self._row_starts[-1]))
         row = int(self._row_starts.searchsorted(index, "right")) - 1
         index, lines = index - int(self._row_starts[row]), self._lines[row]
@@ -44,6 +47,8 @@ class WholeTable(Stretch):
         return (repeat + row) * self._columns + int(column)
 
     def span(self, unit: int) -> range:
+        if self._each:
+            return range(unit * self._each, (unit + 1) * self._each)
         row, column = divmod(unit, self._columns)
         repeat, row = divmod(row, len(self._lines))
         lines = self._lines[row]

@@ -74,7 +74,9 @@ class ModelPicture:
                 self._goals[tensor] = goal
             else:
                 goal = tensor
-        self.circuit = Circuit([node for node in self.nodes.values() if node.sign])
+        # A screen would hold a hundredth of a vast model's graph. Its outline serves instead.
+        drawn = () if run.lesson.is_vast else self.nodes.values()
+        self.circuit = Circuit([node for node in drawn if node.sign])
         self.matrices = [x for x in self.nodes if worked.shapes[x] != (1, 1)]
         self._given = [x for x in self.matrices if x in worked.given][:_MOST_GRIDS]
 

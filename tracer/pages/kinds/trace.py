@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
 from typing import TYPE_CHECKING, Annotated
 
 from tracer.content.blocks import Beat, Line, Paragraph, Rows, Span, paragraph
@@ -76,6 +77,7 @@ class TracePage(WorkedPage):
         self.wording = Wording(lesson, self.captions.titled)
         self._model = ModelParts(self.run, self.captions) if lesson.model else None
         self._next_word = self._shares_of_words(lesson)
+        self.entry_of = cache(self.entry_of)  # type: ignore[method-assign]
         self._is_prepared = not lesson.is_vast
         self._pictures: dict[int, ModelPicture] = {}
         self.updates = range(spec.after, spec.after + spec.updates)
@@ -172,10 +174,11 @@ class TracePage(WorkedPage):
         return not self._is_prepared
 
     def go_on(self) -> None:
-        """A vast model's unrounded pass is worked out now, so that no key waits for it."""
+        """A vast model's unrounded pass and its outline are made now, so that no key waits."""
         self._is_prepared = True
         for stretch in self.stretches.values():
             self.run.exact(stretch.update).settle(x for x in stretch.tables if not x.is_parameter)
+            self.entry_of(stretch.tables[0], stretch.update)
 
     def entry_of(self, table: Tensor, update: int) -> str:
         """The name of the entry that a tensor, or its gradient, is a part of."""
