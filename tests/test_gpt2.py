@@ -151,6 +151,11 @@ def test_without_the_extra_it_says_what_to_install(tiny, capsys, monkeypatch):
     assert "pencil-trace[gpt]" in Student("gpt2").words
 
 
+def test_a_variant_keeps_the_published_weights(tiny):
+    losses = (tracer.load("gpt2", model=tiny, variant=x)["loss"].exact for x in (None, "ada"))
+    assert len(set(map(float, losses))) == 1
+
+
 def test_check_passes_without_the_download(capsys):
     assert run(["check", "gpt2"]) == 0
     assert "not downloaded yet" in capsys.readouterr().out

@@ -75,6 +75,7 @@ def measure():
             ("list",),
             ("values", toy, "loss"),
             ("values", toy, "loss@100000"),
+            ("values", file(wide_network(hidden=1000)), "loss@1"),
             ("mark", toy, "loss=0.397"),
             ("schema",),
         ):

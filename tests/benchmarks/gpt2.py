@@ -73,6 +73,7 @@ def agreement(folder):
     yield "Worst score, unrounded; written", f"{exact:.1e}; {written:.2f} off", "transformers", ""
     yield "The same next token, written", f"{same} of {len(PROMPTS)} prompts", "transformers", ""
 
+    model.double()  # in single precision its own gradients are off by up to 0.7%
     target = torch.tensor(words.encode(TARGET).ids[0])
     torch.nn.functional.cross_entropy(scores(SIX_TOKENS), target).backward()
     trace, gaps = tracer.load("gpt2", prompt=SIX_TOKENS, target=TARGET), []
@@ -83,7 +84,7 @@ def agreement(folder):
             gaps.append([np.linalg.norm(x - theirs) / size for x in (ours.exact, ours.written)])
     exact, written = np.max(gaps, 0)
     what = f"Worst of {len(gaps)} tensors' gradients, unrounded; written"
-    yield what, f"{exact:.1e}; {written:.1%} off", "transformers", ""
+    yield what, f"{exact:.1e}; {written:.1%} off", "transformers, in float64", ""
 
 
 def audit(count=1000, lines=None):

@@ -28,6 +28,7 @@ from tracer.ui.screen import AppScreen, key_name
 from tracer.ui.widgets import rich_text
 
 _MOST_QUANTITIES = 40
+_MOST_STRETCHES = 200  # past these, only tables whose names start as the query does are listed
 _FIRST_INDICES = 6  # along each side of a table; its other cells are found by their numbers
 _KIND_COLUMN, _NAME_COLUMN, _WIDEST, _MARGINS = 9, 16, 96, 5
 
@@ -122,7 +123,7 @@ def _quantities(reader: Reader, query: str) -> Iterator[Findable]:
     typed = [int(digits) - 1 for digits in re.findall(r"[0-9]{1,9}", query)[:4]]
     for page in (here, *reader.page_cache.pages.values()):
         if isinstance(page, WorkedPage) and page.lesson.unworded == here.lesson.unworded:
-            for update, cell in chain(_named(page, query), _some_cells(page, typed)):
+            for update, cell in chain(_named(page, query), _some_cells(page, typed, query)):
                 name = page.name(update, cell)
                 if name and name not in seen:
                     seen.add(name)
@@ -137,9 +138,13 @@ def _named(page: WorkedPage, name: str) -> list[tuple[int, Cell]]:
         return []
 
 
-def _some_cells(page: WorkedPage, typed: list[int]) -> Iterator[tuple[int, Cell]]:
+def _some_cells(page: WorkedPage, typed: list[int], query: str) -> Iterator[tuple[int, Cell]]:
     indices = sorted({*range(_FIRST_INDICES), *typed} - {-1})
-    for stretch in page.stretches.values():
+    stretches = list(page.stretches.values())
+    if page.lesson.model and len(stretches) > _MOST_STRETCHES:
+        alike = (x for x in stretches if x.tables[0].name.startswith(query.partition("_")[0]))
+        stretches = list(islice(alike, _MOST_STRETCHES // 10))
+    for stretch in stretches:
         for table in stretch.tables:
             rows, columns = ([k for k in indices if k < n] for n in stretch.worked.shapes[table])
             for row, column in product(rows, columns):

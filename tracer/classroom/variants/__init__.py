@@ -63,7 +63,7 @@ def variant_of(document: Document, variant_id: str) -> Document:
             else:
                 stream = _stream(same_however_typed, str(lesson.seed))
                 varied[lesson] = reseeded(lesson, int(stream.random() * 2**32), pins)
-        elif lesson.model and lesson not in varied:
+        elif lesson.model and lesson not in varied and not (document.prompt or lesson.is_vast):
             varied[lesson] = entries.model(lesson)
         if (found := varied.get(lesson, lesson)).captions != lesson.captions:
             return replace(found, captions=lesson.captions)  # equal lessons may differ in these
