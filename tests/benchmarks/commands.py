@@ -75,13 +75,17 @@ def measure():
             ("list",),
             ("values", toy, "loss"),
             ("values", toy, "loss@100000"),
-            ("values", file(wide_network(hidden=1000)), "loss@1"),
             ("mark", toy, "loss=0.397"),
             ("schema",),
         ):
             seconds, peak = whole_process(name, *arguments)
             shown = " ".join(["tracer", name, *map(str, arguments[1:])])
             yield f"`{shown}`", f"{seconds:.2f} s, {peak:.0f} MB", "", ""
+
+        wide = file(wide_network(hidden=1000))
+        small, large = (whole_process("values", path, "loss@1")[0] for path in (toy, wide))
+        against = f"2-2-1 {small:.2f} s"
+        yield "`values loss@1`, 784-1000-10", f"{large:.2f} s", against, f"{large / small:.1f}×"
 
         small, large = (whole_process("check", path)[0] for path in (toy, file(proof_network())))
         yield (

@@ -12,10 +12,10 @@ from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, u
 
 from tracer.core import scaled
 from tracer.core.array_walk import filled
-from tracer.core.arrays import Array
 from tracer.core.decimals import Exact
 from tracer.core.evaluate import Arithmetic, Matrix, Pass, Running
 from tracer.core.held import ArrayMatrix, ArrayRow, from_units
+from tracer.core.placed import Array
 from tracer.core.places import (
     MOST_PLACES,
     places_for,
@@ -212,7 +212,8 @@ class TablePass(ArrayPass):
     def line(self, formula: Formula, axis: Axis, index: int) -> Sequence[Decimal]:
         """A long one is worked out as integers, if they can hold it."""
         layout = shape_of(formula, self.shapes)
-        is_plain = isinstance(formula, Tensor) and formula not in self.views
+        is_typed = formula in self.given and formula not in self.stored
+        is_plain = isinstance(formula, Tensor) and not (is_typed or formula in self.views)
         if not is_plain and layout[axis] > _SHORT_LINE and (held := self.walk.shown(formula)):
             index = min(index, layout[1 - axis] - 1)
             return held[index] if axis is Axis.ACROSS else held.column(index)

@@ -10,8 +10,8 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from tracer.core.arrays import Array
 from tracer.core.picks import PADDING, Lattice
+from tracer.core.placed import Array
 from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     Aside,

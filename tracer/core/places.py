@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tracer.core.arrays import Array
 from tracer.core.decimals import LONGEST_WRITTEN
+from tracer.core.placed import Array
 from tracer.core.scaled import call
 from tracer.core.tree import Dot, Fold, Forms, Formula, Gather, Number, Op, Tensor, parts
 

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tracer.core.arrays import Array
 from tracer.core.decimals import LONGEST_WRITTEN, WIDE
 from tracer.core.numbers import on_paper
 from tracer.core.operations import OPERATIONS
+from tracer.core.placed import Array
 from tracer.core.table_rule import EXACT_POWERS
 
 EXACT_BELOW = 2.0**53

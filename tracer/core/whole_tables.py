@@ -12,8 +12,8 @@ import numpy as np
 
 from tracer.core import scaled
 from tracer.core.array_walk import ArrayWalk, Move, filled, product
-from tracer.core.arrays import Array
 from tracer.core.held import ArrayMatrix
+from tracer.core.placed import Array
 from tracer.core.scaled import EPS, EXACT_BELOW, Scaled
 from tracer.core.shapes import shape_of
 from tracer.core.table_rule import SPARE_DIGITS, is_never_rounded
