@@ -198,3 +198,19 @@ def test_the_tutor_takes_any_sound_rounding_and_no_slip(text):
             assert judge(question, str(sound)).outcome == "right", question.name
         for unsound in (-written, written * Decimal("1.2")):
             assert judge(question, str(unsound)).outcome == "wrong", question.name
+
+
+@pytest.mark.parametrize(
+    ("entries", "said"),
+    [
+        ({"loss": "cross_entropy(z, truth)"}, "where p is softmax"),
+        ({"loss": "2 * cross_entropy(p, truth)"}, "where p is softmax"),
+        ({"loss": "cross_entropy(p, b)"}, "fixed shares that add up to 1"),
+        ({"truth": [0.5, 0.4], "loss": "cross_entropy(p, truth)"}, "add up to 1"),
+        ({"z": "dense(x, W, x)"}, "a column for each number of b"),
+    ],
+)
+def test_a_dense_layer_and_a_cross_entropy_refuse_what_does_not_fit(entries, said):
+    model = {"x": [1, 2, 3], "W": {"shape": [3, 2]}, "b": {"shape": [2]}, "z": "dense(x, W, b)"}
+    with pytest.raises(Refusal, match=said):
+        tabled(model | {"p": "softmax(z)", "truth": [0, 1]} | entries)

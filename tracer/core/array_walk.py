@@ -5,13 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from functools import partial, reduce
+from functools import partial
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from tracer.core.picks import PADDING, Lattice
-from tracer.core.placed import Array
+from tracer.core.picks import PADDING
+from tracer.core.placed import Array, listed
 from tracer.core.shapes import shape_of
 from tracer.core.tree import (
     Aside,
@@ -115,10 +115,7 @@ class ArrayWalk(ABC, Generic[A]):
 def positions(picks: Sequence[int]) -> Array:
     if isinstance(picks, range):
         return np.arange(picks.start, picks.stop, picks.step)
-    if isinstance(picks, Lattice):
-        every = reduce(np.add.outer, map(positions, picks.offsets), np.zeros((), np.intp))
-        return np.maximum(every, PADDING).ravel()
-    return np.array(picks, np.intp)
+    return listed(picks, (1, len(picks)))[0]
 
 
 def filled(cells: Array, layout: Layout) -> Array:

@@ -180,6 +180,8 @@ class LessonScreen(AppScreen):
         self._margin = (inside.width - width) // 2
         label = clip(mode.entry_label(), width // 2)
         listed = min(_rows_of_options(mode, width), inside.height - 2)
+        if listed and mode.covers_paper:  # a list of one height needs no new layout as it changes
+            listed = inside.height - 2
         foot = view.remark(self.reader, mode, width, self._panes)[
             : inside.height - listed - bool(label) - 1
         ]
