@@ -115,7 +115,7 @@ class ArrayWalk(ABC, Generic[A]):
 def positions(picks: Sequence[int]) -> Array:
     if isinstance(picks, range):
         return np.arange(picks.start, picks.stop, picks.step)
-    return listed(picks, (1, len(picks)))[0]
+    return listed(picks, (1, len(picks))).ravel()
 
 
 def filled(cells: Array, layout: Layout) -> Array:

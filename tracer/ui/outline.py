@@ -15,7 +15,7 @@ from tracer.render.terminal.lines import clip
 from tracer.ui.modes import Hint, Keys, Mode, Option, Typing
 from tracer.ui.reader import Reader
 
-_WIDEST_NAME, _WIDEST_ROW = 36, 70
+_WIDEST_NAME, _WIDEST_ROW = 46, 70
 Jump = Callable[[int, TracePage, int], None]  # to a page by its number, and a step of it
 
 
