@@ -35,7 +35,7 @@ SHOTS = {
     "attention": ("three_tokens", MEDIUM, "d ] g out_2_2 enter left"),
 }
 STEPPING = ["] space space", *["space"] * 4, "] ] ] ] SHARING g dw2_1_1 enter", *["right"] * 8]
-STEPPING += ["tab STRAIGHT", *["right right right"] * 4]
+STEPPING += ["tab STRAIGHT", *["left left"] * 4]
 
 
 def play(terminal, script):
