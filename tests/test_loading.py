@@ -182,3 +182,8 @@ pages:
     )
     assert [entry.name for entry in extended.leaves[0].lesson.model] == ["a", "b", "c"]
     assert extended.page(0).scope.matrix("c") == ((16,),)
+
+
+def test_a_work_page_takes_merged_entries_after_its_own():
+    pages = "pages: [{work: &first {a: 2, b: 3 * a}}, {work: {<<: *first, c: 4, a: c + 1}}]"
+    assert document(pages).page(1).scope.matrix("b") == ((15,),)

@@ -32,6 +32,12 @@ _SYNTAX_ADVICE = {
 class Mapping(dict[str, Any]):
     def __init__(self) -> None:
         self.lines: dict[Any, int] = {}
+        self.merged: list[str] = []  # the keys up to its `<<`, and those that came in by it
+
+    def put_first(self, keys: list[str]) -> None:
+        ordered = dict.fromkeys(keys) | self
+        self.clear()
+        self.update(ordered)
 
 
 class List(list[Any]):
@@ -162,14 +168,14 @@ class _Reader:
             if key in mapping:
                 message = f'"{key}" is given twice (first on line {mapping.lines[key]}); keep one'
                 self.faults.append(Fault(message, line=line))
+            if key == "model" and isinstance(value, Mapping) and value.merged:
+                value.put_first(value.merged)  # so that one model can go on from another
             mapping[key], mapping.lines[key] = value, line
         if isinstance(mapping.get("<<"), Mapping):
-            # A model's entries count on their order, so merged keys stand where the `<<` does.
             before = list(mapping)[: list(mapping).index("<<")]
             merged = mapping.pop("<<")
-            ordered = dict.fromkeys(before) | merged | mapping
-            mapping.clear()
-            mapping.update(ordered)
+            mapping.merged = [*before, *merged]
+            mapping.update(merged | mapping)
             mapping.lines = {key: mapping.lines.get(key) or merged.lines[key] for key in mapping}
         self._size += 1
         return mapping
