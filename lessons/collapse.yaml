@@ -25,7 +25,7 @@ pages:
     intro: |
       Follow one {measurement} to the exit. It has two paths, and on each it is multiplied, then
       multiplied again. We could do those multiplications beforehand, in one handshake: the second
-      {room}'s {dials} meet the first's.
+      {room}'s {dials} meet the first's. Each {clerk} has a row, as in the books.
     work:
       second: {value: W2, title: "{room} 2"}
       first: {value: W1, title: "{room} 1"}

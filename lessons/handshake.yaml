@@ -99,7 +99,7 @@ pages:
 
   - title: Turned over
     work:
-      grid: {value: transpose(W1), rows: *inputs, columns: *units, say: Here is our grid again.}
+      grid: {value: transpose(W1), rows: *inputs, columns: *numbered, say: Here is our grid again.}
       turned:
         value: transpose(grid)
         at_once: true
@@ -147,7 +147,7 @@ pages:
       everyone:
         value: each * cases
         title: sums for all
-        why: And all of it again for every {patient}.
+        why: And all of it again for every {patient}, or case.
     ask: products
     say: |
       {everyone:,} small sums, for one {room}, once. None is harder than those you just did. That is

@@ -38,7 +38,7 @@ pages:
         value: exp(z)
         columns: *classes
         why: Raise e, about 2.718, to the power of each score.
-      whole: {value: total(grown), why: Add the three. Σ is the sign for a total.}
+      whole: {value: total(grown), why: Add the three.}
       shares:
         value: grown / whole
         title: the chance
@@ -131,7 +131,7 @@ pages:
       z: {value: [1, 0, 0], title: scores, columns: *classes}
       whole: {value: total(exp(z)), title: the total}
       chance: {value: exp(z_1) / whole, title: cold's chance}
-      mark: {value: -ln(chance), title: "the {wrongness}"}
+      mark: {value: -ln(chance), title: "the {wrongness}", why: "Take ln of the chance, then flip the sign."}
     tour: mark
     expect: {whole: 4.718, chance: 0.576, mark: 0.552}
 

@@ -99,7 +99,7 @@ pages:
         value: E / total_down(E)
         title: chances
         at_once: true
-        why: Each cell is divided by its column's total, so each column is three chances.
+        why: Σ means a total. Each cell is divided by its column's, so each column is three chances.
     say:
       - The whole forward pass, for everyone, in five lines.
       - question: Suppose that the batch had 50 {patients}. Which grid would grow?
@@ -111,6 +111,7 @@ pages:
       Z1: [[0.5, 2.0, -1.0, 1.5], [1.0, -0.5, 2.5, 0.5]]
 
   - title: Back, as grids
+    intro: A d in front makes a grid of {slopes}, so dZ holds the {blames}. m is the number of {patients}.
     work:
       A2: transpose(A2@0)
       Y: transpose(Y@0)
@@ -125,7 +126,7 @@ pages:
         value: dZ2 @ transpose(A1) / m
         title: "{room} 2 {dials}: {slopes}"
         at_once: true
-        why: ᵀ turns a grid over, so 3×4 meets 4×2. The handshake adds over the {patients}, and m = 4 makes it a mean.
+        why: ᵀ turns a grid over, so 3×4 meets 4×2. The handshake adds over the {patients}, and dividing by m makes a mean.
       dB2:
         value: total(dZ2) / m
         title: "{room} 2 {nudges}: {slopes}"
@@ -187,16 +188,24 @@ pages:
 
           Do it properly: each row's own total, over the 4 {patients}.
       answer:
-        value: total(dZ2) / 4
-        title: the {slope}
+        value: rows / 4
+        title: the {slopes}
         rows: [cold, flu, allergy]
+        at_once: true
         why: Add along one row only, then divide by the number of {patients}.
+      cold:
+        value: [0.3, -0.7, 0.2, -0.6, 0.4]
+        say: Another batch gives cold's {clerk} this row of {blames}. What is the {slope} of its {nudge}?
+      yours:
+        value: total(cold) / 5
+        title: your {slope}
+        why: Add along the row, then divide by the number of {patients}.
         slips:
-          total(dZ2): That is the row's total. A mean divides it by the number of {patients}.
-          total(dZ2) / 3: You divided by the 3 rows. Divide by the number of {patients}.
-    tour: answer_3
-    ask: answer_1
-    expect: {slip: 0, answer: [0.089, -0.108, 0.019]}
+          total(cold): That is the row's total. A mean divides it by the number of {patients}.
+          total(cold) / 4: Count the {patients} again. This is a new batch.
+          total(cold) / 3: You divided by the 3 classes. Divide by the number of {patients}.
+    ask: yours
+    expect: {slip: 0, answer: [0.089, -0.108, 0.019], yours: -0.08}
 
   - title: "Your turn: m"
     work:
@@ -212,23 +221,34 @@ pages:
           The second slip is to divide by the wrong count, m: the number of rows, say, or of all the
           doctor's cases.
         why: Each {dial}'s pulls, added over the batch.
-        say: What is the {slope} of the top left {dial}?
+        say: Take the top left {dial}.
       answer:
         value: pulls_1_1 / 4
         title: the {slope}
         why: m is the number of {patients} in this batch, and nothing else.
-        slips:
-          pulls_1_1: That is the total pull. A mean divides it by the number of {patients}.
-          pulls_1_1 / 3: That is this page's very slip. Count the {patients}, not the rows.
       slip:
         value: pulls_1_1 / 3
         title: with m = 3
         why: "Dividing by the three rows, by mistake."
-    ask: answer
-    expect: {answer: 0.210}
-    say: |
-      The wrong m gives {slip} for {answer}. It points the same way, so training still seems to
-      work, and the slip hides. It has only changed your {step size} without telling you.
+        say: |
+          The wrong m gives {slip} for {answer}. It points the same way, so training still seems to
+          work, and the slip hides. It has only changed your {step size} without telling you.
+      pull:
+        value: 1.8
+        title: new pull
+        say: |
+          Another clinic has 60 cases, in 3 classes. A batch of 12 gives one {dial} a total pull of
+          {pull}. What is its {slope}?
+      yours:
+        value: pull / 12
+        title: your {slope}
+        why: Divide by the number of {patients} in the batch.
+        slips:
+          pull: That is the total pull. A mean divides it by the number of {patients}.
+          pull / 3: That is this page's very slip. Count the {patients}, not the classes.
+          pull / 60: Only the {patients} in this batch pulled.
+    ask: yours
+    expect: {answer: 0.210, yours: 0.15}
 
   - title: The proof
     algebra: gradients

@@ -37,8 +37,8 @@ pages:
     show: [W1, W1@1, W1@100]
     text:
       - |
-        Here are {room} 1's {dials}, a row for each {clerk}: at the start, after one update, and
-        after a hundred.
+        Here are {room} 1's {dials}, a row for each {clerk}: at the start, after one update (@1), and
+        after a hundred (@100).
       - when: *twins
         text: |
           The rows change, but they never part. A thousand such {clerks} would know no more than one.

@@ -98,7 +98,7 @@ pages:
     intro: |
       Perhaps we were just unlucky. Let the {dial} w and the {nudge} b be any numbers at all, write
       down the three wishes, and ask algebra to grant them. Below, a is the answer, y is the target,
-      and #2 means "for the second dose".
+      and #2 means "for the second dose". You can ignore the other small numbers.
 
   - title: Add a bend
     layers: &bent
@@ -119,7 +119,7 @@ pages:
             The dots need a corner. So hire two {clerks} with {a bend}, which says the score if it is
             above 0, and else 0. A plain last {clerk} adds up their work.
 
-            The first draws our line, as before.
+            The first hands the dose on, and the last {clerk} turns it into our old line.
         - formula: w2_1_2 * a1_2
           name: second
           say:

@@ -64,8 +64,8 @@ pages:
       - at: z2_1
         say: |
           The last {clerk} reads those two, and scores {z2_1}. We want a chance, from 0 to 1, so it
-          squeezes its score with the {S-curve:both}. That takes four lines and a calculator's e^x
-          key. e is a fixed number, like π.
+          squeezes its score with the {S-curve:both}. That takes a calculator's e^x
+          key. e is a fixed number, like π, and ^ is "to the power".
       - {at: a2_1, every_line: true}
     expect: {z1_1: -0.1, z1_2: -1.3, A1: [0, 0], z2_1: 0.5, a2_1: 0.622}
 

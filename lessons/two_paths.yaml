@@ -122,9 +122,9 @@ pages:
     text:
       - question: |
           For another {patient}, the two last {clerks} have the {blames} {dz2_1} and {dz2_2}. Their
-          {dials} are still {w2_1_1} and {w2_2_1}. A friend sends the {blame} back to {room} 1. Which
-          is the first line that goes wrong?
-        wrong_line: da1_1
+          {dials} are still {w2_1_1} and {w2_2_1}. A friend sends the {blame} back to {room} 1,
+          where the score was {z1_1}. Which is the first line that goes wrong?
+        wrong_line: [da1_1, dz1_1]
         slip: one_path
 
   - title: Your turn

@@ -68,7 +68,7 @@ pages:
   - title: The worst mistake
     row: worst
     intro: |
-      Training did thousands of passes too quickly to see. Here is one of them: the {patient} in the
+      Training did thousands of passes too quickly to see. Here is a slow one, for the {patient} in the
       {practice pile} that the {building} gets most wrong. We stop at a few places. To wander off,
       press {key right} or {key down}, and {key space} takes up the tour again.
     tour:
@@ -115,8 +115,10 @@ pages:
       m, of its {slope}, and v, of its {slope} squared. Each is mostly its old self, with a little of
       the newest mixed in.
 
-      It steps by m over the root of v. Both began at 0, and dividing by c₁ and c₂ makes up for that.
-      These are the real ones, as ten epochs left them. 1e−8 is short for 0.00000001.
+      It steps by m over the square root of v. Both began at 0, which holds them down at first. So
+      each is divided by a number, c₁ or c₂, that starts small and grows to 1.
+
+      We pick up after ten epochs. 1e−8 is short for 0.00000001.
     tour:
       - {at: mw1_1_1@1, every_line: true}
       - {at: vw1_1_1@1, every_line: true}

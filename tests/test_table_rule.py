@@ -177,7 +177,7 @@ def test_a_trained_row_says_its_rule_and_has_short_lines_that_can_be_redone():
     steps = list(map(json.loads, render(document(DIGITS.replace("units: 12", "units: 5")))))
     lines = [step for step in steps if "op" in step]
     first = next(k for k, step in enumerate(steps) if step.get("name") == "x64") + 1
-    assert "rounded by the table rule" in steps[0]["text"]
+    assert "called the table rule" in steps[0]["text"]
     assert sum("Unrounded: " in step["text"] for step in steps) == 1
     for step in steps[first::3]:
         if "op" in step:

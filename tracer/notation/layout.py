@@ -91,7 +91,8 @@ _INFIX = {
     "multiply": ("·", _Binds.PRODUCT),
     "pairwise": ("⊙", _Binds.PRODUCT),
 }
-_LETTERS = {"loss": "L", "own_loss": "L", "vw": "v", "mw": "m", "sw": "s", "gw": "g"}
+# A softmax's e^z is a capital, to tell it from the number e.
+_LETTERS = {"loss": "L", "own_loss": "L", "e": "E", "vw": "v", "mw": "m", "sw": "s", "gw": "g"}
 # Not xi, which is more often x with an index; nor the letters that look Latin.
 GREEK = dict(
     zip(

@@ -35,7 +35,7 @@ _SLOPE_LINES = {
     "sigmoid": (
         (
             "d(a, z) = -1/(1 + e^-z)^2 * d(1 + e^-z, z)",
-            "1/u moves at −1/u² times the rate of u. Here u is the whole of 1 + e^−z. " + _READ,
+            "1/u moves −1/u² times as fast as u does. Here u is the whole of 1 + e^−z. " + _READ,
         ),
         (
             "e^-z/(1 + e^-z)^2",
@@ -271,7 +271,11 @@ def _softmax_shortcut() -> Derivation:
     lines = (
         *sketch.outputs("softmax", "Softmax over three classes. More classes only add terms."),
         Statement(parse("T = e^z_1 + e^z_2 + e^z_3"), "Call the total T.", "given"),
-        Statement(parse("y_3 = 1 - y_1 - y_2"), "The truth's shares add up to 1.", "assumed"),
+        Statement(
+            parse("y_3 = 1 - y_1 - y_2"),
+            "One y is 1 and the rest are 0, so they add up to 1.",
+            "assumed",
+        ),
         sketch.loss(CROSS_ENTROPIES["softmax"], "Cross-entropy marks the chances against them."),
         *_typed(
             (
@@ -280,7 +284,7 @@ def _softmax_shortcut() -> Derivation:
             ),
             (
                 "ln(T) - (y_1*z_1 + y_2*z_2 + y_3*z_3)",
-                "The shares add up to 1, so there is just one ln T in all.",
+                "The ys add up to 1, so there is just one ln T in all.",
             ),
             (
                 "d(L, z_1) = e^z_1/T - y_1",

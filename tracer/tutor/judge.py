@@ -23,7 +23,7 @@ from tracer.tutor.problem import Problem
 from tracer.tutor.rerun import UNCHANGED, Change
 from tracer.tutor.right import Right
 
-_NO_WORK = "that left nothing to work out"
+_NO_WORK = "a 0 or a plain copy earns no mark"
 
 
 def judge(

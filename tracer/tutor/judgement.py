@@ -16,7 +16,7 @@ from tracer.tutor.likely import side_by_side
 from tracer.tutor.mistakes import NAMED
 from tracer.tutor.near_misses import near_misses
 
-TOO_FEW_DIGITS = "That has too few digits to judge. Give it again with more."
+TOO_FEW_DIGITS = "If you rounded that, give more digits. If not, check your working."
 LONGEST_MESSAGE = 150
 _MOST_SHOWN = 3
 

@@ -41,7 +41,7 @@ def by_size(value: Value, digits: int, advice: str) -> Iterator[Reply]:
         yield Reply(close, "wrong", "Close. Check the last digits, and do not round early.")
         yield Reply(Band(zero, zero), "wrong", f"It is not 0. {advice}")
         other_side = Band(-FAR, zero) if right > 0 else Band(zero, FAR)
-        yield Reply(other_side, "wrong", f"The sign is wrong, and the size too. {advice}")
+        yield Reply(other_side, "wrong", f"The sign is wrong, and the digits too. {advice}")
     above, below = ("Too large", "Too small") if right >= 0 else ("Too near 0", "Too far below 0")
     yield Reply(Band(right, FAR), "wrong", f"{above}. {advice}")
     yield Reply(Band(-FAR, right), "wrong", f"{below}. {advice}")

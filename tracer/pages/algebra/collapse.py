@@ -166,7 +166,7 @@ def _show_counterexample(script: Narration, network: Network, end: Tensor, own: 
                 (Span(_vector(given), "strong"), Span(shown(output, 4)), Span(rise))
                 for given, output, rise in zip(inputs, outputs, ["", *rises], strict=True)
             )
-            table = Rows(("inputs", letter(Cell(end, 0, unit)).name, "step"), rows)
+            table = Rows(("inputs", letter(Cell(end, 0, unit)).name, "change"), rows)
             why = (
                 f"The inputs go up in equal steps, but the result moves {' and then '.join(rises)}."
             )

@@ -352,7 +352,7 @@ def products(lesson: Lesson) -> int:
 
 def table_rule(lesson: Lesson) -> str:
     return (
-        "So many numbers are rounded by the table rule: products and sums are exact, and each "
-        f"result is rounded once, to {lesson.digits + 1} places, or more where numbers are small. "
-        "We go on from the rounded one."
+        "With this many numbers we round less often. Products and sums are kept exact. Each "
+        f"result is rounded to {lesson.digits + 1} places, or more if it is small, and we go on "
+        "from that. This is called the table rule."
     )

@@ -164,7 +164,7 @@ class TrainingReport:
             shown = (self.shown(baseline[split]) if baseline else "…" for split in self.open_splits)
             rows.append((Span(self.say("one {room}")), *map(Span, shown)))
             kind = "logistic" if self.survey.classes else "linear"
-            why += f" One {{room}} alone is {kind} regression."
+            why += f" Books call one {{room}} alone {kind} regression."
         header = self.measure, *map(self.split, self.open_splits)
         return self._beat("Runs compared", why, Rows(header, tuple(rows)))
 

@@ -173,7 +173,7 @@ class RowPage(trace.TracePage):
         count = lesson.input_count - sum(len(x.inputs) - 1 for x in one_row.measured.preparations)
         when = "as they were before any training"
         if one_row.epoch:
-            when = f"as they stood after {counted(one_row.epoch, 'epoch')}, rounded once"
+            when = f"as they stood after {counted(one_row.epoch, 'epoch')}, rounded"
         sentences = [
             f"Row {one_row.row} is in the {SPLIT_WORDS[one_row.split]}. It has {count:,} "
             + ("{measurements}." if count > 1 else "{measurement}."),

@@ -50,7 +50,8 @@ def wrong_line(posed: Posed) -> Card:
     # A step that is left out does not make the sound lines after it wrong.
     first = next((k for k in range(parting, len(lines)) if lines[k] not in right), parting)
     card = offered(lines, first, [_SOUND if k < first else _LATER for k in range(len(lines))])
-    mend = "It should be" if first == parting else "A line is missing"
+    ends_early = lines[first].startswith("So ") and not right[parting].startswith("So ")
+    mend = "A line is missing" if first != parting or ends_early else "It should be"
     told = paragraph(f"{mend}: {right[parting].rstrip('.')}. {why}".strip())
     return replace(card, hints=tuple(map(paragraph, _HINTS)), explanation=(told,))
 
