@@ -109,3 +109,29 @@ from sklearn.linear_model import Ridge
 tracer.trace(Ridge().fit([[1], [2]], [1, 3]), [[4]], target=[2]).steps[0]
 sys.exit("torch" in sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+SHOWING = """
+import gc, signal, numpy as np, tracer
+from sklearn.linear_model import Ridge
+rows = np.random.default_rng(0).normal(size=(3, 3000))
+t = tracer.trace(Ridge().fit(rows, [1, 2, 4]), rows[0], target=5)
+signal.signal(signal.SIGTERM, print)
+before = gc.get_threshold(), signal.getsignal(signal.SIGTERM)
+t.show()
+print("as it was:", before == (gc.get_threshold(), signal.getsignal(signal.SIGTERM)))
+"""
+
+
+def test_the_app_opens_saves_and_hands_the_process_back(tmp_path):
+    terminal = pytest.importorskip("terminal").Terminal
+    with terminal(sys.executable, "-c", SHOWING, cwd=tmp_path, size=(100, 30)) as screen:
+        screen.wait_for("Ridge", 60)
+        screen.press("S")
+        screen.wait_for("ridge_edited.yaml")
+        screen.press("enter")
+        screen.wait_for("Saved as")
+        screen.press("q")
+        screen.wait_for("as it was: True")
+    assert tracer.load(tmp_path / "ridge_edited.yaml").grad("coef_").shape == (3000,)
+    assert (tmp_path / "ridge_edited.safetensors").exists()

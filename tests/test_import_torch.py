@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from table_lines import redo
 
 import tracer
 
@@ -90,6 +91,7 @@ FAMILIES = {
             *(torch.where(a > b, a, b * b), a.masked_fill(~MASK, -torch.inf).softmax(-1)),
             *(a * ((a > 0) & (a <= b)), a.sum((0, 2)), a.mean(1, keepdim=True), a.amin(2)),
             *(a.relu().max(1).values, a.var(2), a.std(), F.normalize(a), a.logsumexp(1)),
+            torch.where(MASK, a, torch.finfo(a.dtype).min).softmax(-1),
             *(a.cumsum(1), a @ b, b @ a.mT, torch.einsum("bik,bjk->bij", a, a), b @ b),
         ],
         CUBE,
@@ -159,6 +161,14 @@ def test_recurrent_layers(kind, has_start):
     model, x = getattr(nn, kind)(2, 3, 2, **options).double(), torch.randn(3, 3, 2).double()
     h = torch.randn(4, 3, 3).double()
     agrees(model, x, *[(h, -h) if kind == "LSTM" else h] * has_start)
+
+
+def test_a_transformer_with_masks_and_its_lines():
+    model = nn.Transformer(4, 2, 1, 1, 6, batch_first=True).double()
+    x, ahead = torch.randn(3, 4, 4).double(), nn.Transformer.generate_square_subsequent_mask(4)
+    t = agrees(model, x, -x, None, ahead.double(), None, ~MASK)  # it asks if `ahead` is causal
+    for k in range(0, len(t.steps), len(t.steps) // 100):
+        redo(t.steps[k].op, t.steps[k].operands, t.steps[k].result, t.steps[k].places)
 
 
 class Net(nn.Module):

@@ -50,9 +50,12 @@ def view(sources: Sequence[Shaped], shape: Shape, picks: Sequence[int]) -> Shape
 
 
 def reshaped(of: Shaped, shape: Shape) -> Shaped:
-    if layout_of(shape) == layout_of(of.shape) and len(shape) <= MOST_AXES:
+    """It makes no new cells, so stored weights may have more than the limit."""
+    if len(shape) > MOST_AXES:
+        allowed(shape)
+    if layout_of(shape) == layout_of(of.shape):
         return Shaped(of.formula, shape)
-    return view([of], allowed(shape), range(of.size))
+    return view([of], shape, range(of.size))
 
 
 def selected(of: Shaped, choices: Sequence[int | Sequence[int]]) -> Shaped:

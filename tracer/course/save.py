@@ -40,7 +40,9 @@ def _text(writer: Any, text: str) -> Any:
 
 
 def _list(writer: Any, items: Any) -> Any:
-    is_short = all(isinstance(x, Decimal) or (isinstance(x, str) and len(x) < 24) for x in items)
+    is_short = all(
+        isinstance(x, Decimal | int) or (isinstance(x, str) and len(x) < 24) for x in items
+    )
     return writer.represent_sequence("tag:yaml.org,2002:seq", items, is_short)
 
 

@@ -38,9 +38,15 @@ class Panel:
 
 def weight_panels(lesson: Lesson) -> list[Panel]:
     if lesson.model:
-        return entry_panels(lesson.parameters, Captions.of_model(lesson))
+        return entry_panels(_as_written(lesson), Captions.of_model(lesson))
     moment = Moment(Wording(lesson), run_of(lesson).written())
     return [Panel(moment.weights(x), partial(weight_cell, x)) for x in moment.network.layers]
+
+
+def _as_written(lesson: Lesson) -> dict[Tensor, Matrix]:
+    """The table rule writes floats to their places."""
+    given = run_of(lesson).written().given if lesson.follows_table_rule else lesson.parameters
+    return {table: given[table] for table in lesson.parameters}
 
 
 def entry_panels(given: Mapping[Tensor, Matrix], captions: Captions | None) -> list[Panel]:
@@ -69,7 +75,7 @@ def path_panels(lesson: Lesson) -> list[Panel]:
     if not (lesson.model and lesson.examples):
         return weight_panels(lesson)
     inputs = {X: run_of(lesson).written().whole(X)}
-    return entry_panels(lesson.parameters | inputs, Captions.of_model(lesson))
+    return entry_panels(_as_written(lesson) | inputs, Captions.of_model(lesson))
 
 
 def all_panels(leaf: Leaf, page: Page) -> list[Panel]:
