@@ -102,7 +102,9 @@ pages:
   - title: Route it
     model: *contest
     trace: backward
-    intro: With b back at {b}, go back through the times, the max and the doubling. The last is yours.
+    intro: |
+      With b back at {b}, go back through the times, the max and the doubling. The last is
+      yours. On the way, gate(…) is 1 for a number above 0, and otherwise 0.
     ask: da
     expect: {dm: 4, dc: 6, du: 4, db: 0, da: 8}
 
@@ -159,7 +161,7 @@ pages:
     trace: [forward, loss, backward]
     intro: |
       You have met this graph before. It is one {clerk}, with {a dial} w, {a nudge}
-      b and the {zero-out rule}, marked by its squared miss from 2.
+      b and the {bend}, marked by its squared miss from 2. In the picture, ^2 means "square it".
     tour:
       - z
       - a

@@ -88,13 +88,14 @@ pages:
           - question: One product has a spread of 1, and four have {spread}. Nine have 3. What is the spread with 64?
             number: sqrt(64)
             wrong: {64 / 2: "Half of 4 is 2, but half of 9 is not 3.", "64": That is the mean square.}
+      lucky: {value: [8, 0], title: lucky scores}
       wild:
-        value: softmax(join(8, 0))
+        value: softmax(lucky)
         title: shares
         why: Softmax turns the scores into shares.
         intro: So scores 8 apart will turn up by pure luck. See what softmax makes of 8 and 0.
       calm:
-        value: softmax(join(8, 0) / 8)
+        value: softmax(lucky / 8)
         title: calmer shares
         why: Divide the scores by 8, and then softmax.
         intro: |
@@ -118,9 +119,13 @@ pages:
           transpose(out_weights) @ V: Use the looker's row of shares, not its column.
           out_scaled @ V: Mix by the shares, not by the scores.
     trace: forward
-    intro: |
-      Now every word looks at every word. The {queries} are the rows of Q, the {keys} of K and the
-      values of V. In the grid of scores, the row is who looks and the column is who is looked at.
+    intro:
+      - |
+        Now every word looks at every word. The {queries} are the rows of Q, the {keys} of K and the
+        values of V. In the grid of scores, the row is who looks and the column is who is looked at.
+      - |
+        Dividing by √d is called scaling. In the picture, exps will be e to each scaled score, and
+        weights the shares that softmax makes of them.
     tour:
       - {at: out_scores_1_1, every_line: true}
       - out_scores_2_3
@@ -142,14 +147,14 @@ pages:
   - title: No peeking
     trace: forward
     intro:
-      - question: We will train it by having each word guess the next. What is wrong with letting river look at bank?
+      - question: To train {attention}, we have each word guess the next. What is wrong with letting river look at bank?
         right: It could just copy the answer.
         wrong:
           The shares would not add up to 1.: Softmax sees to that, however many there are.
           Later words say nothing about earlier ones.: They say a lot. But will bank be there when we really need to guess it?
       - |
-        So that it cannot copy, each word may look only at itself and those before it. This
-        is the {mask}.
+        So that it cannot copy, each word may look only at itself and those before it. Hiding the
+        rest is called the {mask}.
     tour:
       - at: out_scaled
         say:
@@ -200,7 +205,11 @@ pages:
       - dout_weights
       - dV_1_1
       - at: dout_scaled
-        say: Back through softmax. Only river's score has a negative {blame}, which says "turn me up". It alone is wetter than the mix.
+        say:
+          - |
+            Back through softmax. One share can gain only what the others lose. So take each share's
+            {blame}, less the {blames}' own mix, or average. Multiply that excess by the share.
+          - Only river's score has a negative {blame}, which says "turn me up". It alone is wetter than the mix.
       - dout_scores
       - dQ
       - at: dK

@@ -29,7 +29,7 @@ pages:
       - |
         Here are our 8×8 digits again. This time the {building} will know that they are pictures.
         Eight {filters} of 3×3 slide over each, with {padding}, and draw eight maps of 8×8.
-      - question: The maps go through the {zero-out rule}, and then 2×2 max {pooling}. How many numbers are left?
+      - question: The maps go through the {bend}, and then 2×2 max {pooling}. How many numbers are left?
         number: 8 * 4 * 4
         wrong:
           4 * 4: That is one map. There are eight.
@@ -46,7 +46,7 @@ pages:
     show: K as pictures
     text:
       - |
-        These are the eight {filters}, drawn as tiny pictures: one colour for {dials} above 0, and
+        These are the eight {filters}, K, drawn as tiny pictures: one colour for {dials} above 0, and
         another for those below. For now they are random. Nobody will tell them what to look for.
       - question: Why not start all eight as the same good edge finder?
         right: They would all draw the same map.
@@ -58,7 +58,8 @@ pages:
     train: {show: K}
     intro: |
       Now train it with Adam, 32 digits at a time, for 40 trips through the {study pile}. Watch the
-      {practice pile}'s curve, and then see what has become of the {filters}.
+      {practice pile}'s curve, and then see what has become of the {filters}. Their {nudges} are b.
+      The ten {clerks} have the {dials} W and the {nudges} c.
     say:
       - question: A trained {filter} has {dials} above 0 down its left side, and below 0 down its right. Where does it score highest?
         right: Where ink has blank paper to its right.
@@ -86,11 +87,11 @@ pages:
       - at: z
         say: That was done at 64 stops, by each of the 8 {filters}.
       - at: a
-        say: The {zero-out rule} keeps only the places where {a filter} found its pattern.
+        say: The {bend}, relu in the picture, keeps only the places where {a filter} found its pattern.
       - {at: p_1_1_2_2, every_line: true}
       - at: p
-        say: Each map is now 4×4. They are laid out in one row, for the ten {clerks} to read.
-      - scores_1_10
+        say: Each map is now 4×4. They are reshaped into one row, called flat, for the ten {clerks} to read.
+      - {at: scores_1_10, say: "In the picture, @ is that row meeting their grid of {dials}."}
       - at: output
         say: Softmax has made their scores into chances. Its chance for a 9 is {output_1_10:%}.
     ask: loss

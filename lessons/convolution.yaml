@@ -30,8 +30,8 @@ pages:
     trace: forward
     intro: |
       Start with one row of a picture, x. Larger numbers are more ink. Our {clerk} has
-      only two {dials}, K. It lays them on two neighbours, multiplies and adds. Then it
-      moves along by one.
+      only two {dials}, K, called {a filter}. It lays them on two neighbours, its {window},
+      multiplies and adds. Then it moves along by one.
     tour:
       - at: z_1
         every_line: true
@@ -46,9 +46,9 @@ pages:
           How much ink there is.: The third pair has the most ink, and scores 0.
           Which way is darker, and no more.: Then both edges would be of one size. Compare them.
       - |
-        Our {clerk} finds edges. Such a set of {dials} is called {a filter}, the squares
-        under it are its {window}, and the sliding is {a convolution}.
-      - question: The lamp dims, and every square gets 3 darker. What happens to the second score?
+        Our {filter} finds edges. Sliding it along like this is called {a convolution}, or conv
+        for short.
+      - question: A smudge adds 3 of ink to every square. What happens to the second score?
         predict: z_2
         set: {x_2: x_2 + 3, x_3: x_3 + 3}
         wrong:
@@ -127,7 +127,7 @@ pages:
     trace: forward
     intro:
       - |
-        {A filter} cannot hang over the edge, so each map is smaller than its picture.
+        {A filter} cannot hang over the side, so each map is smaller than its picture.
         To stop that, we can lay a border of zeros round the picture. This is called
         {padding}.
       - |
@@ -170,10 +170,14 @@ pages:
       b: {value: [1.5], learn: true}
       z: {value: "conv(x, K, b)", title: score}
     trace: forward
-    intro: |
-      A colour photo is a stack of pictures, called {channels}. Ours has two. The
-      {filter} has a grid of {dials} for each. All the products go into one score,
-      with one {nudge}.
+    intro:
+      - |
+        A colour photo is a stack of pictures, called {channels}. Ours has two. The
+        {filter} has a grid of {dials} for each. All the products go into one score,
+        with one {nudge}.
+      - |
+        A stack's shape takes three numbers: 2×2×3 is {channels}, rows, columns. The small
+        labels count in that order too. K's shape has one more in front, for how many {filters}.
     tour:
       - {at: z_1_1_1, say: "Two {channels} went in, and one number came out. The next stop is yours."}
     ask: z_1_1_2
@@ -224,8 +228,8 @@ pages:
     ask: dK_2
     say:
       - question: |
-          The middle square was used twice as well: first under the second {dial}, then
-          under the first. The two stops' {blames} are {dz}. What is that square's?
+          The middle square was used twice as well: under the old {dial} {K_2} at the first stop, then
+          under {K_1}. The two stops' {blames} are {dz}. What is that square's?
         number: dx_2
         wrong:
           dz_1 * K_2: That is the first stop only. Add the second.

@@ -105,16 +105,19 @@ pages:
       H: lstm(X, W, U, b)
       loss: (H[2, 1] - 0.9)^2 / 2
     trace: forward
-    intro: |
-      Four ordinary {clerks} do, one each for i, f, g and o. Each reads the word and the
-      last note. The gates use the {S-curve}, and the {candidate} uses tanh. The whole is
-      called an LSTM, for long short-term memory.
+    intro:
+      - |
+        Four ordinary {clerks} do, one each for i, f, g and o. Each reads the word by its {dial} in W,
+        and the last note by its {dial} in U, and adds its {nudge} in b.
+      - |
+        The gates use the {S-curve}, and the {candidate} uses tanh. The whole is called an LSTM,
+        for long short-term memory.
     tour:
       - {at: H_z_1, say: "Those are the four {clerks}' scores for the first word. Now each is bent."}
       - {at: H_i_1_1, say: "The first word is a loud one, and the {input gate} opens wide for it."}
       - H_g_1_1
       - H_c_1_1
-      - H_h_1_1
+      - {at: H_h_1_1, say: "Here s is the memory after tanh, and h is the note."}
       - H_z_2
       - H_f_2_1
       - {at: H_g_2_1, say: "For the second word the {input gate} is nearly shut. Now make the new memory."}
@@ -155,8 +158,10 @@ pages:
     text:
       - |
         Eight words, with {a blame} of 1 put in after the last. The upper bars show how much
-        reaches each of a plain {clerk}'s notes: {dplain_h_1} at the first word. The lower ones
-        show an LSTM's memory, with its {forget gate} well open: {dgated_c_1}.
+        reaches each note, h, of a plain {clerk}. Only {dplain_h_1} gets back to the first word.
+      - |
+        The lower bars are for the memory, c, of an LSTM with its {forget gate} well open. There
+        {dgated_c_1} gets back.
       - question: The {forget gate}'s {nudge} holds it open. Turn that until under 0.1 gets back to the first word.
         turn: keep
         goal: dgated_c_1 < 0.1
@@ -200,7 +205,7 @@ pages:
   - title: Your turn
     intro: |
       Two {time steps} of a memory, with the gates already set. It should end at {y}, and its
-      {blame} is its miss. How much gets back to the first {candidate}, and to the start?
+      {blame} is its miss. How much gets back to the first {candidate}, g₁, and to the start?
     work:
       c0: {value: 3, title: starting c, vary: true}
       f1: {value: 0.9, title: "f, step 1"}
@@ -224,7 +229,7 @@ pages:
         slips: {f2 * c0 + i2 * g2: Go on from the first new c.}
       dg1:
         value: (c2 - y) * f2 * i1
-        title: first g's {blame}
+        title: g₁'s {blame}
         hide_formula: true
         why: The miss goes back through step 2's {forget gate}, and then step 1's {input gate}.
         slips:

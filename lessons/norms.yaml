@@ -51,7 +51,7 @@ pages:
       - y_spread
       - y_1_1
       - at: y
-        say: Each column now has a mean of 0 and a spread of 1. This is {batch norm}.
+        say: Each column now has a mean of 0 and a spread of 1. This is {batch norm}. "Norm" is short for making the sizes normal.
     ask: [y_variance_1, y_3_1]
     say:
       - question: Di leaves, and someone who scores 40 with {clerk} 1 takes her place. What happens to Cy's {y_3_1}?
@@ -141,7 +141,7 @@ pages:
     trace: [forward, loss, backward]
     include: dx
     intro: |
-      Depth has a second trouble, which you met when reading word by word. Here are three {rooms} in a row,
+      Many {rooms} bring a second trouble, which you met when reading word by word. Here are three in a row,
       cut down to one small {dial} each. Send back {a blame} of 1.
     tour: [loss, dh2, dh1]
     ask: dx
@@ -186,7 +186,7 @@ pages:
       y: layer_norm(x, eps=0)
     show: [x, y_gaps]
     text:
-      - question: A friend has found these gaps, and goes on to the {variance}. Which line goes wrong first?
+      - question: A friend has found the gaps of x from its mean, and goes on to the {variance}. Which line goes wrong first?
         wrong_line: y_variance
         slip: n_minus_one
     expect: {y_variance: 14}

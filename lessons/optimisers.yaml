@@ -58,9 +58,9 @@ pages:
         q they flip at each update. A heavy ball would gather speed along the
         floor, while the pushes from the two walls cancelled.
       - |
-        So give each {dial} a velocity: a speed with a sign. At each update, keep half of the old velocity and
-        add the new {slope}. Try it on two made-up {dials}: one whose {slope} is
-        always 8, and one whose {slope} goes 8, −8, 8.
+        So give each {dial} a velocity, v: a speed with a sign. At each update, keep half of it
+        and add the new {slope}, g. Try two made-up {dials}. One has the {slopes} 8, 8, 8, and
+        the other 8, −8, 8.
     work:
       v1: {value: [8, 8], title: velocity 1, columns: &kinds [steady, flipping]}
       g2: {value: [8, -8], title: "{slope} 2", columns: *kinds}
@@ -126,7 +126,7 @@ pages:
         very different size, {dp} and {dq}. Why not divide each by its own usual
         size?
       - |
-        For that, each {dial} keeps a running average of its squared {slope}: three
+        For that, each {dial} keeps a running average, s, of its squared {slope}: three
         quarters of the old average, plus a quarter of the new square. It starts
         at 0. Its square root is the usual size.
     work:
@@ -167,9 +167,11 @@ pages:
   - title: Both at once
     intro:
       - |
-        {Adam} uses both cures. For each {dial} it keeps two running averages: m, of
-        the {slope}, and v, of its square. (This v is no velocity.) Here m keeps 0.9 of its old self and
-        takes 0.1 of the news. Follow q, whose first {slope} is {g}.
+        You have met {Adam}. It uses both cures, with two running averages for each {dial}: m,
+        of the {slope}, and v, of its square. (This v is no velocity.)
+      - |
+        Here m keeps 0.9 of its old self and takes 0.1 of the news. Follow q, whose first
+        {slope} is {g}.
     work:
       g: {value: dq, title: "{slope}"}
       m:
@@ -209,7 +211,8 @@ pages:
     after: 1
     intro: |
       Now the second update, in full. The old averages are no longer 0, and the
-      share that is real news has grown: for m it is 1 − 0.9 × 0.9, or 0.19.
+      share that is real news has grown: for m it is 1 − 0.9 × 0.9, or 0.19. That is
+      called c₁. For v it is c₂: 1 − 0.99 × 0.99, or 0.0199.
     tour: [dq@1, dp@1, mp@2, vp@2, {at: p@2, every_line: true}, vq@2, q@2]
     ask: mq@2
     say: |

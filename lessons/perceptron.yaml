@@ -20,7 +20,7 @@ pages:
         In 1958, Frank Rosenblatt described a machine that learnt from its mistakes.
         His perceptron came down to one {clerk}, with no {S-curve} and no chances.
         If the score is above 0 it says 1, and otherwise 0. That jump is called
-        a step.
+        a step, like the step of a stair.
       - |
         Ours sorts plums: 1 is ripe, and 0 is green. This plum has colour {x1} and
         softness {x2}, and it is ripe. Work out its score.
@@ -59,8 +59,8 @@ pages:
           Turning its {dial} up.: More of a negative number is less. Try a {dial} of 1, then of 2.
           Neither way.: Only an input of 0 leaves its {dial} with no say.
       - |
-        So to raise a score, move each {dial} the way that its own input points: up for a
-        positive input, and down for a negative one.
+        So to raise a score, move each {dial} the way that its own {measurement}, or input, points:
+        up for a positive input, and down for a negative one.
 
   - title: The rule
     trace: [backward, update]
@@ -73,8 +73,8 @@ pages:
         - Said 1 for a 0? Take each input away.
       - |
         We add only a share of each input: the {step size}, here {rate}. The {nudge}
-        counts as {a dial} whose input is always 1. On paper the rule looks like
-        our usual walk back, starting from the miss: answer less truth.
+        counts as {a dial} whose input is always 1. On paper we borrow our usual walk back.
+        There is no true {slope}, so the miss stands in for the {blame}: answer less truth.
     tour: [dz1_1, dw1_1_1, {at: w1_1_1@1, every_line: true}, b1_1@1]
     ask: w1_1_2@1
     say:

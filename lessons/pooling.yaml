@@ -17,7 +17,7 @@ pages:
         somewhere near the top right.
       - |
         So cut the map into {windows} of 2×2, and keep only the largest of each. This is
-        called max {pooling}.
+        called max {pooling}. The picture puts each winner in round brackets.
     tour:
       - {at: p_1_1, every_line: true}
       - p_1_2
@@ -105,7 +105,7 @@ pages:
   - title: Winner takes all
     model: *contest
     trace: backward
-    intro: Going back, each result's {blame} is its miss. It is sent, whole, to the square that won.
+    intro: Going back, each result's {blame} is its miss from what we want. It is sent, whole, to the square that won.
     tour:
       - {at: dp, say: "The two misses are {dp}. Now for the squares."}
       - dx_1_1

@@ -109,10 +109,13 @@ pages:
       H: rnn(X, W, U)
       loss: (H[3, 1] - 0.9)^2 / 2
     trace: [forward, loss]
-    intro: |
-      Now "dog bites dog", with two numbers for each word, and so two {dials} in W. A note
-      could grow without end, so each score is bent by tanh, which keeps it between −1
-      and 1.
+    intro:
+      - |
+        Now a real recurrent {building}, or RNN, reads "dog bites dog". It picks two numbers
+        from E for each word, so there are two {dials} in W. U is our old u, and H holds the notes.
+      - |
+        A note could grow without end, so each score is bent by tanh, the {S-curve}'s cousin,
+        which keeps it between −1 and 1. A calculator has a key for it.
     tour:
       - H_z_1_1
       - H_h_1_1
@@ -126,7 +129,7 @@ pages:
         count: [W, U]
         wrong:
           "300": The same {dials} read every word.
-        explain: The length makes no difference. This is a recurrent {building}, or RNN.
+        explain: The length makes no difference.
     expect: {H_z_1_1: -0.2, H_h_1_1: -0.197, H_h_3_1: 0.247}
 
   - title: Fading
@@ -171,7 +174,7 @@ pages:
       y:
         - formula: 0.5^n
           name: × 0.5
-          say: A word ten back is hardly blamed at all, so nothing is learnt from it. This is the vanishing gradient.
+          say: A word ten back is hardly blamed at all, so nothing is learnt from it. Books call {a slope} a gradient, and this the vanishing gradient.
         - {formula: 0.8^n, name: × 0.8, say: A gentler rate only puts it off.}
         - formula: 1.2^n
           name: × 1.2
@@ -181,7 +184,7 @@ pages:
         turn: u
         goal: [kept > 0.5, kept < 2]
         between: [0, 2]
-        explain: A knife edge, and tanh moves the rate with every word. The next lesson finds a way to stay on it.
+        explain: A knife edge, and tanh moves the rate with every word. The next lesson finds a safer way.
 
   - title: Your turn
     intro: |

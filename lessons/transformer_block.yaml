@@ -60,7 +60,7 @@ pages:
       mix: {value: "attention(Q, K, V, causal=true)", rows: *read}
       y: {value: x + mix, title: new row, rows: *read, slips: {x * mix: "The mix is added, not multiplied."}}
     trace: forward
-    intro: A block has two halves. In the first, the words talk to each other. We will follow the last word, "or".
+    intro: A transformer is a stack of blocks, and a block has two halves. In the first, the words talk to each other. We follow the last word, "or".
     tour:
       - {at: n_spread_3, intro: "First comes {layer norm}, to put each row on one ruler."}
       - n
@@ -73,11 +73,11 @@ pages:
         say: '"Or" gives {mix_weights_3_1:%} to "to", {mix_weights_3_2:%} to "be", and the rest to itself.'
       - at: mix
         say:
-          - question: Those are the mixes. What becomes of each word's old row, x?
-            right: The mix is added to it.
+          - question: Those are the mixes. Why add each to its word's old row, x, and not just use the mix?
+            right: A plus passes the {blame} on whole.
             wrong:
-              The mix takes its place.: Then {blame} would have to get back through {attention} alone. What did we do about that?
-              It is multiplied by the mix.: Products are what made {blame} fade. Which step passes it on whole?
+              The mix is too short.: It has four numbers, just as x has. Think of the way back.
+              It keeps the row on one ruler.: That is the job of {layer norm}. Think of the way back.
             explain: That is the skip.
       - y
     ask: [Q_3_1, y_3_2]
@@ -89,9 +89,9 @@ pages:
       W1: {value: [[0.5, -0.5, 0], [0, 0.5, 1], [1, 0, -0.5], [0, 0.5, -0.5]], learn: true}
       W2: {value: [[-0.3, 0, 0.2, 0.4], [0.5, 0.2, 0, -0.1], [0, -0.4, 0.3, 0.2]], learn: true}
       last: y[3]
-      m: layer_norm(last, eps=0)
+      m: {value: "layer_norm(last, eps=0)", title: on the ruler}
       s: m @ W1
-      h: relu(s)
+      h: {value: relu(s), title: hidden output}
       thought: h @ W2
       z: {value: last + thought, slips: {thought: That is the thought alone. The skip adds the old row.}}
     trace: forward
@@ -224,7 +224,7 @@ pages:
       h:
         value: relu(y @ W1)
         title: hidden output h
-        intro: Now think it over. One hidden {clerk} reads y, with the {dials} W1 and the {zero-out rule}.
+        intro: Now think it over. One hidden {clerk} reads y, with the {dials} W1 and the {bend}.
         why: Multiply y by the {dials}, and add. If that is below 0, write 0.
         slips: {relu(mix @ W1): "It reads y, the old row and the mix together.", relu(x @ W1): "It reads y, the old row and the mix together."}
       W2: [-0.4, 0.6]
@@ -250,7 +250,7 @@ pages:
     closed_book: true
     ask: [y, h, z, scores, chance]
     say:
-      - solved: You have run a transformer by hand. The large ones do nothing else, only more of it.
-        watched: Look around, think it over, and guess. The large ones do nothing else. Press {key n} for new numbers.
+      - solved: You have run a transformer by hand. The large ones mostly do more of the same.
+        watched: Look around, think it over, and guess. The large ones mostly do more of the same. Press {key n} for new numbers.
         of: page
     expect: {y: [1.7, -0.4], h: 2.8, z: [0.58, 1.28], scores: [2.44, 3.55], chance: 0.752}

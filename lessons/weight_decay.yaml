@@ -44,7 +44,7 @@ pages:
           It has not trained for long enough.: It already meets every dot. More training has nothing to mend.
           It has too few {clerks}.: With more it could swing about even more freely.
       - |
-        Learning the accidents of the {study pile} is called overfitting. To cure it, we
+        That is overfitting again: learning the accidents of the {study pile}. To cure it, we
         must first see what makes a curve so wild.
     expect: {loss@2000: 0.000}
 
@@ -228,7 +228,7 @@ pages:
     training: {weight_decay: 0.2}
     show: [W1, dW1]
     text:
-      - question: Here are {a dial} and its {slope}. The price is 0.2 and the {step size} {rate}. Where does this update first go wrong?
+      - question: Here are {a dial}, W1, and its {slope}, dW1. The price is 0.2 and the {step size} {rate}. Where does this update first go wrong?
         wrong_line: [gw1_1_1, w1_1_1@1]
         slip: decay_sign
     expect: {gw1_1_1: 6.8}
@@ -236,7 +236,7 @@ pages:
   - title: Your turn
     intro: |
       Two {dials} are at {w}, and the walk back gave them the {slopes} {dw}. The price
-      is {price} and the {step size} is {r}. Add the fine's {slope}, then update.
+      is {price} and the {step size} is {r}. Add the fine's {slope} to get the whole {slope}, g. Then update.
     work:
       w: {value: [5, -3], title: "{dial}", columns: &two [first, second], vary: true}
       dw: {value: [2, 1.4], title: "{slope}", columns: *two, vary: true}

@@ -120,7 +120,7 @@ def _typed_softmax_down(node: Formula, site: Site) -> Formula | None:
 # fmt: off
 ATTENTION_MISTAKES = (
     layer_mistake("no_root_d", "did not scale the scores",
-                  "Unless a scale is given, divide them by √d, and their {blame} too.",
+                  "Divide them by √d (or use the scale given), and their {blame} too.",
                   "attention", _unscaled, extents=(THROUGHOUT, FORWARD, BACK),
                   spelt_out=partial(_typed_scale, False), covers=("dropped_factor",)),
     layer_mistake("wrong_root_d", "divided the scores by the wrong number",

@@ -64,8 +64,8 @@ def _typed_rootless(node: Formula, site: Site) -> Formula | None:
 
 # fmt: off
 NORM_MISTAKES = (
-    layer_mistake("n_minus_one", "divided the variance by n − 1",
-                  "A norm takes the plain mean of the squared gaps: divide by n.", "norms",
+    layer_mistake("n_minus_one", "divided the variance by one too few",
+                  "Take the plain mean of the squared gaps: divide by how many there are.", "norms",
                   _corrected, spelt_out=_typed_corrected),
     layer_mistake("variance_not_rooted", "divided by the variance itself",
                   "The spread is its square root.", "norms", _rootless, spelt_out=_typed_rootless),

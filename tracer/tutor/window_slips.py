@@ -72,7 +72,7 @@ def _undivided(layer: LayerCall) -> Iterator[Parts]:
 _ANYWHERE = THROUGHOUT, FORWARD, BACK
 # fmt: off
 WINDOW_MISTAKES = (
-    layer_mistake("flipped_kernel", "had the kernel the other way round",
+    layer_mistake("flipped_kernel", "had the {filter} the other way round",
                   "Each {dial} meets the very cell that lies under it, forward and back.",
                   "convolution", _flipped, extents=_ANYWHERE),
     layer_mistake("one_channel", "read only the first channel",

@@ -24,7 +24,7 @@ from tracer.nn.layers.windows import Window
 _PHRASES = {
     "result.fold_max": (
         "max",
-        "{Pooling} keeps only the largest in the {window}. Keep the larger.",
+        "{Pooling} keeps only the largest in the {window}. Compare two at a time.",
     ),
     "result.fold_add": ("add", "{Pooling} takes the {window}'s mean. First, add up its cells."),
     "result.mean": ("mean", "Dividing by the number of cells gives the {window}'s mean."),

@@ -22,13 +22,13 @@ _PHRASES = {
     "z.bias": ("{nudge}", "The {nudge} is added, the same at every {time step}."),
     "h.tanh": ("tanh", "tanh squeezes it to between −1 and 1. This is the new {running note}."),
     "result.copy": ("pass", "Each row of the result is one {time step}'s {running note}."),
-    "result>h.copy": ("pass", "No {time step} came after this, so its {blame} is all from above."),
+    "result>h.copy": ("pass", "No {time step} came after this, so none sends {blame} back to it."),
     "z>h.product": (
         "path",
         "The next {time step} read it by {second}, so the {blame} comes back by it.",
     ),
     "z>h.sum": ("paths", "It fed several scores, so the {blame} from each is summed."),
-    ">h.paths": ("paths", "It went up and on in time, so the {blame} from both is summed."),
+    ">h.paths": ("paths", "It is a result, and is read again: add the {blame} from both."),
     "z>x.product": ("path", "This input was read by {second}, so the {blame} comes back by it."),
     "z>x.sum": ("paths", "It fed several scores, so the {blame} from each is summed."),
     "z>.product": (

@@ -121,4 +121,6 @@ def norm_table(step: Step, parts: Parts, shown: Shown) -> Grid | None:
         rows += [row(f"d{name}", x) for name, x in wanted if x in worked.shapes]
     what = ("Channel" if len(shape) > 2 else "Column") if layer.by_channel else "Row"
     title = f"{what} {group + 1} of {source}" if groups > 1 else source
+    # Without a size in its title, a clipped table would give its own, and not the source's.
+    title += "  " + "×".join(map(str, shape if len(shape) > 1 else (1, *shape)))
     return replace(_table(title, rows, layer.count, shared, worked), focus=(0, live))

@@ -52,7 +52,8 @@ def wrong_line(posed: Posed) -> Card:
     card = offered(lines, first, [_SOUND if k < first else _LATER for k in range(len(lines))])
     ends_early = lines[first].startswith("So ") and not right[parting].startswith("So ")
     mend = "A line is missing" if first != parting or ends_early else "It should be"
-    told = paragraph(f"{mend}: {right[parting].rstrip('.')}. {why}".strip())
+    line = right[parting].removeprefix("So ").rstrip(".")
+    told = paragraph(f"{mend}: {line}. {why}".strip())
     return replace(card, hints=tuple(map(paragraph, _HINTS)), explanation=(told,))
 
 
