@@ -148,8 +148,8 @@ pages:
   - title: The longest chain
     algebra: {chain: w1_1_1}
     intro: |
-      Here is the first {dial}'s whole chain as a book would write it. Read ∂a/∂b as "how fast a
-      moves when b does". It says nothing new, so press {key ]} if you would rather go on.
+      Here is the first {dial}'s whole chain as a book would write it. Read ∂a/∂z as "how fast a
+      moves when z does". It says nothing new, so press {key ]} if you would rather go on.
 
   - title: Wiggle to check
     digits: 6

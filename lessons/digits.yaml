@@ -44,7 +44,7 @@ pages:
       - at: loss
         intro:
           - |
-            Softmax first took the largest score from all ten. That changes no share, and keeps e^z small.
+            Softmax first subtracted the largest score from all ten. That changes no share, and keeps e^z small.
           - question: |
               The ten chances are much alike. If each were exactly one in ten, what would the
               {wrongness} be?

@@ -165,6 +165,8 @@ pages:
       sympy does it for us. You need only the last line: where the curve gives the chance p, its
       steepness is p(1 − p). Below, the chance is called a, and its steepness ∂a/∂z.
 
+      On the way back, this steepness is already inside p − y. A later lesson shows how.
+
   - title: Steep, then flat
     plot:
       over: z

@@ -38,7 +38,7 @@ pages:
         value: exp(z)
         columns: *classes
         why: Raise e, about 2.718, to the power of each score.
-      whole: {value: total(grown), why: Add the three.}
+      whole: {value: total(grown), why: Add the three. The sign Σ means "the total of".}
       shares:
         value: grown / whole
         title: the chance
@@ -60,6 +60,7 @@ pages:
     intro: |
       Now from the door to the verdict. The truth is written {Y}: a 1 for the right class, and 0 for
       the rest. That is called one-hot. The {wrongness} is still −ln of the chance given to the truth.
+      In letters, E is short for {a clerk}'s e^z.
     tour: [Z1, A1]
     ask: loss
     say: |

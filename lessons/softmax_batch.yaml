@@ -173,7 +173,8 @@ pages:
         value: transpose(dZ2@0)
         say: |
           Two slips are common when people write this as a program. Here is the first: for the
-          {slope} of the {nudges}, they add up all of dZ⁽²⁾. Watch.
+          {slope} of the {nudges}, they add up all of dZ⁽²⁾. Watch. (A narrow screen shows only three
+          of its four columns.)
       rows:
         value: total(dZ2)
         title: each row

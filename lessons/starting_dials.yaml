@@ -139,7 +139,7 @@ pages:
   - title: Your turn
     intro: |
       Two {clerks} on the {S-curve} gave the outputs {p}. The same {blame}, {arriving}, arrives at
-      each. How much gets through? We do the first.
+      each. How much gets through? We do the first. ⊙ multiplies two rows, cell by cell.
     work:
       p: {value: [0.5, 0.99], title: outputs, columns: &pair ["{clerk} 1", "{clerk} 2"]}
       arriving: 2

@@ -77,7 +77,7 @@ pages:
       Another clinic has {cases} cases. Seal a fifth for the exam, and keep a quarter of the rest for
       practice. How many are left to study?
     work:
-      cases: {value: 455, title: the number of cases}
+      cases: {value: 455, title: the cases}
       exam:
         value: cases / 5
         title: the {exam pile}

@@ -39,8 +39,8 @@ pages:
     intro:
       - |
         Each wire has {a dial:both}: a number that multiplies whatever comes along it. {A clerk} adds
-        up its products, and then adds a number of its own, the {nudge:both}. For now, all of these
-        are only guesses.
+        up its products, then a number of its own, the {nudge:both}. All are guesses for now. Small
+        {dials} get dotted wires.
       - |
         Each sum is also written in letters, which you may ignore. x is {a measurement}, w {a dial}, b
         {a nudge}, and a dot means times. The small numbers only say whose it is. To hide the
@@ -175,8 +175,8 @@ pages:
     examples: *second
     trace: update
     intro: |
-      Now the update: move every number a little, against its {slope}. How little is our choice, the
-      {step size:both}. Ours is {rate}.
+      Now the update: move every number a little, against its {slope}. We choose how little: the
+      {step size:both}. Our rate is {rate}.
 
         new = old − {rate} × {slope}
     tour:

@@ -50,7 +50,8 @@ pages:
       Below, a row is {a patient}, a feature is {a measurement}, and the label is the truth. A run is
       one whole training, and 30-16-8-1 counts the {measurements}, then each {room}'s {clerks}.
 
-      Leave the exam sealed until you have finished turning {knobs}.
+      To compare, we also train "one {room}": a last {clerk} alone. Leave the exam sealed until you
+      have finished turning {knobs}.
     say:
       - question: Suppose that we train for 200 epochs, and not 30. Which curve will turn back up?
         right: The {practice pile}'s.
@@ -95,7 +96,7 @@ pages:
     intro:
       - |
         Back to the middle of training, with {coffee break} switched on. After its {bend}, each hidden
-        {clerk} is multiplied by a random 1 or 0, called its mask.
+        {clerk} is multiplied by a random 1 or 0, called its mask. What it sends on is h.
       - question: A fifth sit out, and the rest are then divided by 0.8. Why?
         right: So that the next {room} hears about as much as usual.
         wrong:
@@ -118,7 +119,8 @@ pages:
       It steps by m over the square root of v. Both began at 0, which holds them down at first. So
       each is divided by a number, c₁ or c₂, that starts small and grows to 1.
 
-      We pick up after ten epochs. 1e−8 is short for 0.00000001.
+      We pick up after ten epochs. c₂ is 1 − 0.999^t, where t counts the updates.
+      1e−8 is short for 0.00000001.
     tour:
       - {at: mw1_1_1@1, every_line: true}
       - {at: vw1_1_1@1, every_line: true}

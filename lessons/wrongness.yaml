@@ -56,6 +56,8 @@ pages:
       - |
         The ln key does that. It is called a logarithm: ln p is the power of e that gives p. ln 1 is
         0, and below 1 it is negative, so we flip its sign: −ln p.
+
+        Beware the log key beside it. That is log₁₀, or base 10: it uses 10 in place of e.
     work:
       p: {value: [[0.999], [0.622], [0.1], [0.001]], title: guess}
       mark:

@@ -97,7 +97,7 @@ class _Chain:
             one = "We follow {patient} {n} first, and take in the whole batch at the end."
             blocks.append(paragraph(script.say(one, n=links.example + 1)))
         script.step("Move the first number, and each one moves the next.", *blocks)
-        why = "Rates along a chain multiply. Read ∂a/∂b as: how fast a moves when b does."
+        why = "Rates along a chain multiply. Read ∂a/∂z as: how fast a moves when z does."
         if depth == 1:
             return
         if depth > _MOST_LINKS or not (is_dense or is_listed):

@@ -48,7 +48,7 @@ def write(script: Narration, run: Run, claimed: bool) -> None:
         failure = "" if claimed else "this network does collapse into one plain layer"
         failure = next(iter(failures.values()), failure)
     elif _show_counterexample(script, network, end, run.lesson.parameters):
-        sentence = "No plain {room} can do that, so this {building} does not collapse."
+        sentence = "No plain {room} can do that, so this {building} will not fold into one."
         why = "One counterexample is enough. The bend is what makes more {rooms} worth having."
         failure = "this network does not collapse into one plain layer" if claimed else ""
     else:
