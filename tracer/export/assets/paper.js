@@ -96,12 +96,8 @@ function hiddenWorking(question, step, k) {
 function writtenQuestion(question, k) {
   const attempt = attemptAt(question);
   if (!attempt.isSettled) {
-    return (
-      markup(question.prompt) +
-      (k === at.step
-        ? ""
-        : `<p>${toned("soft", attempt.wrong.length ? "not solved" : "not answered")}</p>`)
-    );
+    const passed = toned("soft", attempt.wrong.length ? "not solved" : "not answered");
+    return k === at.step ? markup(question.prompt) : `${markup(question.settled)}<p>${passed}</p>`;
   }
   const answer =
     question.dial && attempt.solvedBy ? escaped(attempt.solvedBy) : markup(question.answer);
@@ -112,7 +108,7 @@ function writtenQuestion(question, k) {
 function drawLive(step, question) {
   const attempt = question && attemptAt(question);
   const atHand = question?.atHand ? `<p>${markup(question.atHand)}</p>` : "";
-  const isBrief = sheet().isClosedBook && questionOf(step);
+  const isBrief = moment.operands || (sheet().isClosedBook && questionOf(step));
   write(byId("reason"), question ? atHand : isBrief ? "" : markup(step.why));
   write(byId("hints"), question ? markup(question.hints.slice(0, attempt.hints)) : "");
   write(byId("notice"), moment.notice || (question ? instruction(question) : ""));

@@ -26,7 +26,7 @@ COLOURS = {
     "rule": "#c4c7cd",
 }
 QUIET = ("plain", "soft", "strong")
-SIZE = 13
+SIZE, SMALL = 13, 11.5
 _FONTS = "system-ui, Libertinus Serif, sans-serif"
 
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from tracer.content.figures import Point, window
 from tracer.content.graph import GraphFigure, Node
-from tracer.render.svg.canvas import QUIET, Canvas, width_of
+from tracer.render.svg.canvas import QUIET, SMALL, Canvas, width_of
 
 WIDEST, MOST_LANES = 640, 7
 _MOST_LANES_IN_BANDS = 12
@@ -36,7 +36,7 @@ def draw_graph(graph: GraphFigure) -> Canvas:
     canvas = Canvas(width, bands[-1].bottom + 20, _spoken(graph, nodes))
     for band in bands:
         band.draw(canvas)
-    canvas.text((2, bands[-1].bottom + 10), "; ".join(legend), "soft", "start", 11)
+    canvas.text((2, bands[-1].bottom + 10), "; ".join(legend), "soft", "start", SMALL)
     return canvas
 
 

@@ -9,7 +9,7 @@ from itertools import accumulate
 from tracer.content.figures import HOLE, Equation, Grid, Term, from_the_point, window
 from tracer.content.heat import heat_of, pixels_of
 from tracer.core.tree import Axis
-from tracer.render.svg.canvas import QUIET, Canvas, shortened, width_of
+from tracer.render.svg.canvas import QUIET, SMALL, Canvas, shortened, width_of
 
 MOST_ROWS, MOST_COLUMNS = 10, 7
 _WITH_A_MAP, _MAP_PIXELS, _MAP_SIZE = (4, 4), (24, 64), (96, 256)
@@ -70,7 +70,7 @@ class _Table:
             for name, row in zip(self.down, cells, strict=True)
         )
         mapped = (self.left + max(150, self.wide * self.pixels[1]) + 4) * grid.is_large
-        width = max(edges[-1] + 4, width_of(self.title) + 4, width_of(cut, 11), mapped)
+        width = max(edges[-1] + 4, width_of(self.title) + 4, width_of(cut, SMALL), mapped)
         canvas = Canvas(width, bottom + 3 + 18 * bool(cut), f"{grid.title}: {'; '.join(said)}")
         name, _, notes = self.title.partition("  ")
         canvas.text((1, 11), name, "strong", "start")
@@ -94,7 +94,7 @@ class _Table:
                         (edges[k] + 3, y - 9.5), (self.widths[k] - 6, 19), tone, 0.12, 1.4, 4
                     )
                 canvas.text((edges[k + 1] - 8, y), self._padded(text, k), tone, "end")
-        canvas.text((1, bottom + 12), cut, "soft", "start", 11)
+        canvas.text((1, bottom + 12), cut, "soft", "start", SMALL)
         return canvas
 
     def _draw_frame(
@@ -131,9 +131,9 @@ class _Table:
             canvas.box(corner, (self.wide + 2, self.tall + 2), "plain", weight=2)
         if heat.largest and heat.rows[0][0] is not None:
             size = f"{heat.largest:.2g}".replace("-", "−")
-            canvas.text((x + 44, y + tall + 12), f"−{size}", "soft", "end", 11)
+            canvas.text((x + 44, y + tall + 12), f"−{size}", "soft", "end", SMALL)
             canvas.tiles((x + 48, y + tall + 8), (10, 8), [(-8, -4, 0, 4, 8)], signed=True)
-            canvas.text((x + 102, y + tall + 12), size, "soft", "start", 11)
+            canvas.text((x + 102, y + tall + 12), size, "soft", "start", SMALL)
 
     def _cut(self) -> str:
         sides = zip(("rows", "columns"), (self.rows, self.columns), self.grid.shape, strict=True)

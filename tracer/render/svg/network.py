@@ -10,11 +10,11 @@ from itertools import pairwise, product
 
 from tracer.content.figures import Point, window
 from tracer.content.network import Labelled, Outcome, Parameter, Picture, Reading, Unit
-from tracer.render.svg.canvas import Canvas, shortened, width_of
+from tracer.render.svg.canvas import SMALL, Canvas, shortened, width_of
 
 _MOST_NEIGHBOURS, _LONGEST_NAME = 8, 22
 _TOP, _ROW, _WIRE_PITCH, _BETWEEN, _FAN, _PAD = 34, 19, 44, 14, 48, 9
-_SMALL, _NARROWEST = 11.5, 84
+_NARROWEST = 84
 
 
 @dataclass
@@ -94,7 +94,7 @@ def _place(picture: Picture) -> list[_Placed]:
 
 def _arriving_width(column: _Placed) -> float:
     readings = (unit.arriving for unit in column.units.values() if unit.arriving)
-    return max((width_of(x.final, _SMALL) + 14 for x in readings), default=0)
+    return max((width_of(x.final, SMALL) + 14 for x in readings), default=0)
 
 
 def _parameter_width(parameter: Parameter) -> float:
@@ -112,7 +112,7 @@ def _rows_of(picture: Picture, column: _Placed, unit: Unit) -> list[Labelled]:
 
 
 def _row_width(rows: list[Labelled]) -> float:
-    return max(width_of(label, _SMALL) + width_of(x.final) + 12 for label, x in rows)
+    return max(width_of(label, SMALL) + width_of(x.final) + 12 for label, x in rows)
 
 
 def _card_width(picture: Picture, column: _Placed, unit: Unit) -> float:
@@ -123,7 +123,7 @@ def _card_width(picture: Picture, column: _Placed, unit: Unit) -> float:
         )
         if bias := unit.bias:
             parts = (x.final for x in (bias.value, bias.new, bias.beneath) if x)
-            needs.append(width_of(picture.bias_name, _SMALL) + width_of("   ".join(parts)) + 8)
+            needs.append(width_of(picture.bias_name, SMALL) + width_of("   ".join(parts)) + 8)
     return 2 * _PAD + max(needs)
 
 
@@ -145,7 +145,7 @@ def _wires(canvas: Canvas, picture: Picture, before: _Placed, after: _Placed) ->
     weights = {pair: weight_of(*pair) for pair in product(after.units, before.units)}
     strongest = max(abs(weight.number) for weight in weights.values()) or 1
     start, level = before.left + before.width, after.left - after.stub
-    canvas.text((level + 3, 25), picture.legend, "soft", "start", _SMALL)
+    canvas.text((level + 3, 25), picture.legend, "soft", "start", SMALL)
     for (unit, source), weight in weights.items():
         out, y = before.middle(source), after.entry(unit, source)
         points = [(start, out), (level - _FAN, out), (level, y), (after.left, y)]
@@ -167,13 +167,13 @@ def _phrase(canvas: Canvas, at: Point, parts: list[tuple[str, Reading | None]]) 
     x, y = at
     for mark, reading in parts:
         if reading and reading.text:
-            canvas.text((x, y), mark + reading.text, reading.tone, "start", _SMALL + 0.5)
+            canvas.text((x, y), mark + reading.text, reading.tone, "start", SMALL + 0.5)
             x += width_of(mark + reading.text)
 
 
 def _row(canvas: Canvas, at: Point, width: float, row: Labelled) -> None:
     (x, y), (label, reading) = at, row
-    canvas.text(at, label, "soft", "start", _SMALL)
+    canvas.text(at, label, "soft", "start", SMALL)
     if reading.is_live:
         room = width_of(reading.text) + 4
         canvas.box((x + width - room + 1, y - 9), (room + 3, 18), reading.tone, 0.12, 1.2, 4)
@@ -185,7 +185,9 @@ def _column(canvas: Canvas, picture: Picture, placed: _Placed) -> None:
     first, last = min(placed.units) + 1, max(placed.units) + 1
     shown = f"{first:,}" + f"–{last:,}" * (last > first) + f" of {column.size:,}"
     canvas.text((left + width / 2, 9), column.title, "strong")
-    canvas.text((left + width / 2, 23), shown * (last - first + 1 < column.size), "soft", size=10)
+    canvas.text(
+        (left + width / 2, 24), shown * (last - first + 1 < column.size), "soft", size=SMALL
+    )
     for number, unit in placed.units.items():
         middle, x, inner = placed.middle(number), left + _PAD, width - 2 * _PAD
         rows = _rows_of(picture, placed, unit)
@@ -196,15 +198,15 @@ def _column(canvas: Canvas, picture: Picture, placed: _Placed) -> None:
         _phrase(canvas, (left + width + 4, middle + 11), [("◂ ", unit.arriving)])
         if not placed.is_brief:
             canvas.text((x, y), shortened(unit.name, _LONGEST_NAME), "strong", "start")
-            canvas.text((x + inner, y), unit.note, "soft", "end", _SMALL)
+            canvas.text((x + inner, y), unit.note, "soft", "end", SMALL)
             y += _ROW
         for k, row in enumerate(rows):
             _row(canvas, (x, y + _ROW * k), inner, row)
         if (bias := unit.bias) and not placed.is_brief:
             y, name = y + _ROW * len(rows), picture.bias_name
-            canvas.text((x, y), name, "soft", "start", _SMALL)
+            canvas.text((x, y), name, "soft", "start", SMALL)
             parts = [("", bias.value), ("→ ", bias.new), ("◂ ", bias.beneath)]
-            _phrase(canvas, (x + width_of(name, _SMALL) + 4, y), parts)
+            _phrase(canvas, (x + width_of(name, SMALL) + 4, y), parts)
 
 
 def _outcome_size(outcome: Outcome, last: _Placed) -> Point:
