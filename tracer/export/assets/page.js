@@ -156,6 +156,7 @@ function listen() {
     if (target.matches(":hover")) target.blur();
     turnTo(target.selectedIndex);
   });
+  on("answer", "input", () => (byId("paper").scrollTop = byId("paper").scrollHeight));
   on("check", "click", check);
   on("close", "click", () => byId("help").close());
   on("sign", "click", () => {
