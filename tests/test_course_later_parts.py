@@ -1,10 +1,8 @@
 """The parts of the course after the dense network: their figures, against PyTorch."""
 
 import pytest
-import torch
 import yaml
 
-from tests.torch_lessons import Page, tensor
 from tracer.classroom.variants import variant_of
 from tracer.course.catalogue import find
 from tracer.course.load import load
@@ -18,6 +16,8 @@ BY_HAND = (
 
 
 def in_torch(lesson, page):
+    from tests.torch_lessons import Page
+
     training = lesson.get("training", {}) | page.get("training", {})
     model = page.get("model", lesson.get("model"))
     if "work" in page:
@@ -27,6 +27,7 @@ def in_torch(lesson, page):
 
 @pytest.mark.parametrize("name", BY_HAND)
 def test_pytorch_finds_the_figures_of_its_models_and_work(name):
+    pytest.importorskip("torch")
     """Give or take one in the last digit, which the pencil's rounding may move."""
     lesson, compared = yaml.safe_load(find(name).read_text(encoding="utf-8")), 0
     for page, leaf in zip(lesson["pages"], load(find(name)).leaves, strict=True):
@@ -41,6 +42,9 @@ def test_pytorch_finds_the_figures_of_its_models_and_work(name):
 
 @pytest.mark.parametrize(("price", "is_wild"), [(0, True), (0.05, False)])
 def test_the_seedling_shrinks_only_without_the_fine(price, is_wild):
+    torch = pytest.importorskip("torch")
+    from tests.torch_lessons import tensor
+
     lesson = load(find("weight_decay")).leaves[0].lesson
     scope = Scope(lesson)
     w1, b1, w2, b2, x, y = (

@@ -10,7 +10,7 @@ from networks import document
 
 from tracer.cli.streams import _look_alike
 from tracer.content.blocks import Span, text_of
-from tracer.content.figures import Bar, Bars, Final, Gallery, Grid, Pixels, Plot, Series
+from tracer.content.figures import Bar, Bars, Equation, Final, Gallery, Grid, Pixels, Plot, Series
 from tracer.core.numbers import pretty
 from tracer.course.catalogue import find
 from tracer.course.load import load
@@ -187,3 +187,11 @@ def test_show_draws_numbers_as_bars_or_pictures():
     for name in ("K as bars", "p as pictures", "p as pie", "gallery"):
         with pytest.raises(Refusal):
             shown(name)
+
+
+def test_a_summed_gradient_shows_only_the_parts_that_reach_its_cell():
+    model = {"E": {"value": [[1, 2], [3, 4]], "learn": True}, "loss": "sum(E[2] * 7) + sum(E * 9)"}
+    page = document({"model": model}).page(0)
+    for name, is_reached in (("dE_1_1", False), ("dE_2_1", True)):
+        (title,) = (x.title for x in page.figures(page.find(name)) if isinstance(x, Equation))
+        assert "9" in title and ("7" in title) == is_reached

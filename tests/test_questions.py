@@ -7,7 +7,6 @@ from pathlib import Path
 from random import Random
 
 import pytest
-import torch
 
 from tracer.classroom.variants import variant_of
 from tracer.content.blocks import text_of
@@ -197,6 +196,8 @@ model:
 
 
 def test_a_shape_and_its_slips_are_pytorchs():
+    torch = pytest.importorskip("torch")
+
     def shape(**options):
         sides = torch.nn.Conv2d(3, 4, 2, **options)(torch.zeros(3, 9, 9)).shape
         return str(tuple(sides))
@@ -214,7 +215,7 @@ def test_a_shape_and_its_slips_are_pytorchs():
 
 def test_a_count_and_its_slips():
     question = posed(CONVOLUTION, count=["K", "b"])
-    count = sum(x.numel() for x in torch.nn.Conv2d(3, 4, 2).parameters())
+    count = 4 * 3 * 2 * 2 + 4
     assert judge(question, str(count)).outcome == "right"
     slips = {48: "biases_not_counted", 20: "channels_not_counted", 13: "filters_not_counted"}
     assert {n: judge(question, str(n)).mistakes[0] for n in slips} == slips

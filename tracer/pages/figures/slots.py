@@ -62,6 +62,10 @@ class Descent:
             return SLOT
         first = len(found)
         match formula:
+            case Op("add", (one, other)) if along is None and self._misses(other, row, column):
+                return self.slotted(one, (row, column), along, found)
+            case Op("add", (one, other)) if along is None and self._misses(one, row, column):
+                return self.slotted(other, (row, column), along, found)
             case Op(_, operands):
                 each = tuple(self.slotted(x, (row, column), along, found) for x in operands)
                 return replace(formula, operands=each)
@@ -98,6 +102,15 @@ class Descent:
                     found[first:] = map(self._as_read, found[first:])
                 return inner
         return formula
+
+    def _misses(self, formula: Formula, row: int, column: int) -> bool:
+        """Whether it is a gradient that goes only to other cells than this one."""
+        match formula:
+            case Gather():
+                return not formula.pickers.get(row * formula.layout[1] + column)
+            case Op("add", operands):
+                return all(self._misses(x, row, column) for x in operands)
+        return False
 
     def _unflattened(self, operand: Slot) -> Slot:
         """A sum over all of a tensor shows the tensor, and not the list that is made of it."""
