@@ -169,3 +169,11 @@ def test_a_wide_layer_is_a_window_on_the_live_unit(page_of):
     page = page_of(wide_network())
     picture = " ".join(map(text_of, arrange(page.figures(800), 80, 22).panes[0].lines))
     assert "1 of 100" in picture and "↑ 396 more" in picture and "↓ 379 more" in picture
+
+
+def test_a_live_number_keeps_its_brackets_at_every_width(page_of):
+    page = page_of(numbered_network([2, 2, 2])[0])
+    picture = page.figures(page.find("da2_2"))[0]
+    for width in range(70, 130):
+        lines = map(text_of, draw_figure(picture, width, 13))
+        assert all(line.count("[") == line.count("]") for line in lines), width

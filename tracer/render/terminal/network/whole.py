@@ -135,7 +135,8 @@ class Whole:
     def tail_width(self, style: Style) -> int:
         if self.outcome and style.outcome == "right":
             return self.uprights_width(len(self.sizes), style) + 1 + self.outcome.width
-        return self.arriving(len(self.cards), style) + 2 * (style.outcome == "beneath")
+        arriving = self.arriving(len(self.cards), style)
+        return arriving + (2 if style.outcome == "beneath" else bool(arriving))
 
     def footing(self, style: Style) -> list[str | Reading]:
         parts = [part for note in self.picture.notes for part in (*note, "  ")]
