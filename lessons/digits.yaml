@@ -39,7 +39,7 @@ pages:
       - at: z1_1
         say: |
           One {clerk} has multiplied each square by {a dial}, and added up. A blank square gives 0,
-          so only the ink counts.
+          so only the ink counts. Beside the digit are its {dials}, each drawn on its own square.
       - {at: A1, say: "All 64 hidden {clerks} have done the same. The last ten now read them, {clerk} 1 for the digit 0, and so on."}
       - at: loss
         intro:

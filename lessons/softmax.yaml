@@ -22,7 +22,8 @@ pages:
         Not every question is yes or no. Someone has a cold, or flu, or an allergy: just one of these
         three classes. So we hire {a clerk} for each, and get three scores. We need three chances,
         none below 0, that add up to 1. The picture shows one {clerk} at a time, and names the recipe
-        that we are about to find.
+        that we are about to find. Its (2) counts the {measurements}; after {a room}, it would
+        count {clerks}.
 
   - title: Shares
     intro:

@@ -38,8 +38,8 @@ pages:
   - title: Cell by cell
     trace: all
     intro: |
-      First the long way. It is over 300 lines, and you know every kind, so we stop only at what is
-      new. To read the rest, press {key right} or {key left}.
+      First the long way: one number, or cell, of each grid at a time. It is over 300 lines, and you
+      know every kind, so we stop only at what is new. To read the rest, press {key right} or {key left}.
     tour:
       - at: "loss#4"
         say: Each {patient} has gone forward through the same {dials}, and has {a wrongness} of its own.

@@ -26,8 +26,8 @@ pages:
     show: network
     text:
       - |
-        A doctor has measured a lump. Is it benign (harmless) or malignant (cancer)? The machine
-        above will make a guess, and then learn from the truth. You can do all its sums yourself,
+        A doctor has measured a lump. Is it benign (harmless) or malignant (cancer)? The neural
+        network above will guess, and then learn from the truth. You can do all its sums yourself,
         and its labels will make sense one by one. Press {key space} to go on, and {key left} to go back.
       - |
         Think of it as {a building:both} with two {rooms:both} of {clerks:both}. Numbers come in on
@@ -247,7 +247,7 @@ pages:
       First, where does the {S-curve} come from? From betting. A chance p of 0.75 is three wins to
       one loss. Those are the odds: p divided by 1 − p, which is 3.
 
-      We let the score z set the odds, and work back to p. Below, e^z means e to the power z, and a
+      We let the score z set the odds, and work back to p. Below, e^−z is the same as 1 ÷ e^z, and a
       dot means times. A ✓ means that sympy, an algebra program, has checked the line.
 
   - title: The proof

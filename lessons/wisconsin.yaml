@@ -51,7 +51,7 @@ pages:
       one whole training, and 30-16-8-1 counts the {measurements}, then each {room}'s {clerks}.
 
       To compare, we also train "one {room}": a last {clerk} alone. Leave the exam sealed until you
-      have finished turning {knobs}.
+      have finished turning {knobs}. To trace a row is to follow its sums, line by line.
     say:
       - question: Suppose that we train for 200 epochs, and not 30. Which curve will turn back up?
         right: The {practice pile}'s.
@@ -63,7 +63,7 @@ pages:
         More {rooms} are not always better. On these {measurements} a single {room} is very hard to beat,
         and on an exam of 114, one {patient} is nearly a whole point.
 
-        Press {key k} and try step 1, to see {clerks} die, or dropout 0.
+        Press {key k} and type step 1, for {a step size} of 1, to see {clerks} die. Or try dropout 0.
     expect: {train_rows: 341, validation_rows: 114, test_rows: 114, test_baseline: 0.982}
 
   - title: The worst mistake
