@@ -85,7 +85,9 @@ def test_a_bad_model_is_refused_with_its_line_and_its_shapes(entry, said):
 
 def test_too_much_work_is_refused_before_it_is_done():
     with pytest.raises(Refusal, match=r"lesson.yaml:3: .*20,000,000 operations"):
-        document("model:\n  A: {shape: [300, 300]}\n  z: A @ A\n")
+        document("model:\n  A: {shape: [300, 300]}\n  z: A @ A\nrounding: pencil\n")
+    with pytest.raises(Refusal, match=r"lesson.yaml:3: .*10,000,000,000 operations"):
+        document("model:\n  A: {shape: [1400, 1400]}\n  z: A @ A @ A\n")
 
 
 def chain(entries, link):

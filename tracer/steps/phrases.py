@@ -62,7 +62,7 @@ PHRASES: dict[str, tuple[str, str]] = {
     "double": ("double", "The slope of a square is twice what was squared."),
     "direction": ("sign", "The slope of a size is 1 or −1: only the miss's direction matters."),
     "da.copy": ("start", "Going back starts here: any number's slope against itself is 1."),
-    "shortcut": ("p − y", "A last {clerk}'s {blame} is simply its miss: chance less truth."),
+    "shortcut": ("p − y", "At the far end, the {blame} is simply the miss: chance less truth."),
     "short": ("short?", "1 if the margin fell short of 1. If not, the hinge is flat here."),
     "hinge_flip": ("flip", "The {wrongness} falls as the output moves the target's way: flip it."),
     "hinge_slope": ("slope", "Only {a patient} that fell short pulls, and each as hard as any."),
