@@ -87,7 +87,7 @@ def test_too_much_work_is_refused_before_it_is_done():
     with pytest.raises(Refusal, match=r"lesson.yaml:3: .*20,000,000 operations"):
         document("model:\n  A: {shape: [300, 300]}\n  z: A @ A\nrounding: pencil\n")
     with pytest.raises(Refusal, match=r"lesson.yaml:3: .*10,000,000,000 operations"):
-        document("model:\n  A: {shape: [1400, 1400]}\n  z: A @ A @ A\n")
+        document("model:\n  A: {shape: [1400, 1400]}\n  z: A @ A @ A @ A @ A\n")
 
 
 def chain(entries, link):
