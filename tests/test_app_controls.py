@@ -36,7 +36,7 @@ def step(student):
 def test_a_typed_line_can_be_mended_anywhere(opened, place):
     student = opened().press(f"{place} '1357 left left '4 home delete right '2 end backspace")
     assert re.search(r"[:›] 3245 ", student.text), student.text
-    assert re.search(r"[=›] 32489 65 ", student.press("left").paste("89\n6\n").text)
+    assert re.search(r"[:›] 32489 65 ", student.press("left").paste("89\n6\n").text)
 
 
 def test_a_paste_begins_an_answer_and_is_never_taken_for_keys(opened):

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shlex
 import subprocess
 import sys
 from decimal import Decimal, localcontext
@@ -283,7 +284,7 @@ def test_the_manuals_commands_run(toy):
     manual = (Path(__file__).parent.parent / "docs" / "exports.md").read_text(encoding="utf-8")
     Path("class.csv").write_text("name,id\nAnn,1\nBo,2\n")
     for command in re.findall(r"(?m)^\$ tracer (.+)", manual):
-        assert run(command.split()) == 0, command
+        assert run(shlex.split(command)) == 0, command
     assert {"sheet-key.pdf", "class.zip", "class-key.pdf"} <= {p.name for p in toy.iterdir()}
     (excerpt,) = re.findall(r"(?s)```python\n(.+?)```", manual)
     assert excerpt in "".join(python.render(load(Path("seed.yaml"))))

@@ -136,7 +136,8 @@ def test_the_paper_agrees_with_training_on_data():
         value = run.value(Quantity("loss", update=update))
         assert float(value.exact) == pytest.approx(losses[update], abs=1e-3)
     assert run.examples(10) == 341 - 320
-    assert run.value(Quantity.parse("w1_2_3@25")).exact == fit.state[built_in("w", 1)][1, 2]
+    exact = run.value(Quantity.parse("w1_2_3@25")).exact
+    assert float(exact) == fit.state[built_in("w", 1)][1, 2]
     written, exact = run.value(Quantity.parse("x4#2"))
     assert written == exact and float(written) == pytest.approx(
         fit.batches.at(0)[X][1, 3], abs=5e-4

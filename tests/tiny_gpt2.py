@@ -2,27 +2,35 @@
 
 import hashlib
 import json
+import re
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+from tokenizers import Tokenizer
 
 TEXT = "To be or not to be , that is the question . Monday , Tuesday , {loss} [b] $last"
 
 
+def write_tokenizer(path):
+    """Every byte is a token, and so is each start of a word of the text. Returns how many."""
+    printable = [*range(33, 127), *range(161, 173), *range(174, 256)]
+    letters = [*map(chr, printable), *(chr(256 + k) for k in range(256 - len(printable)))]
+    words = (word.replace(" ", "Ġ") for word in re.findall(r" ?\w+| ?[^\w ]+", TEXT))
+    merges = list(dict.fromkeys((x[:k], x[k]) for x in words for k in range(1, len(x))))
+    vocab = {token: k for k, token in enumerate([*letters, *map("".join, merges)])}
+    by_bytes = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}
+    model = {"type": "BPE", "vocab": vocab, "merges": list(map(" ".join, merges))}
+    parts = {"pre_tokenizer": by_bytes, "decoder": by_bytes, "model": model}
+    path.write_text(json.dumps({"version": "1.0", "added_tokens": [], **parts}))
+    return len(vocab)
+
+
 def write_tiny(folder, blocks=2, heads=2, width=8, prefix="", **settings):
     folder.mkdir(parents=True, exist_ok=True)
-    tokenizer = Tokenizer(models.BPE())
-    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-    tokenizer.decoder = decoders.ByteLevel()
-    letters = pre_tokenizers.ByteLevel.alphabet()
-    trainer = trainers.BpeTrainer(vocab_size=400, initial_alphabet=letters, show_progress=False)
-    tokenizer.train_from_iterator([TEXT], trainer)
-    tokenizer.save(str(folder / "tokenizer.json"))
-    words = tokenizer.get_vocab_size()
+    words = write_tokenizer(folder / "tokenizer.json")
     sizes = {"n_layer": blocks, "n_head": heads, "n_embd": width, "n_positions": 40}
     config = {"model_type": "gpt2", "vocab_size": words, **sizes, **settings}
     (folder / "config.json").write_text(json.dumps(config))
