@@ -34,7 +34,7 @@ class Mode:
         return {}
 
     def hints(self) -> list[Hint]:
-        """The footer is rebuilt when these change, so they should not from key to key."""
+        """For the row of keys along the bottom."""
         return []
 
     def lets_through(self, key: str) -> bool:

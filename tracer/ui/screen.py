@@ -11,11 +11,10 @@ from textual.binding import Binding, BindingsMap
 from textual.geometry import Offset, Size
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from tracer.content.blocks import Span
 from tracer.refusal import Refusal
-from tracer.render.terminal.lines import wrap
+from tracer.render.terminal.lines import gap, width_of, wrap
 from tracer.ui.modes import Act, Hint, Keys, nothing
 from tracer.ui.panes import Area
 from tracer.ui.typeahead import TypeaheadApp
@@ -45,25 +44,31 @@ def key_name(key: str) -> str:
     return _KEY_NAMES.get(key, key)
 
 
-class SteadyFooter(Footer):
-    """Textual's is rebuilt at every change of focus, and this one only when it would differ."""
+class KeyRow(Lines):
+    """The keys along the bottom, each a button.
+
+    Textual's `Footer` has a widget for each, and laying those out again took three frames at
+    every question.
+    """
+
+    ALLOW_SELECT = False
 
     def __init__(self) -> None:
-        super().__init__(show_command_palette=False, compact=True)
-        self._shown: list[Binding] = []
-        self._bindings_ready = True  # or else it would come a frame after the rest
+        super().__init__("keys")
+        self._spans: dict[str, range] = {}
 
-    def _wanted(self) -> list[Binding]:
-        bindings = (active.binding for active in self.screen.active_bindings.values())
-        return [binding for binding in bindings if binding.show]
+    def show_hints(self, hints: list[Hint], width: int) -> None:
+        line, self._spans = list[Span](), {}
+        for key, label in hints:
+            line.append(gap(2 if line else 1))
+            start = width_of(line)
+            line += Span(key_name(key), "key"), Span(f" {label}", "soft")
+            self._spans[key] = range(start, width_of(line))
+        self.show([tuple(line)], width)
 
-    def compose(self) -> ComposeResult:
-        self._shown = self._wanted()
-        return super().compose()
-
-    async def recompose(self) -> None:
-        if self.is_attached and self._wanted() != self._shown:
-            await super().recompose()
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        for key in (key for key, span in self._spans.items() if event.x in span):
+            self.app.simulate_key(key)
 
 
 class AppScreen(Screen[None]):
@@ -74,7 +79,8 @@ class AppScreen(Screen[None]):
         self.is_stale = True
         self._keys: Keys = {}
         self._bound: object = None
-        self._is_footer_stale = False
+        self._hints: list[Hint] = []
+        self._key_row = KeyRow()
         self._fault = Lines("fault")
         self._areas: dict[Widget, Area | None] = {}
         self._drawn_for = Size()
@@ -112,7 +118,7 @@ class AppScreen(Screen[None]):
         hints = _that_fit(hints, self.app.size.width)
         is_typing = self.is_typing
         if (bound := (list(self._keys), hints, is_typing)) != self._bound:
-            self._bound, self._is_footer_stale, labels = bound, True, dict(hints)
+            self._bound, self._hints, labels = bound, hints, dict(hints)
             self._bindings = BindingsMap(
                 Binding(
                     "comma" if key == "," else key,
@@ -147,16 +153,14 @@ class AppScreen(Screen[None]):
         except Refusal as refusal:
             self.place(self._fault, Area(0, 0, width, height))
             self._fault.show(wrap((Span(f"{refusal} q quits."),), max(2, width)), width)
-        if self._is_footer_stale:
-            self._is_footer_stale = False
-            self.refresh_bindings()
+        self._key_row.show_hints(self._hints, width)
 
     def compose(self) -> ComposeResult:
         """Everything is ready before it is mounted, so that the first frame is whole."""
         self.changed()
         self.redraw()
         yield from self.parts()
-        yield SteadyFooter()
+        yield self._key_row
         yield self._fault
 
     def on_resize(self) -> None:
@@ -165,7 +169,6 @@ class AppScreen(Screen[None]):
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles = False  # a screen is new, or has been in sight all along
-        self.refresh_bindings()  # a footer is not rebuilt while another screen lies over it
         self.on_resize()
 
     def get_widget_and_offset_at(self, x: int, y: int) -> tuple[Widget | None, Offset | None]:
