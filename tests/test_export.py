@@ -182,7 +182,8 @@ def test_every_format_takes_bundled_lessons(name):
     document = load(bundled()[name][1])
     titles = [page.title for page in document.pages()]
     for module in (text, html):
-        assert all(title in Parsed("".join(module.render(document))).text for title in titles)
+        shown = Parsed("".join(module.render(document))).text
+        assert all(title in shown for title in titles)
     assert "".join(markdown.render(document)).count("\n## ") == len(titles)
     assert printed_by("".join(python.render(document)))
     assert b"".join(pdf.render(document)).startswith(b"%PDF")
