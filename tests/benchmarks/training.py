@@ -59,7 +59,7 @@ import sys
 from pathlib import Path
 from tracer.course.load import load, read
 page = load(Path(sys.argv[1])).page(0)
-assert page[0].line and page[-1].line.result and page.figures(len(page) - 1)
+assert page[1].line and page[-1].line.result and page.figures(len(page) - 1)
 """
 MICROGRAD = """
 from micrograd.nn import MLP
