@@ -115,7 +115,8 @@ pages:
     algebra: {derive: sigmoid_shortcut}
     intro: |
       It is not luck. One link divides by what the other multiplies by. To cover both truths at once,
-      sympy starts from the {wrongness} in one line, with y as the switch.
+      sympy starts from the {wrongness} in one line, with y as the switch. You measured the rate of
+      −ln p. That of −ln(1 − p) is its mirror image, 1/(1 − p).
     say:
       - So the way back can start from p − y, the plain miss. It is links 1 and 2 together.
       - question: |

@@ -162,7 +162,7 @@ pages:
     algebra: {derive: sigmoid}
     intro: |
       That was no accident. Calculus is the craft of finding a steepness with no wiggling, and here
-      sympy does it for us. You need only the last line: where the curve gives the chance p, its
+      sympy does it for us, by rules that you need not know. Read the last line: where the curve gives the chance p, its
       steepness is p(1 − p). Below, the chance is called a, and its steepness, or rate, ∂a/∂z.
 
       On the way back, this steepness is already inside p − y. A later lesson shows how.

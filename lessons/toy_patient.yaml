@@ -141,7 +141,7 @@ pages:
     intro: |
       We could wiggle all six {dials} and three {nudges}, but there is a quicker way: walk backward
       from the {wrongness}. Each score has {a slope} too, which we call its {clerk}'s {blame}. (In
-      letters, L is the {wrongness}, and ∂L/∂z is the {slope} of z.)
+      letters, L is the {wrongness}, and ∂L/∂z is how fast L moves when z does. So for any pair.)
     tour:
       - at: dz2_1
         say: |

@@ -119,8 +119,8 @@ pages:
       It steps by m over the square root of v. Both began at 0, which holds them down at first. So
       each is divided by a number, c₁ or c₂, that starts small and grows to 1.
 
-      We pick up after ten epochs. c₂ is 1 − 0.999^t, where t counts the updates.
-      1e−8 is short for 0.00000001.
+      We pick up after ten epochs. c₁ is 1 − 0.9^t and c₂ is 1 − 0.999^t, where t counts the
+      updates. 1e−8 is short for 0.00000001.
     tour:
       - {at: mw1_1_1@1, every_line: true}
       - {at: vw1_1_1@1, every_line: true}
