@@ -8,10 +8,12 @@ from test_figures import NUMBER, drawn, in_svg
 from tracer.content.figures import HOLE, Bars, Equation, Unrolled
 from tracer.content.graph import GraphFigure
 from tracer.core.numbers import pretty
+from tracer.core.tree import Cell
 from tracer.course.catalogue import find
 from tracer.course.load import load
 from tracer.export.stills import Stills
 from tracer.pages.kinds.trace import Spec, TracePage
+from tracer.pages.paths import PathsPage
 
 
 def traced(lesson):
@@ -147,3 +149,22 @@ def test_a_printed_page_ends_with_every_plane_of_a_result():
     page = document(f"pages: [{{work: {{{work}}}}}]").page(0)
     (grid,) = Stills(page).after(page.body)
     assert numbers(grid, [(row, 1) for row in range(4)]) == [2, 4, 6, 8]
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [
+        "rnn(X, W, W)",
+        "lstm(X, join(W, W, W, W, axis=0), join(W, W, W, W, axis=0))",
+        "attention(X @ W, X, X, causal=true)",
+        "layer_norm(X @ W)",
+        "avg_pool(conv(X, W, padding=1), 2)",
+    ],
+)
+def test_the_paths_from_a_weight_are_lit_through_a_layer(layer):
+    model = {"X": [[1, 2], [0.5, -1]], "W": {"value": [[0.3, -0.2], [0.1, 0.4]], "learn": True}}
+    lesson = document({"model": model | {"H": layer, "loss": "sum(H * X[1, 1]^2)"}}).lesson
+    weight = next(table for table in lesson.parameters if table.name == "W")
+    page = PathsPage(lesson, Cell(weight))
+    graphs = [page.figures(index)[0] for index in range(len(page))]
+    assert all(graph.lit and graph.lit[0][0].name == "W" for graph in graphs)

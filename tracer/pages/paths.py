@@ -186,7 +186,9 @@ class PathsPage(WorkedPage):
         assert isinstance(graph, GraphFigure)
         tensors = ([cell.table for cell in (self.start, *path)] for path in paths)
         lit = tuple(dict.fromkeys(edge for each in tensors for edge in self._picture.along(each)))
-        return replace(graph, lit=lit, focus=lit[0][1], backward=True, is_outline=False), *grids
+        return replace(
+            graph, lit=lit, focus=lit[0][1] if lit else graph.focus, backward=True, is_outline=False
+        ), *grids
 
     @cached_property
     def _picture(self) -> ModelPicture:

@@ -136,12 +136,12 @@ class ModelPicture:
 
     def along(self, tensors: Sequence[Tensor]) -> Iterator[Edge]:
         """The wires of a path. A loss's shortcut goes past the output, and its wires do not."""
-        for source, target in pairwise(self.nodes[tensor] for tensor in tensors):
-            if source not in target.sources:
-                output = next(node for node in target.sources if source in node.sources)
-                yield from ((source, output), (output, target))
-            else:
+        found = (self.nodes.get(tensor) or self._node_of(tensor) for tensor in tensors)
+        for source, target in pairwise(dict.fromkeys(filter(None, found))):  # a layer is one node
+            if source in target.sources:
                 yield source, target
+            elif output := next((x for x in target.sources if source in x.sources), None):
+                yield from ((source, output), (output, target))
 
     def _node_of(self, table: Tensor) -> Node | None:
         """A result on the way to another belongs to that one's node."""
