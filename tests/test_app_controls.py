@@ -212,3 +212,9 @@ def test_figures_drawn_ahead_are_those_of_the_step(opened, monkeypatch):
     ahead = screens()
     monkeypatch.setattr(Staging, "prepare", lambda *_: None)
     assert sum(map(bool, used)) >= 5 and ahead == screens()
+
+
+@pytest.mark.parametrize("keys", ["pagedown", "'zzzqqq pagedown pageup", "'exact pagedown"])
+def test_paging_in_the_palette_before_its_list_is_drawn(opened, keys):
+    student = opened(SECOND_PATIENT).burst(f"ctrl+p {keys}")
+    assert "step 2 of" in student.press("escape space").text

@@ -204,13 +204,11 @@ class PencilTrace(TypeaheadApp):
         self.push_screen(Glossary())
 
     def action_command_palette(self) -> None:
-        from textual.command import CommandPalette
-
-        from tracer.ui.finder import Finder
+        from tracer.ui.finder import Finder, FinderPalette
 
         self._uncover()
         placeholder = "Find an action, a lesson, a page or a quantity"
-        self.push_screen(CommandPalette([Finder], placeholder=placeholder))
+        self.push_screen(FinderPalette([Finder], placeholder=placeholder))
 
     def switch_theme(self) -> None:
         self.theme = theme_name(not self.current_theme.dark)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain, islice, product
 from typing import NamedTuple, cast
 
-from textual.command import Hit, Hits, Provider
+from textual.command import CommandPalette, Hit, Hits, Provider
 
 from tracer.content.blocks import Span
 from tracer.core.tree import Cell
@@ -149,3 +150,9 @@ def _some_cells(page: WorkedPage, typed: list[int], query: str) -> Iterator[tupl
             rows, columns = ([k for k in indices if k < n] for n in stretch.worked.shapes[table])
             for row, column in product(rows, columns):
                 yield stretch.update, Cell(table, row, column)
+
+
+class FinderPalette(CommandPalette):
+    def _action_command_list(self, action: str) -> None:
+        with suppress(KeyError):  # Textual's paging fails on a list that is not laid out yet
+            super()._action_command_list(action)
